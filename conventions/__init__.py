@@ -1,0 +1,1 @@
+"""A linter, normalizer and scorer for speech transcripts."""

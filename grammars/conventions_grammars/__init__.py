@@ -1,0 +1,1 @@
+"""One Lark grammar for each markup."""

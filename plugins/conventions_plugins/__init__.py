@@ -1,0 +1,1 @@
+"""Everything built in, registered through the same hooks as any other plugin."""
