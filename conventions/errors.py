@@ -1,0 +1,50 @@
+"""The errors that users' mistakes raise. The command prints them without a traceback."""
+
+from collections.abc import Iterable
+
+
+class ConventionsError(Exception):
+    """Wrong usage, bad configuration, a broken plugin or an unreadable file."""
+
+    exit_code = 2
+
+
+class ConfigError(ConventionsError):
+    """A configuration, convention, style or option that cannot be used."""
+
+
+class PluginError(ConventionsError):
+    """A plugin that fails to load, clashes with another, or crashes."""
+
+
+class ReadError(ConventionsError):
+    """A file that cannot be read as what it should be."""
+
+    def __init__(self, path: object, cause: str, line: int | None = None) -> None:
+        super().__init__(path, cause, line)
+        self.path, self.cause, self.line = str(path), cause, line
+
+    def __str__(self) -> str:
+        place = self.path if self.line is None else f"{self.path}:{self.line}"
+        return f"{place}: {self.cause}"
+
+
+class WriteError(ConventionsError):
+    """A file that could not be written, and was left as it was."""
+
+
+class ContentError(ConventionsError):
+    """Readable input that cannot be normalized, converted or scored."""
+
+    exit_code = 1
+
+
+def unknown_name(kind: str, name: str, known: Iterable[str], where: object = None) -> ConfigError:
+    """The error for a name that is not among `known`, suggesting the nearest."""
+    from difflib import get_close_matches
+
+    names = sorted(known)
+    nearest = get_close_matches(name.lower(), names, n=1, cutoff=0.5)
+    advice = f"did you mean `{nearest[0]}`?" if nearest else f"choose from: {', '.join(names) or '(none)'}"
+    place = f"{where}: " if where else ""
+    return ConfigError(f"{place}unknown {kind} `{name}`; {advice}")
