@@ -1,0 +1,1 @@
+"""Audio: decoding, energy profiles, pairing with transcripts, and segmentation. Times are microseconds."""

@@ -1,0 +1,107 @@
+"""The energy profile: one level for each 10 ms frame of each channel, and the noise floor under it."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from conventions.audio.decode import Decoder
+from conventions.errors import ReadError
+
+Levels = NDArray[np.float32]
+Progress = Callable[[float], None]
+
+FRAMES_A_SECOND = 100
+DIGITAL_SILENCE = -90.0  # dB of full scale: one step of 16-bit audio, so zeros and dither fall under it
+
+_BLOCK_SAMPLES = 1 << 17  # small enough to stay in the processor's cache
+_LEAST_POWER = 1e-12
+_FRAMES_A_STRETCH = 5
+_STRETCHES_A_WINDOW = 100
+_RANGE_IN_USE = 15.0  # dB between the loudest and the quietest stretch of a window that holds speech
+_LOUDEST_LONE_NOISE = -40.0
+
+
+class Profile(NamedTuple):
+    """Levels in dB of full scale, one row a channel."""
+
+    levels: Levels
+    frame_length: float
+    duration: int
+
+
+def measure(decoder: Decoder, progress: Progress | None = None) -> Profile:
+    """Decode the whole file once. `progress` is called with the fraction done."""
+    hop = round(decoder.rate / FRAMES_A_SECOND)
+    parts, length = [], 0
+    for block in decoder.blocks(max(1, _BLOCK_SAMPLES // decoder.channels // hop) * hop):
+        parts.append(_frame_powers(block, hop))
+        length += len(block)
+        if progress:
+            progress(min(1.0, length / decoder.expected_length))
+    levels = np.concatenate(parts, axis=1)
+    if not np.isfinite(levels.max()):
+        raise ReadError(decoder.path, "the audio holds samples that are not finite numbers")
+    levels /= hop * decoder.full_scale**2
+    np.log10(np.maximum(levels, _LEAST_POWER, out=levels), out=levels)
+    levels *= 10
+    return Profile(levels, hop * 1e6 / decoder.rate, round(length * 1e6 / decoder.rate))
+
+
+@np.errstate(invalid="ignore", over="ignore")  # `measure` reports samples that are not numbers
+def _frame_powers(block: NDArray[Any], hop: int) -> Levels:
+    """Each frame's sum of squares about its own mean, so that a DC offset adds nothing."""
+    if missing := -len(block) % hop:
+        block = np.pad(block, ((0, missing), (0, 0)), mode="symmetric")
+    frames = np.ascontiguousarray(block.T, dtype=np.float32).reshape(block.shape[1], -1, hop)
+    frames -= np.einsum("cfs->cf", frames)[..., None] / hop
+    powers: Levels = np.einsum("cfs,cfs->cf", frames, frames)
+    return powers
+
+
+def noise_floor(levels: Levels) -> float:
+    """The level of a channel's noise while it is in use, in dB of full scale.
+
+    Speech keeps falling back to the noise, so the quietest 50 ms of 5 s of speech shows the floor.
+    A mute or a steady tone has no such rise and fall, and digital silence is left out altogether.
+    """
+    stretches = _stretch_levels(levels)
+    live = stretches[~np.isnan(stretches)]
+    if not len(live):
+        return DIGITAL_SILENCE
+    windows = np.pad(stretches, (0, -len(stretches) % _STRETCHES_A_WINDOW), constant_values=np.nan)
+    windows = windows.reshape(-1, _STRETCHES_A_WINDOW)
+    quietest = np.fmin.reduce(windows, axis=1)
+    in_use = np.fmax.reduce(windows, axis=1) - quietest >= _RANGE_IN_USE
+    if not in_use.any():
+        steady = quantile(live, 0.5)
+        is_gated_signal = steady > _LOUDEST_LONE_NOISE and len(live) < 0.9 * len(stretches)
+        return DIGITAL_SILENCE if is_gated_signal else steady
+    # A minimum lies under the noise's usual level, which is the middle of the stretches close to it.
+    least = quantile(quietest[in_use], 0.5)
+    return quantile(live[(live >= least - 2) & (live <= least + 6)], 0.5)
+
+
+def _stretch_levels(levels: Levels) -> Levels:
+    """The mean level of each 50 ms, or NaN where any of it is digital silence."""
+    whole = levels[: len(levels) - len(levels) % _FRAMES_A_STRETCH]
+    live = np.where(whole > DIGITAL_SILENCE, whole, np.float32(np.nan))
+    means: Levels = np.einsum("sf->s", live.reshape(-1, _FRAMES_A_STRETCH)) / _FRAMES_A_STRETCH
+    return means
+
+
+def quantile(values: Levels, share: float) -> float:
+    """The value that `share` of `values` lie under; several times faster than `np.quantile`."""
+    rank = int((len(values) - 1) * share)
+    return float(np.partition(values, rank)[rank])
+
+
+def spread(levels: Levels, before: int, after: int) -> Levels:
+    """For each frame, the highest level from `before` frames earlier to `after` frames later."""
+    highest = levels.copy()
+    for shift in range(1, before + 1):
+        np.maximum(highest[shift:], levels[:-shift], out=highest[shift:])
+    for shift in range(1, after + 1):
+        np.maximum(highest[:-shift], levels[shift:], out=highest[:-shift])
+    return highest

@@ -1,0 +1,64 @@
+"""Find the stretches of a channel that sound like speech: loud for long enough, with their soft edges."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from conventions.audio.energy import Levels, quantile
+
+Frames = NDArray[np.intp]
+
+_LEAST_SOUND = 6.0  # dB over the floor: more than the noise's own flutter
+_LEAST_LOUD = 10.0
+_SURELY_SOUND = 15.0
+_LOUD_RANGE = 18.0  # dB under the channel's usual speech; breaths and smacks are softer still
+_SOUND_RANGE = 40.0  # dB under it; no part of a word is softer
+_SYLLABLE = 5  # frames: a click is shorter
+_FLICKER = 2  # frames
+_SOFT_EDGE = 25  # frames of softer sound that may belong to a word: a fricative, a fading vowel
+_CLOSURE = 8  # frames of quiet before the burst of a final stop
+_PAUSE = 20  # frames: no boundary fits in a shorter pause
+
+
+class Activity(NamedTuple):
+    """Stretches as their first frames and one past their last. Echo is in none of them."""
+
+    speech: tuple[Frames, Frames]
+    sound: tuple[Frames, Frames]
+    loud: NDArray[np.bool_]
+
+
+def find_activity(levels: Levels, floor: float, echo: NDArray[np.bool_]) -> Activity:
+    own = ~echo
+    above_noise = levels[own & (levels > floor + _LEAST_LOUD)]
+    usual = quantile(above_noise, 0.8) if len(above_noise) else floor
+    loud = own & (levels > max(floor + _LEAST_LOUD, usual - _LOUD_RANGE))
+    softest = floor + min(max(_LEAST_SOUND, usual - _SOUND_RANGE - floor), _SURELY_SOUND)
+    sound = _runs(own & (levels > softest))
+
+    starts, ends = _sustained(*_runs(loud))
+    edge_starts, edge_ends = _join(*sound, _CLOSURE + 1)
+    around = np.searchsorted(edge_starts, starts, side="right") - 1
+    starts = np.maximum(edge_starts[around], starts - _SOFT_EDGE)
+    ends = np.minimum(edge_ends[around], ends + _SOFT_EDGE)
+    return Activity(_join(starts, ends, _PAUSE), _sustained(*sound), loud)
+
+
+def _sustained(starts: Frames, ends: Frames) -> tuple[Frames, Frames]:
+    starts, ends = _join(starts, ends, _FLICKER + 1)
+    long_enough = ends - starts >= _SYLLABLE
+    return starts[long_enough], ends[long_enough]
+
+
+def _runs(mask: NDArray[np.bool_]) -> tuple[Frames, Frames]:
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+    return edges[::2], edges[1::2]
+
+
+def _join(starts: Frames, ends: Frames, least_gap: int) -> tuple[Frames, Frames]:
+    """Merge the runs that are less than `least_gap` frames apart."""
+    if not len(starts):
+        return starts, ends
+    apart = starts[1:] - ends[:-1] >= least_gap
+    return starts[np.append(True, apart)], ends[np.append(apart, True)]

@@ -1,0 +1,158 @@
+import io
+import struct
+
+import numpy as np
+import pytest
+import soundfile
+
+from conventions.audio.channel import read_channels
+from conventions.audio.clips import read_clip
+from conventions.audio.decode import open_audio
+from conventions.errors import ReadError
+from tests.audio.sounds import speech, write
+
+KINDS = ["wav", "flac", "mp3", "ogg", "sph", "aiff", "au", "w64", "rf64"]
+
+
+def decoded(path, size=1000):
+    with open_audio(path) as decoder:
+        return np.concatenate(list(decoder.blocks(size))), decoder.rate
+
+
+def call(tmp_path, kind, **options):
+    return write(tmp_path / f"call.{kind}", speech(12, [(1, 3), (8, 10)]), speech(12, [(4, 7)], 2), **options)
+
+
+def edit(path, old, new):
+    content = path.read_bytes()
+    assert old in content
+    path.write_bytes(content.replace(old, new, 1))
+
+
+def test_each_sphere_sample_decodes_to_exactly_its_wav(data):
+    spheres = sorted((data / "samples/sphere").glob("*.sph"))
+    assert len(spheres) == 13
+    for sphere in spheres:
+        wav = sphere.with_name(sphere.stem.removesuffix("_shn") + ".wav")
+        expected, rate = soundfile.read(wav, dtype="int16", always_2d=True)
+        samples, decoded_rate = decoded(sphere)
+        assert decoded_rate == rate and np.array_equal(samples, expected), sphere.name
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_coding_gives_the_same_speech(tmp_path, kind):
+    a, b = read_channels(call(tmp_path, kind))
+    assert a.duration == 12_000_000
+    assert np.allclose(a.speech_between(0, a.duration), [(1e6, 3e6), (8e6, 10e6)], atol=100_000)
+    assert np.allclose(b.speech_between(0, b.duration), [(4e6, 7e6)], atol=100_000)
+
+
+@pytest.mark.parametrize("rate", [6000, 11025, 22050, 44100, 96000])
+def test_times_do_not_drift_at_any_rate(tmp_path, rate):
+    path = write(tmp_path / "a.wav", speech(40, [(37, 39)], rate=rate), rate=rate, subtype="PCM_24")
+    (channel,) = read_channels(path)
+    assert np.allclose(channel.speech_between(0, channel.duration), [(37e6, 39e6)], atol=15_000)
+
+
+def test_mp3_in_blocks_equals_mp3_at_once(tmp_path):
+    path = call(tmp_path, "mp3")
+    assert np.allclose(decoded(path)[0], soundfile.read(path)[0], atol=1e-6)
+
+
+def test_mp3_that_does_not_state_its_length_is_read(tmp_path):
+    path = call(tmp_path, "mp3", bitrate_mode="CONSTANT", compression_level=0.5)
+    edit(path, b"Info", b"\0\0\0\0")
+    path.write_bytes(path.read_bytes() + bytes(600))
+    assert read_channels(path)[0].duration == pytest.approx(12e6, abs=3e5)
+
+
+def test_mp3_whose_length_is_guessed_short_is_refused(tmp_path):
+    path = write(tmp_path / "a.mp3", speech(60, [(0, 3), (8, 10)]))
+    edit(path, b"Xing", bytes(4))
+    with pytest.raises(ReadError, match="cannot be read to its end"):
+        read_channels(path)
+
+
+@pytest.mark.parametrize("kept", [0, 0.0001, 0.5, 0.98])
+@pytest.mark.parametrize("kind", KINDS)
+def test_truncated_audio_is_refused(tmp_path, kind, kept):
+    path = call(tmp_path, kind)
+    content = path.read_bytes()
+    path.write_bytes(content[: int(len(content) * kept)])
+    with pytest.raises(ReadError, match=rf"call\.{kind}: .*(truncated|available|no samples)"):
+        read_channels(path)
+
+
+def test_truncated_shorten_is_refused(data, tmp_path):
+    path = tmp_path / "cut.sph"
+    path.write_bytes((data / "samples/sphere/123_2ulaw_shn.sph").read_bytes()[:20_000])
+    with pytest.raises(ReadError, match="cannot decode the SPHERE audio"):
+        read_channels(path)
+
+
+@pytest.mark.parametrize(("count", "cause"), [(b"99999", "99999"), (b"9" * 12, "limit for shorten")])
+def test_shorten_header_that_lies(data, tmp_path, count, cause):
+    content = (data / "samples/sphere/123_2ulaw_shn.sph").read_bytes()
+    path = tmp_path / "lie.sph"
+    path.write_bytes(content[:1024].replace(b"37120", count)[:1024] + content[1024:])
+    with pytest.raises(ReadError, match=cause):
+        read_channels(path)
+
+
+@pytest.mark.parametrize(
+    ("place", "value", "cause"),
+    [
+        (24, struct.pack("<I", 1), "sample rate of 1 Hz"),
+        (24, struct.pack("<I", 2_000_000_000), "sample rate of 2,000,000,000 Hz"),
+        (22, struct.pack("<H", 1000), "1000 channels"),
+        (22, struct.pack("<H", 0), "damaged"),
+        (40, struct.pack("<I", 3_000_000_000), "declares 3,000,000,000 bytes"),
+    ],
+)
+def test_wav_header_that_lies(tmp_path, place, value, cause):
+    path = call(tmp_path, "wav")
+    content = path.read_bytes()
+    path.write_bytes(content[:place] + value + content[place + len(value) :])
+    with pytest.raises(ReadError, match=cause):
+        read_channels(path)
+
+
+@pytest.mark.parametrize("count", [b"99000", b"16000"])
+def test_sphere_header_that_lies(tmp_path, count):
+    path = call(tmp_path, "sph")
+    edit(path, b"96000", count)
+    with pytest.raises(ReadError, match=r"the file holds 12\.00 s"):
+        read_channels(path)
+
+
+def test_flac_header_that_promises_days(tmp_path):
+    path = call(tmp_path, "flac")
+    edit(path, struct.pack(">I", 96000), b"\xff" * 4)
+    with pytest.raises(ReadError, match="truncated"):
+        read_channels(path)
+
+
+def test_streamed_wav_has_no_size_to_hold_it_to(tmp_path):
+    path = call(tmp_path, "wav")
+    edit(path, b"data" + struct.pack("<I", 384_000), b"data\xff\xff\xff\xff")
+    assert read_channels(path)[0].duration == 12_000_000
+
+
+@pytest.mark.parametrize(("samples", "cause"), [([], "no samples"), ([0, np.nan, np.inf], "not finite")])
+def test_unusable_samples(tmp_path, samples, cause):
+    with pytest.raises(ReadError, match=cause):
+        read_channels(write(tmp_path / "a.wav", np.array(samples), subtype="FLOAT"))
+
+
+@pytest.mark.parametrize("kind", ["wav", "flac", "sph", "ogg", "mp3"])
+def test_clip_holds_the_samples_asked_for(tmp_path, kind):
+    path = call(tmp_path, kind)
+    clip = read_clip(path, 1, 3_500_000, 4_500_000)
+    assert np.allclose(clip.samples, soundfile.read(path)[0][28_000:36_000, 1], atol=1e-3)
+    assert soundfile.info(io.BytesIO(clip.wav())).duration == 1
+
+
+def test_clip_is_cut_to_the_file(tmp_path):
+    path = call(tmp_path, "wav")
+    spans = [(-1, 1), (11, 14), (20, 21)]
+    assert [len(read_clip(path, 0, a * 10**6, b * 10**6).samples) for a, b in spans] == [8000, 8000, 0]
