@@ -1,0 +1,1 @@
+"""Scoring: align transcripts as NIST's sclite does, and count their differences."""

@@ -1,0 +1,130 @@
+"""NIST's global mapping (GLM) files, applied as `csrfilt.sh -dh` applies them."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Literal, NamedTuple
+
+from conventions.errors import ReadError
+
+_SECTION = re.compile(r'\s*\S+\s+INPUT_DEPENDENT_APPLICATION\s*=\s*"([^"]*)"')
+_SETTING = re.compile(r"""\*\s*(\w+)\s*=?\s*["']([^"']*)""")
+_CONTEXT = re.compile(r"(?:^|\s)/([^/]*?)_+\S*([^/]*)$")
+_INNER_HYPHEN = re.compile(r"([^( ])-(?=[^) ])")
+_BRACES = re.compile(r"[{}]")
+
+
+class Rule(NamedTuple):
+    """`source` becomes `target` between `before` and `after`, in inputs that `section` names."""
+
+    source: str
+    target: str
+    before: str
+    after: str
+    section: str
+
+
+class GlmFilter:
+    """Rewrites text in one pass. At each character the first rule that fits wins."""
+
+    def __init__(self, rules: list[Rule], copies_unmatched: bool) -> None:
+        self._copies_unmatched = copies_unmatched
+        self._by_source = defaultdict(list)
+        by_initial = defaultdict(list)
+        for rule in rules:
+            self._by_source[rule.source].append(rule)
+            rest, whole, after = map(re.escape, (rule.source[1:], rule.before + rule.source, rule.after))
+            by_initial[re.escape(rule.source[0])].append(f"{rest}(?<={whole})(?={after})")
+        choices = [f"{initial}(?:{'|'.join(rests)})" for initial, rests in by_initial.items()]
+        self._pattern = re.compile("|".join(choices) or "(?!)")
+
+    def _target(self, match: re.Match[str]) -> str:
+        text, (start, end) = match.string, match.span()
+        rules = self._by_source[match[0]]
+        return next(
+            r.target for r in rules if text.endswith(r.before, 0, start) and text.startswith(r.after, end)
+        )
+
+    def __call__(self, text: str) -> str:
+        """`text`, which is words in NIST's syntax, mapped and in upper case."""
+        padded = f" {text.upper()} ".replace("(", "( ").replace(")", " )")
+        if self._copies_unmatched:
+            mapped = self._pattern.sub(self._target, padded)
+        else:
+            mapped = "".join(map(self._target, self._pattern.finditer(padded)))
+        if "-" in mapped:
+            mapped = _INNER_HYPHEN.sub(r"\1 ", mapped)
+        return " ".join(_words(mapped) if "{" in mapped or "(" in mapped else mapped.split())
+
+
+def _words(text: str) -> list[str]:
+    """Marks become words of their own, and each word within parentheses gets its own pair."""
+    words, depth, optional = [], 0, False
+    for chunk in _BRACES.sub(r" \g<0> ", text).split():
+        for word in filter(None, re.split("(/)", chunk)) if depth else [chunk]:
+            depth += (word == "{") - (word == "}")
+            if word in ("(", ")"):
+                optional = word == "("
+            else:
+                words.append(f"({word})" if optional and word not in ("{", "/", "}", "@") else word)
+    return words
+
+
+@dataclass(frozen=True)
+class Glm:
+    rules: list[Rule]
+    copies_unmatched: bool = True
+
+    def filter(self, format_name: str, role: Literal["ref", "hyp"]) -> GlmFilter:
+        """The filter for one input: the rules of the sections that name its format or its role."""
+        sections = {rule.section for rule in self.rules}
+        active = {name for name in sections if _names(name, format_name) or _names(name, role)}
+        return GlmFilter([rule for rule in self.rules if rule.section in active], self.copies_unmatched)
+
+
+def _names(section: str, name: str) -> bool:
+    return re.search(section, name, re.IGNORECASE) is not None
+
+
+def _unquoted(field: str) -> str:
+    field = field.strip().upper()
+    if len(field) > 1 and field[0] + field[-1] in ("[]", '""'):
+        return field[1:-1]
+    # NIST's own English files lose the closing bracket of one rule.
+    return field[1:] if field.startswith("[{") and field.endswith("}") else field
+
+
+def _rule(line: str, section: str) -> Rule:
+    source, arrow, target = line.partition("=>")
+    if not arrow or not _unquoted(source):
+        raise ValueError("expected a rule such as `GONNA => GOING TO / [ ] __ [ ]`")
+    before = after = ""
+    if context := _CONTEXT.search(target):
+        target, before, after = target[: context.start()], context[1], context[2]
+    depths = list(accumulate((1 if brace == "{" else -1 for brace in _BRACES.findall(target)), initial=0))
+    if depths[-1] or min(depths) < 0:
+        raise ValueError("the braces on the right of `=>` do not pair up")
+    return Rule(_unquoted(source), _unquoted(target), _unquoted(before), _unquoted(after), section)
+
+
+def parse_glm(text: str, path: object) -> Glm:
+    lines = text.splitlines()
+    # The first word of the file is its comment mark, unless the file opens with a rule or a setting.
+    opening = next((line.split()[0] for line in lines[:1] if line.strip()), "")
+    comment = opening if re.fullmatch(r"[^\w*\[\"]+", opening) else ";;"
+    rules, section, copies_unmatched = [], "", True
+    for number, line in enumerate(lines, 1):
+        try:
+            if heading := _SECTION.match(line):
+                section = re.compile(heading[1]).pattern
+            elif setting := _SETTING.match(line):
+                if setting[1].lower() == "copy_no_hit":
+                    copies_unmatched = setting[2].upper().startswith(("T", "Y", "1"))
+            elif content := line.partition(comment)[0].strip():
+                rules.append(_rule(content, section))
+        except (ValueError, re.error) as error:
+            raise ReadError(path, str(error), number) from None
+    if not rules:
+        raise ReadError(path, "holds no rules; a GLM rule looks like `GONNA => GOING TO / [ ] __ [ ]`")
+    return Glm(rules, copies_unmatched)

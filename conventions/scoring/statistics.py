@@ -1,0 +1,80 @@
+"""Two-sided tests for paired differences, and an interval for an error rate."""
+
+from math import erfc, exp, lgamma, log, sqrt
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from conventions.scoring.ragged import Ints
+
+Numbers = NDArray[np.number[Any]]
+
+Z_95 = 1.959963984540054
+FEWEST_GROUPS = 6
+MOST_EXACT_RANKS = 100
+
+
+def _normal_p(z: float) -> float:
+    return erfc(abs(z) / sqrt(2))
+
+
+def sign_p(differences: Numbers) -> float:
+    """The exact binomial test that differences are as often positive as negative. Zeros say nothing."""
+    trials = int(np.count_nonzero(differences))
+    positive = int(np.count_nonzero(differences > 0))
+    common = lgamma(trials + 1) - trials * log(2)
+    rarer = range(min(positive, trials - positive) + 1)
+    return min(1.0, 2 * sum(exp(common - lgamma(k + 1) - lgamma(trials - k + 1)) for k in rarer))
+
+
+def matched_pairs_p(differences: Numbers) -> float:
+    """Gillick and Cox's test that the mean difference is zero."""
+    if len(np.unique(differences)) < 2:
+        # With no variance to estimate, all that is known is how many differences agree.
+        return sign_p(differences)
+    return _normal_p(float(differences.mean() / differences.std(ddof=1)) * sqrt(len(differences)))
+
+
+def signed_rank_p(differences: Numbers) -> float:
+    """Wilcoxon's test. Zeros are dropped, and equal sizes share their mean rank."""
+    differences = differences[differences != 0]
+    _, size_of, ties = np.unique(np.abs(differences), return_inverse=True, return_counts=True)
+    doubled_ranks = (2 * np.cumsum(ties) - ties + 1)[size_of]
+    total, positive = int(doubled_ranks.sum()), int(doubled_ranks[differences > 0].sum())
+    if len(differences) > MOST_EXACT_RANKS:
+        return _normal_p((2 * positive - total) / sqrt(np.square(doubled_ranks, dtype=float).sum()))
+    chances = np.zeros(total + 1)
+    chances[0] = 1
+    for rank in doubled_ranks.tolist():
+        chances = (chances + np.roll(chances, rank)) / 2
+    return min(1.0, 2 * float(chances[: min(positive, total - positive) + 1].sum()))
+
+
+def _student_95(freedom: int) -> float:
+    """The Cornish-Fisher expansion, within 0.002 from five degrees of freedom."""
+    z = Z_95
+    terms = (
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+    )
+    return z + sum(term / float(freedom) ** power for power, term in enumerate(terms, 1))
+
+
+def rate_interval(errors: Ints, words: Ints) -> tuple[float, float] | None:
+    """A 95% interval for `sum(errors) / sum(words)`, taking the groups, not the words, as independent."""
+    if np.count_nonzero(words) < FEWEST_GROUPS:
+        return None
+    groups, total = len(words), int(words.sum())
+    rate = int(errors.sum()) / total
+    # Sorted, so that the order of the input cannot change the rounding.
+    squares = np.sort(np.square(errors - rate * words)).sum()
+    margin = _student_95(groups - 1) * sqrt(squares * groups / (groups - 1)) / total
+    low, high = rate - margin, rate + margin
+    if rate <= 1:
+        # Groups that happen to agree, as with no errors, are no surer than independent words (Wilson).
+        weight = Z_95**2 / total
+        centre, spread = rate + weight / 2, sqrt(weight * rate * (1 - rate) + weight**2 / 4)
+        low, high = min(low, (centre - spread) / (1 + weight)), max(high, (centre + spread) / (1 + weight))
+    return max(low, 0.0), high
