@@ -1,1 +1,47 @@
-"""A linter, normalizer and scorer for speech transcripts."""
+"""A linter, normalizer and scorer for speech transcripts. docs/python.md describes these names."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from conventions.checking.pages import explain as explain
+    from conventions.checking.pages import rules as rules
+    from conventions.checking.run import check as check
+    from conventions.checking.run import check_text as check_text
+    from conventions.checking.run import fix as fix
+    from conventions.checking.run import fix_text as fix_text
+    from conventions.corpus.missing_words import missing_words as missing_words
+    from conventions.errors import ConfigError as ConfigError
+    from conventions.errors import ContentError as ContentError
+    from conventions.errors import ConventionsError as ConventionsError
+    from conventions.errors import ReadError as ReadError
+    from conventions.model.findings import Finding as Finding
+    from conventions.model.forms import Form as Form
+    from conventions.model.forms import Kind as Kind
+    from conventions.normalizing.run import normalize as normalize
+    from conventions.normalizing.run import normalize_text as normalize_text
+    from conventions.normalizing.run import parse as parse
+else:
+    # Each name is imported on first use, so that no job pays for another's libraries.
+    _MODULES = {
+        "checking.pages": "explain rules",
+        "checking.run": "check check_text fix fix_text",
+        "corpus.missing_words": "missing_words",
+        "errors": "ConfigError ContentError ConventionsError ReadError",
+        "model.findings": "Finding",
+        "model.forms": "Form Kind",
+        "normalizing.run": "normalize normalize_text parse",
+    }
+    _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'conventions' has no attribute {name!r}")
+        globals()[name] = found = getattr(import_module(f"conventions.{_HOMES[name]}"), name)
+        return found
+
+    def __dir__():
+        return __all__

@@ -1,0 +1,3 @@
+from conventions.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,30 @@
+"""All that a plugin may import, with `conventions.hookspecs` and `conventions.testing`."""
+
+# ruff: noqa: F401
+
+from conventions.checking.reporter import Reporter, Tally
+from conventions.checking.rule import (
+    ContextRule,
+    DocumentRule,
+    FormRule,
+    PhraseRule,
+    Rule,
+    TierRule,
+    TimingRule,
+    UtteranceRule,
+    option,
+    word_list,
+    word_map,
+)
+from conventions.errors import ConfigError, ContentError, ReadError
+from conventions.grammar import GrammarMarkup
+from conventions.hookspecs import hookimpl
+from conventions.lexicon import Lexicon, english
+from conventions.model.findings import Finding, Flag, Replace, Retime, safe, unsafe
+from conventions.model.forms import UNTRANSCRIBED, Form, Kind, is_silence, is_untranscribed, is_word
+from conventions.model.markup import PLAIN_CHARACTERS, Markup, is_invisible
+from conventions.model.source import Edit, Place, Source, Span
+from conventions.model.time import SECOND, format_time, microseconds, parse_time, parse_times, show_time
+from conventions.model.transcript import Document, Media, Tier, Utterance, document_of_lines
+from conventions.reading.format import FollowUp, Format, Reading
+from conventions.terminal import counted, printable

@@ -1,0 +1,1 @@
+"""Running rules over transcripts, and applying their fixes."""

@@ -1,0 +1,65 @@
+"""What an output format plugin provides."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import ClassVar
+
+from conventions.model.findings import Finding
+from conventions.terminal import counted
+
+
+class Tally:
+    """The counts of one run."""
+
+    def __init__(self) -> None:
+        self.files = self.failed = self.fixed = 0
+        self.by_rule: Counter[str] = Counter()
+        self.fixes: Counter[str] = Counter()
+        """By safety."""
+
+    def add(self, findings: Iterable[Finding]) -> None:
+        for finding in findings:
+            self.by_rule[finding.rule] += 1
+            if finding.fix:
+                self.fixes[finding.fix.safety] += 1
+
+    def ranked(self) -> list[tuple[str, int]]:
+        return sorted(self.by_rule.items(), key=lambda item: (-item[1], item[0]))
+
+    def table(self) -> str:
+        return "".join(f"{count:>7,}  {rule}\n" for rule, count in self.ranked())
+
+    def sentence(self) -> str:
+        total = self.by_rule.total()
+        words = [f"{counted(total, 'finding') if total else 'No findings'} in {counted(self.files, 'file')}."]
+        if self.fixed:
+            words.insert(0, f"Fixed {self.fixed:,}.")
+        if self.failed:
+            words.append(f"{counted(self.failed, 'more file')} failed.")
+        if self.fixes["safe"]:
+            words.append(f"--fix mends {self.fixes['safe']:,}.")
+        if self.fixes["unsafe"]:
+            words.append(f"--fix --unsafe-fixes guesses at {self.fixes['unsafe']:,}.")
+        return " ".join(words)
+
+
+class Reporter:
+    """Turns findings into text as they arrive, so that a large run needs no more memory than a small one."""
+
+    name: ClassVar[str]
+    sums_up: ClassVar[bool] = False
+    """Whether `finish` tells a person the totals. If not, the command does, on standard error."""
+
+    def __init__(self, color: bool = False) -> None:
+        self.color = color
+
+    def report(self, findings: Sequence[Finding]) -> str:
+        """The text for one file's findings."""
+        raise NotImplementedError
+
+    def finish(self, tally: Tally) -> str:
+        return ""
+
+    def statistics(self, tally: Tally) -> str:
+        """All the output of `--statistics`."""
+        return tally.table()

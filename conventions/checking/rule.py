@@ -1,0 +1,135 @@
+"""The base classes of rules. A rule's scope says how often the engine must call it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, TypeVar, cast, get_args
+
+from conventions.model.findings import Flag, Severity
+from conventions.model.forms import Form
+from conventions.model.transcript import Document, Tier, Utterance
+from conventions.settings.table import Table
+from conventions.settings.workspace import Convention
+
+Value = TypeVar("Value")
+
+
+class Option(NamedTuple):
+    default: Any
+    description: str
+
+
+def option(default: Value, description: str) -> Value:
+    """Declare a setting: a flag, a number, a string, a tuple of strings or a dict of strings."""
+    return cast(Value, Option(default, description))
+
+
+def word_list(description: str, *default: str) -> tuple[str, ...]:
+    return option(default, description)
+
+
+def word_map(description: str) -> Mapping[str, str]:
+    return option({}, description)
+
+
+class Rule:
+    """A subclass's docstring is its page, and the examples in it run as tests."""
+
+    name: str
+    severity: Severity = "error"
+    example_convention: ClassVar[str] = "isip"
+
+    def __init__(self, convention: Convention, settings: Sequence[Table] = ()) -> None:
+        self.convention, self.lexicon = convention, convention.lexicon
+        for attribute, declared in self.options().items():
+            value = declared.default
+            for table in settings:
+                value = _overridden(value, attribute.replace("_", "-"), table)
+            setattr(self, attribute, value)
+        for table in settings:
+            self.severity = table.choice("severity", get_args(Severity), self.severity)
+            table.get("template", "")
+            table.finish()
+
+    @classmethod
+    def options(cls) -> dict[str, Option]:
+        members = (item for base in reversed(cls.__mro__) for item in vars(base).items())
+        return {name: member for name, member in members if isinstance(member, Option)}
+
+    def yields_to(self, other: "Rule") -> bool:
+        """Whether this rule keeps quiet about a token that `other` has flagged."""
+        return False
+
+
+def _overridden(value: Any, key: str, table: Table) -> Any:
+    """`key` replaces a setting, and `extend-key` adds to a list or table."""
+    value = table.get(key, value)
+    if isinstance(value, tuple):
+        return value + table.strings(f"extend-{key}")
+    if isinstance(value, dict):
+        return value | table.get(f"extend-{key}", {})
+    return value
+
+
+class FormRule(Rule):
+    """Judges a token on its own. It is asked once for each distinct token."""
+
+    def check(self, form: Form) -> Flag | None:
+        raise NotImplementedError
+
+
+class ContextRule(Rule):
+    """Judges a token by its neighbours, wherever a token that `wakes` it occurs."""
+
+    def wakes(self, form: Form) -> object:
+        raise NotImplementedError
+
+    def check(self, utterance: Utterance, position: int) -> Flag | None:
+        raise NotImplementedError
+
+
+class PhraseRule(Rule):
+    """Judges each occurrence of some phrases, in any case and inside any markup."""
+
+    def phrases(self) -> Iterable[str]:
+        """Each has two words or more."""
+        raise NotImplementedError
+
+    def check(self, utterance: Utterance, position: int, phrase: str) -> Flag | None:
+        """`position` is that of the phrase's first token."""
+        raise NotImplementedError
+
+
+class DocumentRule(Rule):
+    """Judges a whole file, such as both sides of a conversation. Its flags name their utterances."""
+
+    def check_document(self, document: Document) -> Iterable[Flag]:
+        raise NotImplementedError
+
+
+class TierRule(DocumentRule):
+    """Judges one speaker's utterances together. Working on the tier's columns is what makes it fast."""
+
+    def applies_to(self, tier: Tier) -> bool:
+        return True
+
+    def check(self, tier: Tier) -> Iterable[Flag]:
+        raise NotImplementedError
+
+    def check_document(self, document: Document) -> Iterable[Flag]:
+        return [flag for tier in document.tiers if self.applies_to(tier) for flag in self.check(tier)]
+
+
+class TimingRule(TierRule):
+    """A tier rule for utterances that have times."""
+
+    def applies_to(self, tier: Tier) -> bool:
+        return tier.timed and not tier.one_word_each
+
+
+class UtteranceRule(DocumentRule):
+    """Judges each utterance. It is the simplest scope with context, and the slowest."""
+
+    def check(self, utterance: Utterance) -> Iterable[Flag]:
+        raise NotImplementedError
+
+    def check_document(self, document: Document) -> Iterable[Flag]:
+        return [flag._replace(utterance=each) for each in document for flag in self.check(each)]

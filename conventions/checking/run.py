@@ -1,0 +1,117 @@
+"""Checking and fixing files."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from typing import Literal, NamedTuple, Unpack
+
+from conventions.checking.checker import Checker
+from conventions.errors import ConventionsError, ReadError, WriteError
+from conventions.model.findings import Finding
+from conventions.parallel import ordered_map
+from conventions.reading.discovery import STANDARD_INPUT
+from conventions.settings.workspace import Options, Paths, Transcript, Workspace, shared_workspace
+
+Action = Literal["check", "fix", "diff"]
+
+HOW_TO_CHOOSE = 'choose one with --convention NAME, or `convention = "NAME"` in conventions.toml'
+
+
+class FileResult(NamedTuple):
+    path: str
+    findings: Sequence[Finding] = ()
+    """After a fix, those that remain."""
+    error: ConventionsError | None = None
+    """Why the file could not be read or fixed."""
+    notes: Sequence[str] = ()
+    fixed: int = 0
+    diff: str = ""
+    output: bytes | None = None
+    """Standard input as fixed, since it has no file to go to."""
+
+
+def check_files(
+    checker: Checker, files: Sequence[str], action: Action = "check", unsafe: bool = False
+) -> Iterator[FileResult]:
+    """A result for each file, in order. One bad file does not stop the rest."""
+    jobs = 1 if STANDARD_INPUT in files else checker.workspace.options.get("jobs", 1)
+    return ordered_map(partial(_check_file, checker, action, unsafe), files, jobs)
+
+
+def _check_file(checker: Checker, action: Action, unsafe: bool, path: str) -> FileResult:
+    try:
+        transcript = checker.workspace.open(path)
+        if action == "check":
+            return FileResult(path, checker.check(transcript), notes=_notes(transcript))
+        return _fix_file(checker, transcript, action, unsafe, path)
+    except (ReadError, WriteError) as error:
+        return FileResult(path, error=error)
+
+
+def _fix_file(
+    checker: Checker, transcript: Transcript, action: Action, unsafe: bool, path: str
+) -> FileResult:
+    from conventions.checking.fixer import diff, fix
+    from conventions.writing import save_sources
+
+    if transcript.convention_is_fallback and action == "fix":
+        raise WriteError(f"{transcript.document.path}: not fixed: no convention is chosen; {HOW_TO_CHOOSE}")
+    fixed = fix(transcript, checker.check, unsafe)
+    result = FileResult(path, fixed.remaining, notes=[*_notes(transcript), *fixed.notes], fixed=fixed.applied)
+    if action == "diff":
+        return result._replace(diff="".join(map(diff, fixed.sources)))
+    if path == STANDARD_INPUT:
+        stale = [f"{source.path} will be stale once the fixed text is saved" for source in fixed.sources[1:]]
+        return result._replace(
+            output=fixed.transcript.document.source.encode(), notes=[*result.notes, *stale]
+        )
+    save_sources(fixed.sources)
+    return result
+
+
+def _notes(transcript: Transcript) -> list[str]:
+    notes = list(transcript.document.notes)
+    if transcript.convention_is_fallback:
+        name = transcript.convention.name
+        notes.append(f"no convention is chosen, so `{name}` is used; {HOW_TO_CHOOSE}")
+    return notes
+
+
+def check(paths: Paths, **options: Unpack[Options]) -> list[Finding]:
+    """The findings in files and folders. An unreadable file raises `ReadError`."""
+    return _findings(paths, "check", False, options)
+
+
+def fix(paths: Paths, *, unsafe: bool = False, **options: Unpack[Options]) -> list[Finding]:
+    """Fix files in place, and return the findings that remain."""
+    return _findings(paths, "fix", unsafe, options)
+
+
+def _findings(paths: Paths, action: Action, unsafe: bool, options: Options) -> list[Finding]:
+    import warnings
+
+    workspace = Workspace(options)
+    findings: list[Finding] = []
+    for result in check_files(Checker(workspace), workspace.find(paths), action, unsafe):
+        if result.error:
+            raise result.error
+        for note in result.notes:
+            warnings.warn(note, stacklevel=3)
+        findings += result.findings
+    return findings
+
+
+def check_text(text: str, **options: Unpack[Options]) -> list[Finding]:
+    """The findings in utterances, one a line, or in a whole file's text if `format` is given."""
+    checker = _checker_of(shared_workspace(options))
+    return checker.check(checker.workspace.open_text(text))
+
+
+def fix_text(text: str, *, unsafe: bool = False, **options: Unpack[Options]) -> str:
+    """`text`, as `check_text` takes it, with its fixes applied."""
+    from conventions.checking import fixer
+
+    checker = _checker_of(shared_workspace(options))
+    return fixer.fix(checker.workspace.open_text(text), checker.check, unsafe).transcript.document.source.text
+
+
+_checker_of = lru_cache(maxsize=8)(Checker)

@@ -1,0 +1,145 @@
+"""Runs the rules about tokens and phrases, without visiting the tokens that none of them cares about."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, product
+
+from conventions.checking.rule import ContextRule, FormRule, PhraseRule, Rule
+from conventions.errors import ConfigError, ConventionsError, PluginError
+from conventions.model.findings import Flag, Replace
+from conventions.model.forms import Form
+from conventions.model.markup import FormTable
+from conventions.model.transcript import Tier, Utterance
+
+Flagged = tuple[Rule, Flag]
+
+
+class Blame:
+    """Turns a crash inside its block into an error that names the rule."""
+
+    def __init__(self, rule: Rule) -> None:
+        self._rule = rule
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, Exception) and not isinstance(error, ConventionsError | MemoryError):
+            raise PluginError(
+                f"the rule `{self._rule.name}` crashed: {type(error).__name__}: {error}"
+            ) from error
+
+
+class TokenRules:
+    def __init__(self, rules: Sequence[Rule], forms: FormTable) -> None:
+        self._forms = forms
+        self._form_rules = [rule for rule in rules if isinstance(rule, FormRule)]
+        self._context_rules = [rule for rule in rules if isinstance(rule, ContextRule)]
+        self._phrases = _Phrases([rule for rule in rules if isinstance(rule, PhraseRule)])
+        self._judged = 0
+        self._verdicts: dict[str, list[Flagged]] = {}
+        self._wakers: dict[str, list[ContextRule]] = {}
+        self._notable: set[str] = set()
+
+    def check(self, tier: Tier) -> Iterator[Flagged]:
+        vocabulary = tier.vocabulary
+        self._judge_new_forms()
+        notable = self._notable & vocabulary
+        if pairs := self._phrases.opening_pairs:
+            pairs = pairs.intersection(pairwise(tier.all_tokens))
+            notable.update([first for first, _ in pairs])
+        if not notable:
+            return
+        for index, tokens in enumerate(tier.tokens):
+            if not notable.isdisjoint(tokens):
+                utterance = Utterance(tier, index)
+                for position, token in enumerate(tokens):
+                    if token in notable:
+                        yield from self._check_token(utterance, position, token, bool(pairs))
+
+    def _check_token(self, utterance: Utterance, position: int, token: str, phrases: bool) -> list[Flagged]:
+        flagged = [*self._verdicts.get(token, ())]
+        for waker in self._wakers.get(token, ()):
+            with Blame(waker):
+                if flag := waker.check(utterance, position):
+                    flagged.append((waker, flag))
+        if phrases:
+            flagged += self._phrases.check(utterance, position)
+        return [
+            (rule, flag._replace(utterance=utterance, tokens=flag.tokens or (position, position)))
+            for rule, flag in flagged
+            if not any(other is not rule and rule.yields_to(other) for other, _ in flagged)
+        ]
+
+    def _judge_new_forms(self) -> None:
+        new = self._forms.parsed[self._judged :]
+        if not new:
+            return
+        self._judged += len(new)
+        nested = [(form, part) for form in new if form.parts or form.choices for part in form.inner]
+        for rule in self._form_rules:
+            with Blame(rule):
+                flags = [(form, flag) for form in new if (flag := rule.check(form))]
+                flags += [
+                    (form, _lifted(flag, part, form)) for form, part in nested if (flag := rule.check(part))
+                ]
+            for form, flag in flags:
+                self._verdicts.setdefault(form.text, []).append((rule, flag))
+                self._notable.add(form.text)
+        for waker in self._context_rules:
+            with Blame(waker):
+                for form in filter(waker.wakes, new):
+                    self._wakers.setdefault(form.text, []).append(waker)
+                    self._notable.add(form.text)
+        self._phrases.learn(new)
+
+
+def _lifted(flag: Flag, part: Form, whole: Form) -> Flag:
+    """A flag on one part of a token, as a flag on the token."""
+    if isinstance(flag.fix, Replace) and whole.text.count(part.text) == 1:
+        return flag._replace(fix=flag.fix._replace(text=whole.text.replace(part.text, flag.fix.text)))
+    return flag._replace(fix=None)
+
+
+class _Phrases:
+    """Finds phrases by their first two tokens, which one set operation can look for in a whole tier."""
+
+    def __init__(self, rules: Sequence[PhraseRule]) -> None:
+        self.opening_pairs: set[tuple[str, str]] = set()
+        self._by_opening: dict[tuple[str, str], list[tuple[PhraseRule, str, list[str]]]] = {}
+        for rule in rules:
+            for phrase in rule.phrases():
+                words = phrase.lower().split()
+                if len(words) < 2:
+                    raise ConfigError(f"rule `{rule.name}`: the phrase `{phrase}` needs two words or more")
+                self._by_opening.setdefault((words[0], words[1]), []).append((rule, phrase, words))
+        self._openings_with: dict[str, list[tuple[str, str]]] = {}
+        for opening in self._by_opening:
+            for word in opening:
+                self._openings_with.setdefault(word, []).append(opening)
+        self._tokens_of: dict[str, list[str]] = {word: [] for word in self._openings_with}
+
+    def learn(self, forms: Sequence[Form]) -> None:
+        tokens_of = self._tokens_of
+        for form in forms:
+            if form.intended.lower() in tokens_of and (word := _whole_word(form)):
+                tokens_of[word].append(form.text)
+                for first, second in self._openings_with[word]:
+                    self.opening_pairs.update(product(tokens_of[first], tokens_of[second]))
+
+    def check(self, utterance: Utterance, position: int) -> Iterator[Flagged]:
+        tokens, table = utterance.tokens, utterance.tier.forms
+        if tuple(tokens[position : position + 2]) not in self.opening_pairs:
+            return
+        opening = _whole_word(table[tokens[position]]), _whole_word(table[tokens[position + 1]])
+        for rule, phrase, words in self._by_opening[opening]:
+            forms = table.of(tokens[position : position + len(words)])
+            unbroken = not any(form.punctuation and not form.text.endswith(form.bare) for form in forms[:-1])
+            if unbroken and list(map(_whole_word, forms)) == words:
+                with Blame(rule):
+                    flag = rule.check(utterance, position, phrase)
+                if flag:
+                    yield rule, flag._replace(tokens=flag.tokens or (position, position + len(words) - 1))
+
+
+def _whole_word(form: Form) -> str:
+    return "" if form.partial else form.intended.lower()

@@ -1,0 +1,1 @@
+"""The `conventions` command: a thin shell over the functions that Python users call."""

@@ -1,0 +1,70 @@
+"""Markup that a Lark grammar defines."""
+
+import re
+import sys
+from collections.abc import Callable
+from functools import cached_property
+from io import BytesIO
+from typing import TYPE_CHECKING, ClassVar
+
+from conventions.cache import cached
+from conventions.model.forms import Form, Kind
+from conventions.model.markup import Markup
+
+if TYPE_CHECKING:
+    from lark import Lark
+
+_WORD = Kind.WORD
+
+
+class GrammarMarkup(Markup):
+    """Parses one token at a time with an LALR grammar."""
+
+    grammar: ClassVar[str]
+    """The grammar's text."""
+    builder: ClassVar[type]
+    """A class with a method for each rule, as Lark's transformers have. `start` returns a Form."""
+    plain_word: ClassVar[str]
+    """The terminal that, as a whole token, is an ordinary word. Such tokens skip the parser."""
+
+    def parse(self, token: str) -> Form:
+        if self._is_plain_word(token):
+            return Form(token, _WORD, token, token)
+        return self.try_parse(token) or self.diagnose(token)
+
+    def try_parse(self, token: str) -> Form | None:
+        try:
+            form: Form = self.parser.parse(token)  # type: ignore[assignment]
+        except self._syntax_error:
+            return None
+        return form
+
+    def diagnose(self, token: str) -> Form:
+        """The MALFORMED form of a token that the grammar refuses."""
+        return Form(token, Kind.MALFORMED, problem=f"`{token}` is not {self.name} markup")
+
+    def terminal(self, name: str) -> re.Pattern[str]:
+        """The pattern of one of the grammar's terminals."""
+        return re.compile(self.parser.get_terminal(name).pattern.to_regexp())
+
+    @cached_property
+    def parser(self) -> "Lark":
+        import lark
+
+        def build() -> bytes:
+            saved = BytesIO()
+            lark.Lark(self.grammar, parser="lalr", transformer=self.builder()).save(saved)
+            return saved.getvalue()
+
+        key = repr((self.grammar, self.builder, lark.__version__, sys.version_info[:2]))
+        return lark.Lark.load(BytesIO(cached("grammar", key.encode(), build)))
+
+    @cached_property
+    def _is_plain_word(self) -> Callable[[str], object]:
+        return self.terminal(self.plain_word).fullmatch
+
+    @cached_property
+    def _syntax_error(self) -> type[Exception]:
+        from lark import UnexpectedInput
+
+        return UnexpectedInput

@@ -1,0 +1,138 @@
+"""Word lists: the user's own, and the English one that stands in for them."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+from importlib.util import find_spec
+from pathlib import Path
+
+from conventions.cache import cached
+from conventions.errors import ReadError
+from conventions.model.markup import fold
+from conventions.reading.decoding import load_source
+
+# Part of each cache key: raise it when the index of the same file would come out differently.
+_INDEX_VERSION = b"1"
+_CLITICS = ("", "s", "d", "ll", "re", "ve")
+_COMMENT_MARKS = ("#", ";;")
+
+
+class Lexicon:
+    """Answers whether a word is listed, and how it is capitalized. Files are read on first use."""
+
+    def __init__(
+        self, files: Sequence[Path] = (), words: Sequence[str] = (), encoding: str = "utf-8"
+    ) -> None:
+        self.files, self._words, self._encoding = files, words, encoding
+
+    def __contains__(self, word: str) -> bool:
+        return bool(self.spellings(word))
+
+    def vouches_for(self, word: str) -> bool:
+        """Whether the user lists the word. The English list holds too many odd entries to settle a doubt."""
+        return word in self if self.files else word in self._words
+
+    def covers(self, word: str) -> bool:
+        """Whether the word is listed. The English list also covers its words' compounds and contractions."""
+        if word in self:
+            return True
+        if self.files:
+            return False
+        stem, apostrophe, ending = word.rpartition("'")
+        if apostrophe and stem and ending.lower() in _CLITICS:
+            return self.covers(stem)
+        return "-" in word and all(part in self or len(part) < 3 for part in word.split("-"))
+
+    def spellings(self, word: str) -> list[str]:
+        """The listed spellings of a word, in any case. A list in one case throughout gives lower case."""
+        key, index = word.lower(), self._index
+        row = bisect_left(index, key)
+        found = []
+        while row < len(index):
+            listed, _, spelling = index[row].partition("\t")
+            if listed != key:
+                break
+            found.append(spelling or listed)
+            row += 1
+        return found
+
+    @cached_property
+    def records_case(self) -> bool:
+        """Whether names have their capitals here, so that a word listed without one is no name."""
+        return bool(self.files) and sum("\t" in row for row in self._index[::10]) > len(self._index) / 1000
+
+    def nearest(self, word: str, most: int = 3) -> list[str]:
+        """The listed words that are the fewest keystrokes from `word`."""
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA, JaroWinkler
+
+        key, keys = word.lower(), self._keys
+        furthest = 1 if len(key) < 5 else 2
+        # Few slips change the first letter, and the rest of the list costs twenty times as much.
+        same_initial = keys[bisect_left(keys, key[:1]) : bisect_left(keys, key[:1] + "\U0010ffff")]
+        near = process.extract(key, same_initial, scorer=OSA.distance, score_cutoff=furthest, limit=None)
+        near = near or process.extract(key, keys, scorer=OSA.distance, score_cutoff=1, limit=None)
+        best = {found for found, distance, _ in near if distance == near[0][1]}
+        ranked = sorted(best, key=lambda found: (-JaroWinkler.similarity(key, found), found))
+        return [self.spellings(found)[0] for found in ranked[:most]]
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return [row.partition("\t")[0] for row in self._index if not row.endswith(("-", "]", "}"))]
+
+    @cached_property
+    def _index(self) -> list[str]:
+        """Sorted rows of `word` or `word<tab>Word`, which load ten times faster than a dict."""
+        indexes = [self._file_index(path) for path in self.files] or [_english_index()]
+        if self._words:
+            indexes.append(_rows(map(fold, self._words)))
+        return indexes[0] if len(indexes) == 1 else sorted(row for index in indexes for row in index)
+
+    def _file_index(self, path: Path) -> list[str]:
+        source = load_source(path, self._encoding)
+
+        def build() -> bytes:
+            words = list(filter(None, map(_headword, source.lines)))
+            if not words:
+                raise ReadError(path, "this lexicon lists no word")
+            return "\n".join(_rows(words if _has_lower_case(words) else map(str.lower, words))).encode()
+
+        return cached("lexicon", _INDEX_VERSION + source.text.encode(), build).decode().split("\n")
+
+
+@cache
+def english() -> Lexicon:
+    return Lexicon()
+
+
+def _headword(line: str) -> str:
+    """The word of a line in a word list or pronouncing dictionary: `READ(2)  R EH D` gives `READ`."""
+    fields = line.split(None, 1)
+    if not fields or fields[0].startswith(_COMMENT_MARKS) or fields[0].endswith(":"):
+        return ""
+    word = fold(fields[0]).rstrip(",;").strip('"')
+    stem, _, number = word.removesuffix(")").rpartition("(")
+    return stem if stem and number.isdigit() else word
+
+
+def _has_lower_case(words: Sequence[str]) -> bool:
+    # A dictionary in capitals may still have a few entries such as `<unk>`.
+    return sum(map(str.isupper, words)) < 0.9 * len(words)
+
+
+def _rows(words: Iterable[str]) -> list[str]:
+    return sorted({word if word == word.lower() else f"{word.lower()}\t{word}" for word in words})
+
+
+@cache
+def _english_index() -> list[str]:
+    def build() -> bytes:
+        from spellchecker import SpellChecker
+
+        return "\n".join(_rows(SpellChecker(language="en"))).encode()
+
+    # Importing the package takes longer than reading the cache, so its installation is the key.
+    package = find_spec("spellchecker")
+    installed = Path(package.origin).stat() if package and package.origin else None
+    key = repr(installed and (installed.st_size, installed.st_mtime_ns, installed.st_ino))
+    return cached("english", _INDEX_VERSION + key.encode(), build).decode().split("\n")

@@ -1,0 +1,9 @@
+"""The sizes past which input is refused. Each is far above what a real transcript needs."""
+
+FILE_BYTES = 2_000_000_000
+LINE_CHARACTERS = 10_000_000
+TOKEN_CHARACTERS = 2_000
+# Transcripts shrink to between a third and a thirtieth; a gzip bomb to a thousandth.
+GZIP_RATIO = 200
+GZIP_BYTES_AT_ANY_RATIO = 16_000_000
+SECONDS = 1_000_000_000

@@ -1,0 +1,1 @@
+"""What a transcript is once it has been read: text, places, forms, utterances and findings."""

@@ -1,0 +1,95 @@
+"""What a rule reports (a flag), and what the engine makes of it once it knows the place (a finding)."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from conventions.model.source import Edit, Span
+from conventions.model.time import SECOND
+from conventions.model.transcript import Utterance
+
+Severity = Literal["error", "warning"]
+Safety = Literal["safe", "unsafe"]
+Field = Literal["text", "id", "start", "end", "times"]
+
+
+class Replace(NamedTuple):
+    """A fix: this text in place of what was flagged."""
+
+    text: str
+    safety: Safety
+
+
+class Retime(NamedTuple):
+    """An unsafe fix: move the flagged start or end, with the neighbour's if they meet."""
+
+    time: int
+
+
+def safe(text: str | None) -> Replace | None:
+    """A fix that needs no listening and no context."""
+    return None if text is None else Replace(text, "safe")
+
+
+def unsafe(text: str | None) -> Replace | None:
+    """A fix that might be wrong."""
+    return None if text is None else Replace(text, "unsafe")
+
+
+class Flag(NamedTuple):
+    """A breach. Rules about one token or phrase leave out the place, which the engine knows."""
+
+    message: str
+    fix: Replace | Retime | None = None
+    advice: str = ""
+    """What to do, where no fix says it."""
+    utterance: Utterance | None = None
+    tokens: tuple[int, int] | None = None
+    """The positions of the first and last token at fault."""
+    characters: Span | None = None
+    """Instead of tokens: a part of the utterance's text."""
+    field: Field = "text"
+    """With neither: the whole of this field."""
+    details: Mapping[str, str | int | float] | None = None
+    """For reporters, such as where in the audio to listen."""
+
+
+class Fix(NamedTuple):
+    safety: Safety
+    replacement: str
+    edits: tuple[Edit, ...]
+    """Changes to the text of the finding's file."""
+
+
+class Finding(NamedTuple):
+    rule: str
+    severity: Severity
+    message: str
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    text: str
+    utterance: str | None
+    speaker: str | None
+    start: float | None
+    """The utterance's start, in seconds."""
+    end: float | None
+    fix: Fix | None
+    advice: str
+    tier: str | None
+    before: str
+    """What precedes `text` on its line, cut short if that is long."""
+    after: str
+    context: str
+    """The utterance's text, cut short around the place if it is long."""
+    details: Mapping[str, str | int | float] | None
+
+    def as_json(self) -> dict[str, object]:
+        fields: dict[str, object] = dict(zip(self._fields[:13], self, strict=False))
+        fields["fix"] = self.fix and {"safety": self.fix.safety, "replacement": self.fix.replacement}
+        return fields | {"advice": self.advice or None, "tier": self.tier}
+
+
+def seconds(time: int | None) -> float | None:
+    return None if time is None else time / SECOND

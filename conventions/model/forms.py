@@ -1,0 +1,102 @@
+"""A form is what one token means. All occurrences of a token share it."""
+
+from collections.abc import Callable
+from enum import Enum
+from typing import NamedTuple
+
+
+class Kind(Enum):
+    WORD = "word"
+    EVENT = "event"
+    SILENCE = "silence"
+    OPEN = "start of a span"
+    CLOSE = "end of a span"
+    MARK = "mark"
+    COMMENT = "comment"
+    UNINTELLIGIBLE = "unintelligible speech"
+    UNTRANSCRIBED = "untranscribed speech"
+    GROUP = "group"
+    ALTERNATION = "alternation"
+    MALFORMED = "malformed markup"
+
+    # Members are singletons, and Enum's own hash is a slow Python call.
+    __hash__ = object.__hash__
+
+
+UNTRANSCRIBED = "[untranscribed]"
+"""The placeholder for speech that nobody has typed yet, in every convention."""
+
+
+class Form(NamedTuple):
+    text: str
+    """The token as typed."""
+    kind: Kind = Kind.WORD
+    spoken: str = ""
+    """What was said, without markup or dashes: `w` in `w[ent]-`, `splace` in `[splace/space]`."""
+    intended: str = ""
+    """The whole word that was meant: `went`, `space`. Empty if unknown, as in `th-`."""
+    cut_start: bool = False
+    cut_end: bool = False
+    laughed: bool = False
+    mispronounced: bool = False
+    coined: bool = False
+    optional: bool = False
+    """A scorer forgives its absence."""
+    variant: str = ""
+    """The number of a pronunciation variant: `1` in `them_1`."""
+    name: str = ""
+    """Of an event or span: `noise`, `aside`."""
+    punctuation: str = ""
+    """The marks typed around the word or between the parts."""
+    bare: str = ""
+    """The token without that punctuation, if it has any."""
+    problem: str = ""
+    """What is wrong with the markup. Unless the kind is MALFORMED, its meaning is still clear."""
+    repair: str = ""
+    """The well-formed token that was probably meant."""
+    parts: tuple["Form", ...] = ()
+    """Of a GROUP, which is several forms typed as one token: `fine,thanks`."""
+    choices: tuple[tuple["Form", ...], ...] = ()
+    """Of an ALTERNATION: the forms of each choice."""
+
+    @property
+    def partial(self) -> bool:
+        return self.cut_start or self.cut_end
+
+    @property
+    def inner(self) -> tuple["Form", ...]:
+        """The forms inside a group or an alternation."""
+        return self.parts or tuple(form for choice in self.choices for form in choice)
+
+    def respelled(self, words: str) -> str | None:
+        """The token with `words` in place of its intended word, or None if the markup cannot hold them."""
+        before, found, after = self.text.rpartition(self.intended or self.text)
+        if not found or not self.intended or self.partial:
+            return None
+        if " " not in words:
+            return before + words + after
+        if self.mispronounced or self.coined or self.variant:
+            return None
+        if self.laughed or self.optional:
+            return " ".join(before + word + after for word in words.split())
+        return before + words + after
+
+
+FormTest = Callable[[Form], object]
+
+
+def is_word(form: Form) -> bool:
+    """Whether the token holds a word, whole or partial."""
+    return form.kind is _WORD or any(map(is_word, form.inner))
+
+
+def is_silence(form: Form) -> bool:
+    return form.kind is _SILENCE
+
+
+def is_untranscribed(form: Form) -> bool:
+    return form.kind is _UNTRANSCRIBED
+
+
+# Looking a member up on an Enum is slow, and these tests run on every distinct token.
+_WORD, _SILENCE, _UNTRANSCRIBED = Kind.WORD, Kind.SILENCE, Kind.UNTRANSCRIBED

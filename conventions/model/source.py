@@ -1,0 +1,114 @@
+"""A file's text, the places in it, and edits to it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
+
+from conventions.errors import ReadError, WriteError
+
+Span = tuple[int, int]
+"""Character offsets: the first, and one past the last."""
+
+# Not `str.splitlines`, which also breaks at form feeds and other characters that editors do not.
+_LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+class Source:
+    """Decoded text that remembers how it was stored, so that an edit changes no other byte."""
+
+    def __init__(self, path: Path, text: str, encoding: str = "utf-8", stored: bytes | None = None) -> None:
+        self.path = path
+        self.text = text
+        self.encoding = encoding
+        self.stored = stored
+        """The bytes that were read, if the text came from bytes."""
+        self.unedited = text
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """The lines without their ends. The last is empty if the text ends with a line end."""
+        return _LINE_END.split(self.text) if "\r" in self.text else self.text.split("\n")
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        if "\r" in self.text:
+            return [0, *(end.end() for end in _LINE_END.finditer(self.text))]
+        return list(accumulate([len(line) + 1 for line in self.lines[:-1]], initial=0))
+
+    @property
+    def line_end(self) -> str:
+        first = _LINE_END.search(self.text)
+        return first[0] if first else "\n"
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column of an offset, both counted from 1."""
+        line = bisect_right(self.line_starts, offset)
+        return line, offset - self.line_starts[line - 1] + 1
+
+    def error(self, cause: str, offset: int) -> ReadError:
+        return ReadError(self.path, cause, self.position(offset)[0])
+
+    def edited(self, edits: Iterable[Edit]) -> "Source":
+        """A copy with the edits made. They must not overlap."""
+        pieces, done = [], 0
+        for start, end, text in sorted(edits):
+            pieces += [self.text[done:start], text]
+            done = end
+        copy = Source(self.path, "".join([*pieces, self.text[done:]]), self.encoding, self.stored)
+        copy.unedited = self.unedited
+        return copy
+
+    def encode(self) -> bytes:
+        """The text as the file stores it: the same encoding, byte-order mark and compression."""
+        import gzip
+
+        stored = self.stored or b""
+        compressed = is_compressed(self.path) and self.stored is not None
+        before = gzip.decompress(stored) if compressed else stored
+        try:
+            old, new = self.unedited.encode(self.encoding), self.text.encode(self.encoding)
+        except UnicodeEncodeError as error:
+            character = error.object[error.start]
+            raise WriteError(f"{self.path}: not fixed: {self.encoding} cannot hold `{character}`") from None
+        if self.stored is not None and not before.endswith(old):
+            raise WriteError(
+                f"{self.path}: not fixed: writing it as {self.encoding} would change other bytes"
+            )
+        after = before.removesuffix(old) + new
+        return gzip.compress(after, mtime=0) if compressed else after
+
+
+def is_compressed(path: Path) -> bool:
+    return path.name.lower().endswith(".gz")
+
+
+class Place(NamedTuple):
+    """Where one utterance stands in its source."""
+
+    record: Span
+    text: Span
+    id: Span | None = None
+    start: Span | None = None
+    end: Span | None = None
+    anchors: tuple[tuple[int, int], ...] = ()
+    """(offset in the utterance's text, offset in the source), in order, wherever the two fall out of
+    step: after an escape such as `&amp;`, or a wrapped line."""
+
+    def locate(self, span: Span) -> Span:
+        """The part of the source that holds this part of the utterance's text."""
+        return self._offset(span[0]), self._offset(span[1])
+
+    def _offset(self, in_text: int) -> int:
+        passed = bisect_right(self.anchors, in_text, key=lambda anchor: anchor[0])
+        text_offset, source_offset = self.anchors[passed - 1] if passed else (0, self.text[0])
+        return source_offset + in_text - text_offset

@@ -1,0 +1,46 @@
+"""Times are whole microseconds, so that they compare exactly."""
+
+from collections.abc import Iterable
+
+from conventions import limits
+
+SECOND = 1_000_000
+_SCALE = float(SECOND)
+
+
+def microseconds(seconds: float) -> int:
+    return round(seconds * _SCALE)
+
+
+def parse_time(text: str) -> int:
+    """Read a number of seconds. The `ValueError` says what is wrong with it."""
+    try:
+        seconds = float(text)
+    except ValueError:
+        advice = "; write it with a decimal point" if text.replace(",", "").isdigit() else ""
+        raise ValueError(f"`{text[:40]}` is not a time in seconds{advice}") from None
+    if not abs(seconds) < limits.SECONDS:
+        raise ValueError(f"`{text[:40]}` is not a possible time in seconds")
+    return microseconds(seconds)
+
+
+def parse_times(texts: Iterable[str]) -> list[int]:
+    """`parse_time` for a whole column, several times faster. Its `ValueError` names no culprit."""
+    seconds = list(map(float, texts))
+    if seconds and not -limits.SECONDS < min(seconds) <= max(seconds) < limits.SECONDS:
+        raise ValueError("impossible time")
+    return list(map(float.__round__, map(_SCALE.__mul__, seconds)))
+
+
+def format_time(time: int, decimals: int = 6) -> str:
+    """Seconds for a file: exact, with at least `decimals` decimals."""
+    whole, _, fraction = f"{time / SECOND:.6f}".partition(".")
+    fraction = fraction.rstrip("0").ljust(decimals, "0")
+    return f"{whole}.{fraction}" if fraction else whole
+
+
+def show_time(time: int, unlike: int = 0) -> str:
+    """Seconds for a message: two decimals, or all of them if two would look like `unlike`."""
+    rounded = f"{time / SECOND:.2f}"
+    misleading = time != unlike and rounded == f"{unlike / SECOND:.2f}"
+    return f"{format_time(time, 2) if misleading else rounded} s"

@@ -1,0 +1,1 @@
+"""Turning marked-up text into the plain words of a style."""

@@ -1,0 +1,125 @@
+"""Normalizing files and strings."""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache, partial
+from typing import NamedTuple, Unpack
+
+from conventions.errors import ContentError, ConventionsError, ReadError
+from conventions.model.findings import seconds
+from conventions.model.forms import Form
+from conventions.model.transcript import Document
+from conventions.normalizing.normalizer import Normalizer
+from conventions.normalizing.style import DEFAULT_STYLE, Style, read_style
+from conventions.parallel import ordered_map
+from conventions.reading.discovery import STANDARD_INPUT
+from conventions.settings.config import Config
+from conventions.settings.table import locate
+from conventions.settings.workspace import Options, PathName, Paths, Transcript, Workspace, shared_workspace
+
+
+class Styler:
+    """Normalizes transcripts in one style: the one named, or else the configuration's."""
+
+    def __init__(self, workspace: Workspace, style: PathName | None = None, reference: bool = True) -> None:
+        self.workspace, self._style_name, self._reference = workspace, style, reference
+        self.style = cache(self._read_style)
+        self._by_setup = cache(
+            lambda config, convention: Normalizer(self.style(config), convention, reference)
+        )
+
+    def __reduce__(self) -> tuple[type["Styler"], tuple[object, ...]]:
+        return Styler, (self.workspace, self._style_name, self._reference)
+
+    def normalizer(self, transcript: Transcript) -> Normalizer:
+        return self._by_setup(transcript.config, transcript.convention)
+
+    def document(self, transcript: Transcript) -> Document:
+        """The document with its texts normalized. A `ContentError` names each token that has no meaning."""
+        normalizer, document = self.normalizer(transcript), transcript.document
+        tiers = [normalizer.tier(tier) for tier in document.tiers]
+        if places := [place for tier in document.tiers for place in normalizer.refusals(tier)]:
+            raise ContentError("\n".join(places))
+        return document.with_tiers(tiers)
+
+    def _read_style(self, config: Config) -> Style:
+        registry = self.workspace.registry
+        if self._style_name is None and config.style:
+            return read_style(config.style, registry)
+        return read_style(locate(os.fspath(self._style_name or DEFAULT_STYLE), registry.styles), registry)
+
+
+class Written(NamedTuple):
+    text: str
+    error: ConventionsError | None = None
+    notes: Sequence[str] = ()
+
+
+def write_normalized(
+    styler: Styler, files: Sequence[str], to: str, skip_empty: bool = False
+) -> Iterator[Written]:
+    """Each file, normalized and written in a format. One bad file does not stop the rest."""
+    jobs = 1 if STANDARD_INPUT in files else styler.workspace.options.get("jobs", 1)
+    return ordered_map(partial(_write_file, styler, to, skip_empty), files, jobs)
+
+
+def _write_file(styler: Styler, to: str, skip_empty: bool, path: str) -> Written:
+    try:
+        document = styler.document(styler.workspace.open(path))
+        if skip_empty:
+            document = _without_empty(document)
+        return Written(styler.workspace.format(to).write(document), notes=document.notes)
+    except (ReadError, ContentError) as error:
+        return Written("", error)
+
+
+def _without_empty(document: Document) -> Document:
+    kept = document.with_tiers(document.tiers)
+    number = {id(tier): index for index, tier in enumerate(document.tiers)}
+    kept.order = [(number[id(each.tier)], each.index) for each in document if each.text]
+    return kept
+
+
+class Normalized(NamedTuple):
+    """One utterance's words. Times are in seconds."""
+
+    id: str
+    text: str
+    speaker: str | None
+    start: float | None
+    end: float | None
+
+
+def normalize(
+    paths: Paths, *, style: PathName | None = None, **options: Unpack[Options]
+) -> Iterator[Normalized]:
+    """The utterances of files and folders, in a style."""
+    styler = Styler(Workspace(options), style)
+    for path in styler.workspace.find(paths):
+        for each in styler.document(styler.workspace.open(path)):
+            yield Normalized(
+                each.id, each.text, each.tier.speaker or None, seconds(each.start), seconds(each.end)
+            )
+
+
+def normalize_text(text: str, *, style: PathName | None = None, **options: Unpack[Options]) -> str:
+    """One utterance in a style. Markup that has no meaning raises `ContentError`."""
+    normalizer = _normalizer_for_strings(shared_workspace(options), os.fspath(style) if style else None)
+    words = normalizer.text(text)
+    if normalizer.refused:
+        for token in filter(normalizer.refused.__contains__, normalizer.convention.forms.split(text)):
+            raise ContentError(normalizer.refused[token])
+    return words
+
+
+@lru_cache(maxsize=8)
+def _normalizer_for_strings(workspace: Workspace, style: str | None) -> Normalizer:
+    return Normalizer(
+        Styler(workspace, style).style(workspace.config_in(os.getcwd())), workspace.convention_in()
+    )
+
+
+def parse(text: str, **options: Unpack[Options]) -> list[Form]:
+    """The forms of one utterance's tokens."""
+    forms = shared_workspace(options).convention_in().forms
+    return forms.of(forms.split(text))

@@ -1,0 +1,49 @@
+"""A style is a TOML file that says how each kind of form is written."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from conventions.registry import Registry
+from conventions.settings.table import extension_chain
+
+DEFAULT_STYLE = "snor"
+
+_CHOICES = {
+    "case": ("upper", "lower", "keep"),
+    "fragments": ("keep", "optional", "drop", "complete"),
+    "mispronunciations": ("intended", "spoken"),
+    "events": ("drop", "keep"),
+    "hyphens": ("keep", "split"),
+}
+
+
+class Style(NamedTuple):
+    """docs/styles.md describes each field."""
+
+    name: str
+    description: str = ""
+    verbatim: bool = False
+    case: str = "upper"
+    fragments: str = "keep"
+    fragment_hyphens: bool = False
+    mispronunciations: str = "intended"
+    events: str = "drop"
+    unintelligible: str = ""
+    hyphens: str = "keep"
+    apostrophe: str = "'"
+    replace: Mapping[str, str] = {}
+
+
+def read_style(path: Path, registry: Registry) -> Style:
+    values: dict[str, Any] = dict(Style._field_defaults)
+    for table in extension_chain(path, registry.styles):
+        inherited = values["replace"]
+        for field, value in values.items():
+            key = field.replace("_", "-")
+            values[field] = (
+                table.choice(key, _CHOICES[key], value) if key in _CHOICES else table.get(key, value)
+            )
+        values["replace"] = inherited | {word.lower(): new for word, new in values["replace"].items()}
+        table.finish()
+    return Style(path.stem, **values)

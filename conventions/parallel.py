@@ -1,0 +1,77 @@
+"""Spreading files over processes, with results in the order that one process would give."""
+
+import os
+import signal
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from conventions.errors import ConventionsError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Below this many files for each process, starting the processes costs more than they save.
+_FILES_WORTH_A_PROCESS = 100
+_LARGEST_BATCH = 48
+
+_work: Callable[[Any], Any]
+
+
+def ordered_map(work: Callable[[Item], Result], items: Sequence[Item], jobs: int = 1) -> Iterator[Result]:
+    """`map`, in up to `jobs` processes; 0 means as many as pay. `work` and its results must pickle."""
+    processes = min(jobs, len(items)) if jobs else min(usable_cores(), len(items) // _FILES_WORTH_A_PROCESS)
+    if processes < 2:
+        yield from map(work, items)
+        return
+
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # Done here, the first item loads the grammar and lexicon once for all forked processes.
+    yield work(items[0])
+    sys.stdout.flush()
+    size = max(1, min(_LARGEST_BATCH, len(items) // (4 * processes)))
+    context = get_context("fork" if sys.platform == "linux" else None)
+    pool = ProcessPoolExecutor(processes, context, _start_worker, (work,))
+    pending: deque[Future[list[Result]]] = deque()
+    try:
+        for first in range(1, len(items), size):
+            pending.append(pool.submit(_run_batch, items[first : first + size]))
+            # A short queue keeps memory flat however many files there are.
+            if len(pending) > 3 * processes:
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending.popleft().result()
+    except BrokenExecutor as error:
+        raise ConventionsError(
+            "a worker process was killed, perhaps for lack of memory; try --jobs 1"
+        ) from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _start_worker(work: Callable[[Any], Any]) -> None:
+    from threading import Thread
+
+    global _work
+    _work = work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run_batch(items: Sequence[Any]) -> list[Any]:
+    return [_work(item) for item in items]

@@ -1,0 +1,1 @@
+"""From paths to documents: finding files, decoding them and choosing their format."""

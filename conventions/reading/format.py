@@ -1,0 +1,82 @@
+"""What a format plugin provides, and what it is given."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import ClassVar, Literal, NamedTuple
+
+from conventions.model.source import Edit, Source, Span
+from conventions.model.time import format_time
+from conventions.model.transcript import Document, Utterance
+from conventions.reading.decoding import load_source
+
+
+class Reading(NamedTuple):
+    """The user's choices for reading a file, and the way to its companion files."""
+
+    encoding: str = "utf-8"
+    tiers: Sequence[str] = ()
+    columns: Mapping[str, str] = {}
+    unsaved: Mapping[Path, Source] = {}
+    """Sources that stand in for what is on disk."""
+
+    def load(self, path: Path) -> Source:
+        return (self.unsaved and self.unsaved.get(path)) or load_source(path, self.encoding)
+
+    def load_if_present(self, path: Path) -> Source | None:
+        return self.load(path) if os.path.exists(path) or path in self.unsaved else None
+
+
+class FollowUp(NamedTuple):
+    """What a fix means for a document's companion files."""
+
+    sources: Sequence[Source] = ()
+    """The companions, edited to match."""
+    notes: Sequence[str] = ()
+    """What could not be kept in step."""
+
+
+class Format:
+    """A container for utterances. It knows nothing of the markup inside them."""
+
+    name: ClassVar[str]
+    patterns: ClassVar[tuple[str, ...]] = ()
+    """Lower-case globs for the file names that are surely this format."""
+    shared_patterns: ClassVar[tuple[str, ...]] = ()
+    """Globs for names that may be this format, if `fits` agrees."""
+
+    def fits(self, source: Source) -> bool:
+        """Whether the text has this format's shape."""
+        return False
+
+    def main_file(self, path: str) -> str:
+        """The file to read when given this one, which may be only its companion."""
+        return path
+
+    def read(self, source: Source, reading: Reading) -> Document:
+        """Raises a `ReadError` that names the line if the file is malformed."""
+        raise NotImplementedError
+
+    def replace_text(self, utterance: Utterance, characters: Span, text: str) -> list[Edit]:
+        """The edits that put `text` in place of part of an utterance's text, escaped as needed."""
+        return [Edit(*utterance.place.locate(characters), text)]
+
+    def replace_time(self, utterance: Utterance, edge: Literal["start", "end"], time: int) -> list[Edit]:
+        """The edits that move an utterance's start or end; none if that cannot be done."""
+        span: Span | None = getattr(utterance.place, edge)
+        if span is None:
+            return []
+        decimals = len(utterance.tier.source.text[slice(*span)].partition(".")[2])
+        return [Edit(*span, format_time(time, min(decimals, 6)))]
+
+    def follow(self, before: Document, after: Document) -> FollowUp:
+        """Keep companion files in step with a fix that turned `before` into `after`."""
+        return FollowUp()
+
+    def write(self, document: Document) -> str:
+        """The document as this format's text."""
+        raise NotImplementedError
+
+    def join(self, written: Iterable[str]) -> Iterator[str]:
+        """One file's text, in pieces, from what `write` gave for several documents."""
+        return iter(written)

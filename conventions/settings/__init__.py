@@ -1,0 +1,1 @@
+"""Configuration and convention files, and what they mean for each transcript."""

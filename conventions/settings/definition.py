@@ -1,0 +1,85 @@
+"""A convention, as its TOML file and those it extends define it. A configuration is one more layer."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from conventions.errors import ConfigError, unknown_name
+from conventions.registry import Registry
+from conventions.settings.table import Table, extension_chain
+
+
+class Layer(NamedTuple):
+    """The keys that a convention file and a configuration share."""
+
+    where: str
+    select: tuple[str, ...] | None = None
+    extend_select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    rules: Mapping[str, Table] = {}
+    words: tuple[str, ...] = ()
+    lexicons: tuple[Path, ...] = ()
+
+    @classmethod
+    def read(cls, table: Table) -> "Layer":
+        rules = table.table("rules")
+        return cls(
+            where=table.where,
+            select=table.strings("select") if "select" in table else None,
+            extend_select=table.strings("extend-select"),
+            ignore=table.strings("ignore"),
+            rules={name: rules.table(name) for name in rules},
+            words=table.strings("words"),
+            lexicons=table.paths("lexicon"),
+        )
+
+
+class Definition(NamedTuple):
+    name: str
+    markup: str = ""
+    lexicon_names: tuple[str, ...] = ()
+    """Names of lexicon files to look for in and above the transcripts' folder."""
+    selected: frozenset[str] = frozenset()
+    rule_tables: Mapping[str, tuple[Table, ...]] = {}
+    """Each rule's settings, the most general first."""
+    templates: Mapping[str, str] = {}
+    """The template of each rule that a file defines."""
+    words: tuple[str, ...] = ()
+    lexicons: tuple[Path, ...] = ()
+
+    def under(self, layer: Layer, registry: Registry) -> "Definition":
+        """This definition with a more particular layer over it."""
+        new = {name: table.get("template", "") for name, table in layer.rules.items() if "template" in table}
+        for name in new:
+            if name in registry.rules:
+                raise ConfigError(f"{layer.where}: `{name}` is already a rule; give yours another name")
+        defined = self._replace(templates={**self.templates, **new})
+        named = [*(layer.select or ()), *layer.extend_select, *layer.ignore, *layer.rules]
+        defined.require_rules(named, registry, layer.where)
+        selected = self.selected if layer.select is None else frozenset(layer.select)
+        tables = {name: (*self.rule_tables.get(name, ()), table) for name, table in layer.rules.items()}
+        return defined._replace(
+            selected=selected.union(layer.extend_select, new).difference(layer.ignore),
+            rule_tables={**self.rule_tables, **tables},
+            words=self.words + layer.words,
+            lexicons=layer.lexicons or self.lexicons,
+        )
+
+    def require_rules(self, names: Iterable[str], registry: Registry, where: str) -> None:
+        for name in names:
+            if name not in registry.rules and name not in self.templates:
+                raise unknown_name("rule", name, [*registry.rules, *self.templates], where)
+
+
+def read_definition(path: Path, registry: Registry) -> Definition:
+    definition = Definition(path.stem)
+    for table in extension_chain(path, registry.definitions):
+        table.get("description", "")
+        definition = definition.under(Layer.read(table), registry)._replace(
+            markup=table.choice("markup", registry.markups, definition.markup),
+            lexicon_names=table.get("lexicon-names", definition.lexicon_names),
+        )
+        table.finish()
+    if not definition.markup:
+        raise ConfigError(f"{path}: say which convention this one `extends`, or name its `markup`")
+    return definition

@@ -1,0 +1,225 @@
+"""Opening transcripts: for each file, its configuration, format, convention and lexicon."""
+
+import os
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, TypedDict
+
+from conventions.errors import ConfigError, unknown_name
+from conventions.lexicon import Lexicon
+from conventions.model.markup import FormTable
+from conventions.model.source import Source
+from conventions.model.transcript import Document, document_of_lines
+from conventions.reading.decoding import decode_source
+from conventions.reading.discovery import STANDARD_INPUT, FormatChooser, find_files
+from conventions.reading.format import Format, Reading
+from conventions.registry import Registry, installed
+from conventions.settings.config import Config
+from conventions.settings.definition import Definition, Layer, read_definition
+from conventions.settings.table import locate
+
+PathName = str | os.PathLike[str]
+Paths = PathName | Iterable[PathName]
+
+FALLBACK_CONVENTION = "isip"
+
+_MOST_SHARED = 8
+_shared: dict[str, "Workspace"] = {}
+
+
+class Options(TypedDict, total=False):
+    """What the command's common flags set. Each overrides the configuration."""
+
+    convention: PathName
+    format: str
+    config: PathName
+    lexicon: Paths
+    encoding: str
+    tiers: Sequence[str]
+    columns: Mapping[str, str]
+    select: Sequence[str]
+    extend_select: Sequence[str]
+    ignore: Sequence[str]
+    stdin_filename: PathName
+    jobs: int
+    """The number of processes; 0 means as many as pay. The default is 1."""
+
+
+class Convention:
+    """A convention with the configuration and flags applied. Files that share one share its memory."""
+
+    def __init__(self, definition: Definition, forms: FormTable, lexicon: Lexicon) -> None:
+        self.definition, self.forms, self.lexicon = definition, forms, lexicon
+        self.name = definition.name
+
+
+class Transcript(NamedTuple):
+    """A document, with all that is needed to judge it."""
+
+    document: Document
+    format: Format
+    reading: Reading
+    config: Config
+    convention: Convention
+    convention_is_fallback: bool
+    """Neither the user nor the format chose the convention."""
+
+    def reread(self, sources: Iterable[Source]) -> "Transcript":
+        """The transcript as it would be if these edited sources were saved."""
+        reading = self.reading._replace(unsaved={**self.reading.unsaved, **{s.path: s for s in sources}})
+        document = self.format.read(reading.unsaved.get(self.document.path, self.document.source), reading)
+        return self._replace(document=_bound(document, self.convention), reading=reading)
+
+
+class _Lines(Format):
+    name = "lines"
+
+    def read(self, source: Source, reading: Reading) -> Document:
+        return document_of_lines(source)
+
+
+class Workspace:
+    """Remembers what it has read, so make a new one when a configuration or lexicon changes."""
+
+    def __init__(
+        self, options: Options, registry: Registry | None = None, fallback: str = FALLBACK_CONVENTION
+    ) -> None:
+        for key in options:
+            if key not in Options.__annotations__:
+                raise unknown_name("option", key, Options.__annotations__)
+        self.options, self.registry, self._fallback = options, registry or installed(), fallback
+        self.format = cache(self._format)
+        self.config_in = cache(self._config_in)
+        self._definition = cache(self._read_definition)
+        self._convention = cache(self._make_convention)
+        self._file_above = cache(self._find_file_above)
+        if "format" in options:
+            self.format(options["format"])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Workspace, (self.options, None, self._fallback)
+
+    def find(self, paths: Paths) -> list[str]:
+        """The transcripts that these files and folders hold."""
+        return find_files(as_paths(paths), self.chooser, self._is_excluded)
+
+    def open(self, path: PathName, text: str | None = None) -> Transcript:
+        """Read a file, or standard input for `-`. `text` stands in for the file's own."""
+        piped = path == STANDARD_INPUT
+        path = Path(self.options.get("stdin_filename", "stdin") if piped else path)
+        folder = os.path.abspath(os.path.dirname(path))
+        config = self.config_in(folder)
+        reading = Reading(
+            self.options.get("encoding", config.encoding),
+            self.options.get("tiers", config.tiers),
+            {**config.columns, **self.options.get("columns", {})},
+        )
+        if text is not None:
+            source = Source(path, text)
+        elif piped:
+            source = decode_source(path, sys.stdin.buffer.read(), reading.encoding)
+        else:
+            source = reading.load(path)
+        format_name = self.options.get("format", config.format)
+        format = self.format(format_name) if format_name else self.chooser.choose(source)
+        return self._transcript(format.read(source, reading), format, reading, folder)
+
+    def open_text(self, text: str) -> Transcript:
+        """Utterances, one a line, or a whole file's text if the options name a format."""
+        if "format" in self.options:
+            return self.open("text", text)
+        return self._transcript(
+            document_of_lines(Source(Path("text"), text)), _Lines(), Reading(), os.getcwd()
+        )
+
+    def convention_in(self, folder: PathName = ".", implied: str | None = None) -> Convention:
+        """The convention for a file in this folder whose format implies `implied`."""
+        folder = os.path.abspath(folder)
+        config = self.config_in(folder)
+        definition = self._definition(config, implied)
+        lexicons = definition.lexicons
+        if not lexicons:
+            nearby = (self._file_above(folder, name) for name in definition.lexicon_names)
+            lexicons = tuple(filter(None, nearby))
+        return self._convention(config, implied, lexicons)
+
+    @cached_property
+    def chooser(self) -> FormatChooser:
+        return FormatChooser([self.format(name) for name in self.registry.formats])
+
+    def _transcript(self, document: Document, format: Format, reading: Reading, folder: str) -> Transcript:
+        config, convention = self.config_in(folder), self.convention_in(folder, document.convention)
+        chosen = self.options.get("convention") or config.convention or document.convention
+        return Transcript(_bound(document, convention), format, reading, config, convention, not chosen)
+
+    def _format(self, name: str) -> Format:
+        return self.registry.formats.get(name)()
+
+    def _config_in(self, folder: str) -> Config:
+        parent = os.path.dirname(folder)
+        if "config" in self.options:
+            return self.config_in(parent) if parent != folder else self._named_config(self.options["config"])
+        if config := Config.in_folder(folder, self.registry):
+            return config
+        return self.config_in(parent) if parent != folder else Config.empty(self.registry)
+
+    def _named_config(self, path: PathName) -> Config:
+        return Config.read(Path(path), self.registry)
+
+    def _is_excluded(self, path: str) -> bool:
+        config = self.config_in(os.path.abspath(os.path.dirname(path)))
+        return bool(config.exclude) and config.matches(config.exclude, path)
+
+    def _read_definition(self, config: Config, implied: str | None) -> Definition:
+        options, registry = self.options, self.registry
+        if "convention" in options:
+            path = locate(os.fspath(options["convention"]), registry.definitions)
+        else:
+            path = config.convention or registry.definitions.get(implied or self._fallback)
+        flags = Layer(
+            where="",
+            select=tuple(options["select"]) if "select" in options else None,
+            extend_select=tuple(options.get("extend_select", ())),
+            ignore=tuple(options.get("ignore", ())),
+            lexicons=tuple(map(Path, as_paths(options.get("lexicon", ())))),
+        )
+        definition = read_definition(path, registry).under(config.layer, registry).under(flags, registry)
+        for names in config.per_file_ignores.values():
+            definition.require_rules(names, registry, str(config.path))
+        for lexicon in definition.lexicons:
+            if not lexicon.exists():
+                raise ConfigError(f"{lexicon}: there is no such lexicon")
+        return definition
+
+    def _make_convention(self, config: Config, implied: str | None, lexicons: tuple[Path, ...]) -> Convention:
+        definition = self._definition(config, implied)
+        forms = FormTable(self.registry.markups.get(definition.markup)())
+        return Convention(definition, forms, Lexicon(lexicons, definition.words))
+
+    def _find_file_above(self, folder: str, name: str) -> Path | None:
+        path, parent = os.path.join(folder, name), os.path.dirname(folder)
+        if os.access(path, os.F_OK):
+            return Path(path)
+        return self._file_above(parent, name) if parent != folder else None
+
+
+def shared_workspace(options: Options) -> Workspace:
+    """One workspace for all calls on strings with these options, since such calls come in loops."""
+    key = f"{os.getcwd()} {options!r}"
+    if key not in _shared:
+        if len(_shared) >= _MOST_SHARED:
+            _shared.clear()
+        _shared[key] = Workspace(options)
+    return _shared[key]
+
+
+def as_paths(paths: Paths) -> list[PathName]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
+def _bound(document: Document, convention: Convention) -> Document:
+    for tier in document.tiers:
+        tier.forms = convention.forms
+    return document

@@ -1,0 +1,38 @@
+"""Help for testing a rule, in this project or in a plugin."""
+
+from pathlib import Path
+
+from conventions.checking.checker import Checker
+from conventions.checking.fixer import fix
+from conventions.checking.pages import Example, examples_of
+from conventions.checking.rule import Rule
+from conventions.settings.workspace import Transcript, Workspace
+
+
+def run_examples(rule: type[Rule], folder: Path) -> None:
+    """Assert what an installed rule's docstring claims, using an empty folder for the examples' files.
+
+    Each line of a bad example with no file name is flagged; a bad file is flagged somewhere; nothing
+    good is flagged; and the fixes settle.
+    """
+    examples = examples_of(rule)
+    assert {example.good for example in examples} == {True, False}, (
+        f"{rule.name} needs a bad and a good example"
+    )
+    checker = Checker(Workspace({"convention": rule.example_convention, "select": [rule.name]}))
+    for good in (True, False):
+        chosen = [example for example in examples if example.good == good]
+        for transcript in _open(chosen, checker.workspace, folder / ("good" if good else "bad")):
+            findings, text = checker.check(transcript), transcript.document.source.text
+            assert bool(findings) != good, f"{rule.name} gave {[f.message for f in findings]} for {text!r}"
+            fix(transcript, checker.check, unsafe=True)
+
+
+def _open(examples: list[Example], workspace: Workspace, folder: Path) -> list[Transcript]:
+    folder.mkdir()
+    files = [example for example in examples if example.file_name]
+    for example in files:
+        (folder / example.file_name).write_text(example.text, encoding="utf-8")
+    lines = [line for example in examples if not example.file_name for line in example.text.splitlines()]
+    paths = workspace.find(folder / example.file_name for example in files)
+    return [*map(workspace.open, paths), *map(workspace.open_text, lines)]
