@@ -1,0 +1,33 @@
+"""For formats whose lines are fields separated by white space."""
+
+from collections.abc import Sequence
+
+from conventions.api import ReadError, Source, Span, parse_time, parse_times
+
+
+def field_spans(source: Source, line: int, count: int) -> list[Span]:
+    """Where a line's first `count` fields stand, and then the rest of it. `line` counts from 0."""
+    text, start = source.lines[line], source.line_starts[line]
+    spans, end = [], 0
+    for field in text.split(None, count):
+        begin = text.index(field, end)
+        end = begin + len(field)
+        spans.append((start + begin, start + end))
+    return spans + [(start + len(text), start + len(text))] * (count + 1 - len(spans))
+
+
+def line_span(source: Source, line: int) -> Span:
+    return source.line_starts[line], source.line_starts[line] + len(source.lines[line])
+
+
+def time_column(source: Source, texts: Sequence[str], lines: Sequence[int]) -> list[int]:
+    """A column of times. If one is bad, the error names its line; `lines` count from 0."""
+    try:
+        return parse_times(texts)
+    except (ValueError, OverflowError):
+        for text, line in zip(texts, lines, strict=False):
+            try:
+                parse_time(text)
+            except ValueError as error:
+                raise ReadError(source.path, str(error), line + 1) from None
+        raise

@@ -1,0 +1,143 @@
+"""ISIP's word files: reading one that has no transcript, and keeping one in step with a fix."""
+
+from difflib import SequenceMatcher
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from conventions.api import Document, Edit, FollowUp, Place, Tier, Utterance, format_time, is_silence
+
+_SILENCE = "[silence]"
+
+
+class _Entry(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def utterances_of(words: Tier) -> Tier:
+    """The utterances that a word file's rows make up."""
+    groups = list(words.rows_by_id.values())
+    spoken = [[row for row in rows if words.texts[row] != _SILENCE] or rows[:1] for rows in groups]
+
+    def place(index: int) -> Place:
+        first, last = words.place(groups[index][0]), words.place(groups[index][-1])
+        spans = [words.place(row).text for row in spoken[index]]
+        offsets = accumulate((len(words.texts[row]) + 1 for row in spoken[index]), initial=0)
+        anchors = tuple(zip(offsets, (start for start, _ in spans), strict=False))
+        return Place(
+            (first.record[0], last.record[1]),
+            (spans[0][0], spans[-1][1]),
+            None,
+            first.start,
+            last.end,
+            anchors,
+        )
+
+    return Tier(
+        words.source,
+        [" ".join(words.texts[row] for row in rows) for rows in spoken],
+        list(words.rows_by_id),
+        place,
+        starts=[words.starts[rows[0]] for rows in groups],
+        ends=[words.ends[rows[-1]] for rows in groups],
+        covers_all_time=True,
+        read_words=lambda: words,
+    )
+
+
+def follow(before: Document, after: Document) -> FollowUp:
+    edits: list[Edit] = []
+    notes: list[str] = []
+    words = before.tiers[0].words
+    if words is None or words.source is before.source:
+        return FollowUp()
+    for old, new in zip(before, after, strict=True):
+        if (old.tokens, old.start, old.end) == (new.tokens, new.start, new.end):
+            continue
+        entries = _revised(old, new, words)
+        if entries is None:
+            notes.append(f"{words.source.path} is now stale: its words for {old.id} could not follow the fix")
+        else:
+            edits += [
+                _rewrite(words, row, each) for row, each in entries.items() if each != [_entry(words, row)]
+            ]
+    return FollowUp([words.source.edited(edits)] if edits else [], notes)
+
+
+def _entry(words: Tier, row: int) -> _Entry:
+    return _Entry(words.starts[row], words.ends[row], words.texts[row])
+
+
+def _revised(old: Utterance, new: Utterance, words: Tier) -> dict[int, list[_Entry]] | None:
+    """What each of the utterance's rows becomes, or None if they cannot be made to agree with it."""
+    token_rows = old.word_rows()
+    entries = {row: [_entry(words, row)] for row in words.rows_by_id.get(old.id, ())}
+    if token_rows is None or not entries:
+        return None
+    rows = [row for row in token_rows if row is not None]
+    before, after = ([form.text for form in each.forms if not is_silence(form)] for each in (old, new))
+    for change, first, last, new_first, new_last in SequenceMatcher(None, before, after, False).get_opcodes():
+        if change == "insert":
+            return None
+        if change != "equal":
+            _reword(entries, rows[first:last], after[new_first:new_last])
+    if (old.start, old.end) != (new.start, new.end):
+        return _retime(entries, new.tier.starts[new.index], new.tier.ends[new.index])
+    return entries
+
+
+def _reword(entries: dict[int, list[_Entry]], rows: list[int], tokens: list[str]) -> None:
+    if len(tokens) in (0, len(rows)):
+        for row, token in zip(rows, tokens or [_SILENCE] * len(rows), strict=True):
+            entries[row] = [entries[row][0]._replace(text=token)]
+        return
+    # Nobody has timed the new words, so they share the old ones' time by their lengths.
+    start, end = entries[rows[0]][0].start, entries[rows[-1]][0].end
+    letters = list(accumulate(map(len, tokens), initial=0))
+    times = [start + (end - start) * count // letters[-1] for count in letters]
+    entries.update({row: [] for row in entries if rows[0] <= row <= rows[-1]})
+    entries[rows[0]] = [_Entry(*span, token) for span, token in zip(pairwise(times), tokens, strict=True)]
+
+
+def _retime(entries: dict[int, list[_Entry]], start: int, end: int) -> dict[int, list[_Entry]] | None:
+    """Silence gives way or grows. A word may be trimmed, but not left outside."""
+    for row, old in entries.items():
+        inside = [each for each in old if each.end > start and each.start < end]
+        if any(each.text != _SILENCE for each in old if each not in inside):
+            return None
+        entries[row] = [_Entry(max(each.start, start), min(each.end, end), each.text) for each in inside]
+    kept = [each for each in entries.values() if each]
+    if not kept:
+        return None
+    first = kept[0][0]
+    if first.start > start:
+        pad = _Entry(start, first.start, _SILENCE)
+        kept[0][:1] = [first._replace(start=start)] if first.text == _SILENCE else [pad, first]
+    last = kept[-1][-1]
+    if last.end < end:
+        pad = _Entry(last.end, end, _SILENCE)
+        kept[-1][-1:] = [last._replace(end=end)] if last.text == _SILENCE else [last, pad]
+    return entries
+
+
+def _rewrite(words: Tier, row: int, entries: list[_Entry]) -> Edit:
+    """The row's line as these entries, with its own separators and its own spelling of unchanged times."""
+    source, place, old = words.source, words.place(row), _entry(words, row)
+    text, (line_start, line_end) = source.text, place.record
+    assert place.start and place.end
+    if not entries:
+        line, _ = source.position(line_start)
+        return Edit(line_start, source.line_starts[line] if line < len(source.lines) else line_end, "")
+    typed = {old.start: text[slice(*place.start)], old.end: text[slice(*place.end)]}
+    lines = [
+        text[line_start : place.start[0]]
+        + typed.get(each.start, format_time(each.start))
+        + text[place.start[1] : place.end[0]]
+        + typed.get(each.end, format_time(each.end))
+        + text[place.end[1] : place.text[0]]
+        + each.text
+        + text[place.text[0] + len(old.text) : line_end]
+        for each in entries
+    ]
+    return Edit(line_start, line_end, source.line_end.join(lines))

@@ -1,0 +1,157 @@
+"""ISIP's files: `id start end text` lines in `*-trans.text`, and one word a line in `*-word.text`."""
+
+import os
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from conventions.api import (
+    Document,
+    Edit,
+    FollowUp,
+    Format,
+    Place,
+    ReadError,
+    Reading,
+    Source,
+    Span,
+    Tier,
+    Utterance,
+    format_time,
+)
+from conventions_plugins.formats._fields import field_spans, line_span, time_column
+
+_TRANSCRIPT, _WORDS = "trans.text", "word.text"
+_SIDE = re.compile(r"([^-]*\d)([AB])(?:-|$)", re.IGNORECASE)
+_SHAPE = re.compile(r"\s*\S+\s+\d+\.\d+\s+\d+\.\d+(?:\s|$)")
+_EXAMPLE = "sw2001A-ms98-a-0002 0.977625 11.561375 hi um yeah"
+
+
+class _Rows(NamedTuple):
+    lines: Sequence[int]
+    ids: Sequence[str]
+    starts: Sequence[int]
+    ends: Sequence[int]
+    texts: Sequence[str]
+
+    def only(self, indexes: Sequence[int]) -> "_Rows":
+        return _Rows(*([column[index] for index in indexes] for column in self))  # type: ignore[arg-type]
+
+    def tier(self, source: Source) -> Tier:
+        def place(index: int) -> Place:
+            name, start, end, text = field_spans(source, self.lines[index], 3)
+            return Place(line_span(source, self.lines[index]), text, name, start, end)
+
+        return Tier(
+            source, self.texts, self.ids, place, starts=self.starts, ends=self.ends, covers_all_time=True
+        )
+
+
+class Isip(Format):
+    name = "isip"
+    patterns = (f"*{_TRANSCRIPT}", f"*{_WORDS}")
+    shared_patterns = ("*.txt",)
+
+    def fits(self, source: Source) -> bool:
+        lines = [line for line in source.lines if line.strip()]
+        return bool(lines) and all(map(_SHAPE.match, lines))
+
+    def main_file(self, path: str) -> str:
+        transcript = _renamed(path, _WORDS, _TRANSCRIPT)
+        return transcript if transcript and os.path.exists(transcript) else path
+
+    def read(self, source: Source, reading: Reading) -> Document:
+        name = source.path.name
+        if name.lower().endswith(_WORDS):
+            from conventions_plugins.formats._isip_words import utterances_of
+
+            tiers = [utterances_of(side.tier(source)) for side in _sides(_read_word_rows(source))]
+        elif _SIDE.match(name) and name.lower().endswith(_TRANSCRIPT):
+            tiers = [_read_rows(source).tier(source)]
+            tiers[0].id_prefix = name[: -len(_TRANSCRIPT)]
+        else:
+            tiers = [side.tier(source) for side in _sides(_read_rows(source))]
+        if not any(tiers):
+            raise ReadError(source.path, "holds no utterance")
+
+        @cache
+        def read_words() -> Tier | None:
+            word_name = _renamed(name, _TRANSCRIPT, _WORDS)
+            word_file = reading.load_if_present(source.path.with_name(word_name)) if word_name else None
+            return _read_word_rows(word_file).tier(word_file) if word_file else None
+
+        for tier in tiers:
+            _name_side(tier)
+            tier.read_words = tier.read_words or read_words
+        return Document(source, tiers, convention="isip")
+
+    def replace_text(self, utterance: Utterance, characters: Span, text: str) -> list[Edit]:
+        in_word_file = utterance.tier.source.path.name.lower().endswith(_WORDS)
+        if in_word_file and not len(text.split()) == len(utterance.text[slice(*characters)].split()) == 1:
+            return []
+        return super().replace_text(utterance, characters, text)
+
+    def follow(self, before: Document, after: Document) -> FollowUp:
+        from conventions_plugins.formats._isip_words import follow
+
+        return follow(before, after)
+
+    def write(self, document: Document) -> str:
+        lines = []
+        for each in document:
+            if each.start is None or each.end is None:
+                raise ReadError(document.path, "has no times, which the isip format needs")
+            lines.append(f"{each.id} {format_time(each.start)} {format_time(each.end)} {each.text.strip()}\n")
+        return "".join(lines)
+
+
+def _renamed(name: str, ending: str, new_ending: str) -> str | None:
+    stem, old = name[: -len(ending)], name[-len(ending) :]
+    return stem + (new_ending.upper() if old.isupper() else new_ending) if old.lower() == ending else None
+
+
+def _read_rows(source: Source) -> _Rows:
+    rows = [line.split(None, 3) for line in source.lines]
+    while rows and not rows[-1]:
+        rows.pop()
+    lines: Sequence[int] = range(len(rows))
+    if min(map(len, rows), default=4) < 4 or "#" in source.text or ";;" in source.text:
+        lines = [line for line, row in enumerate(rows) if row and not row[0].startswith(("#", ";;"))]
+        for line in lines:
+            if len(rows[line]) < 3:
+                raise ReadError(
+                    source.path, f"expected an id, two times and text, as in `{_EXAMPLE}`", line + 1
+                )
+        rows = [[*rows[line], ""][:4] for line in lines]
+    if not rows:
+        return _Rows((), (), (), (), ())
+    ids, start_texts, end_texts, texts = zip(*rows, strict=True)
+    if start_texts[1:] == end_texts[:-1]:
+        # Each start is the last end, so half the column needs no reading.
+        times = time_column(source, [*start_texts, end_texts[-1]], [*lines, lines[-1]])
+        return _Rows(lines, ids, times[:-1], times[1:], texts)
+    return _Rows(
+        lines, ids, time_column(source, start_texts, lines), time_column(source, end_texts, lines), texts
+    )
+
+
+def _read_word_rows(source: Source) -> _Rows:
+    rows = _read_rows(source)
+    return rows._replace(texts=list(map(str.rstrip, rows.texts)))
+
+
+def _sides(rows: _Rows) -> list[_Rows]:
+    """For a file that may hold several sides, such as one made by `cat`."""
+    indexes: dict[str, list[int]] = {}
+    for index, name in enumerate(rows.ids):
+        indexes.setdefault(name.rstrip("0123456789").lower(), []).append(index)
+    return [rows.only(side) for side in indexes.values()]
+
+
+def _name_side(tier: Tier) -> None:
+    name = next((each for each in tier.ids if each.startswith(tier.id_prefix)), tier.ids[0])
+    if side := _SIDE.match(name):
+        tier.speaker, tier.recording, tier.channel = side[1] + side[2], side[1], side[2].upper()
+    else:
+        tier.speaker = tier.recording = name.rstrip("0123456789").rstrip("-_") or tier.source.path.stem

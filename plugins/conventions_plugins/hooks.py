@@ -1,0 +1,46 @@
+"""Everything built in, registered through the same hooks as anyone's plugin."""
+
+from pathlib import Path
+
+from conventions.hookspecs import Lazy, hookimpl, modules_of
+
+_HERE = Path(__file__).parent
+
+
+@hookimpl
+def conventions_rules() -> list[Lazy]:
+    return modules_of("conventions_plugins.rules")
+
+
+@hookimpl
+def conventions_templates() -> list[Lazy]:
+    return modules_of("conventions_plugins.templates")
+
+
+@hookimpl
+def conventions_formats() -> list[Lazy]:
+    return modules_of("conventions_plugins.formats")
+
+
+@hookimpl
+def conventions_markups() -> list[Lazy]:
+    return modules_of("conventions_plugins.markups")
+
+
+@hookimpl
+def conventions_reporters() -> list[Lazy]:
+    return modules_of("conventions_plugins.reporters")
+
+
+@hookimpl
+def conventions_definitions() -> list[Path]:
+    return _toml_files("definitions")
+
+
+@hookimpl
+def conventions_styles() -> list[Path]:
+    return _toml_files("styles")
+
+
+def _toml_files(folder: str) -> list[Path]:
+    return [path for path in (_HERE / folder).iterdir() if path.suffix == ".toml"]

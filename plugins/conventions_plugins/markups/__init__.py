@@ -1,0 +1,1 @@
+"""For each grammar, how its parse becomes a form."""

@@ -1,0 +1,14 @@
+from collections.abc import Sequence
+
+from conventions.api import Finding, Reporter, printable
+
+
+class Concise(Reporter):
+    """One line a finding, in the form that editors jump from."""
+
+    name = "concise"
+
+    def report(self, findings: Sequence[Finding]) -> str:
+        return "".join(
+            printable(f"{f.path}:{f.line}:{f.column}: {f.rule} {f.message}") + "\n" for f in findings
+        )

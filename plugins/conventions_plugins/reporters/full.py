@@ -1,0 +1,65 @@
+from collections.abc import Sequence
+from unicodedata import combining, east_asian_width
+
+from conventions.api import Finding, Reporter, Tally, printable
+
+_COLORS = {"error": "1;31", "warning": "1;33", "place": "1", "fix": "32", "aside": "2"}
+_WIDTH = 100
+_MOST_UNDERLINED = 60
+
+
+class Full(Reporter):
+    """The text with the place underlined, what is wrong, and what to type."""
+
+    name = "full"
+    sums_up = True
+
+    def report(self, findings: Sequence[Finding]) -> str:
+        return "".join(map(self._block, findings))
+
+    def finish(self, tally: Tally) -> str:
+        return f"{tally.table()}{tally.sentence()}\n"
+
+    def _block(self, finding: Finding) -> str:
+        before, marked, after = _excerpt(finding)
+        place = self._paint("place", f"{finding.path}:{finding.line}:{finding.column}:")
+        lines = [
+            f"{place} {self._paint(finding.severity, finding.rule)} {printable(finding.message)}",
+            f"    {before}{marked}{after}".rstrip(),
+            " " * (4 + _width(before)) + self._paint(finding.severity, "^" * max(1, _width(marked))),
+        ]
+        if finding.tier:
+            # Praat and ELAN show no line numbers.
+            times = "" if finding.start is None else f", {finding.start:.2f} to {finding.end:.2f} s"
+            lines.append(self._paint("aside", f"    in tier `{finding.tier}`{times}"))
+        if finding.fix:
+            action = f"write `{finding.fix.replacement}`" if finding.fix.replacement.strip() else "remove it"
+            lines.append(self._paint("fix", f"    {finding.fix.safety} fix: {action}"))
+        if finding.advice:
+            lines.append(self._paint("aside", f"    {finding.advice}"))
+        return "\n".join(lines) + "\n\n"
+
+    def _paint(self, role: str, text: str) -> str:
+        return f"\x1b[{_COLORS[role]}m{printable(text)}\x1b[0m" if self.color else printable(text)
+
+
+def _excerpt(finding: Finding) -> tuple[str, str, str]:
+    """The line around the place, cut to fit a terminal."""
+    marked = finding.text.replace("\r", "\n").partition("\n")[0]
+    after = finding.after if marked == finding.text else " …"
+    if len(marked) > _MOST_UNDERLINED:
+        marked, after = marked[:_MOST_UNDERLINED], "…"
+    before, marked, after = printable(finding.before).lstrip(), printable(marked), printable(after).rstrip()
+    room = _WIDTH - len(marked)
+    left = max(room // 2, room - len(after))
+    if len(before) > left:
+        before = "…" + before[len(before) - left + 1 :]
+    if len(after) > room - len(before):
+        after = after[: max(0, room - len(before) - 1)] + "…"
+    return before, marked, after
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)

@@ -1,0 +1,1 @@
+"""One rule a file, named as the rule is."""

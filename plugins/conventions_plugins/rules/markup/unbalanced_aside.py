@@ -1,0 +1,25 @@
+from collections.abc import Iterator
+
+from conventions.api import Flag, Tier, TierRule, option
+from conventions_plugins.rules.markup._spans import unbalanced
+
+
+class UnbalancedAside(TierRule):
+    """Finds an aside that is unopened, unclosed, or inside another.
+
+    Talk to someone in the room goes between `<b_aside>` and `<e_aside>`. With one missing, nobody can
+    tell which words were part of the conversation.
+
+    Bad:
+        yes <b_aside> not now honey sorry about that
+        not now honey <e_aside> sorry
+
+    Good:
+        yes <b_aside> not now honey <e_aside> sorry about that
+    """
+
+    name = "unbalanced-aside"
+    across_utterances = option(True, "Whether an aside may close in a later utterance of the speaker's.")
+
+    def check(self, tier: Tier) -> Iterator[Flag]:
+        return unbalanced(tier, ["aside"], self.across_utterances)

@@ -1,0 +1,21 @@
+from conventions.api import Flag, Form, FormRule, is_untranscribed
+
+
+class Untranscribed(FormRule):
+    """Finds the placeholder that `conventions segment` leaves where there is speech.
+
+    It must give way to the words before the transcript is released or normalized.
+
+    Bad:
+        [untranscribed]
+
+    Good:
+        so we went home
+    """
+
+    name = "untranscribed"
+
+    def check(self, form: Form) -> Flag | None:
+        if not is_untranscribed(form):
+            return None
+        return Flag("this speech has not been transcribed", advice="listen, and type the words in its place")

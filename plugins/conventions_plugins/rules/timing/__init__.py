@@ -1,0 +1,1 @@
+"""Rules about times, ids and segmentation that need no audio."""

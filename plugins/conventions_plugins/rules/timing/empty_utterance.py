@@ -1,0 +1,26 @@
+from collections.abc import Iterator
+
+from conventions.api import Flag, Tier, TierRule
+
+
+class EmptyUtterance(TierRule):
+    """Finds an utterance with no text, in a format where that does not mean silence.
+
+    Nobody can tell whether it is silent or was skipped.
+
+    Bad, in sw1001A-ms98-a-trans.text:
+        sw1001A-ms98-a-0001 0.00 2.00
+
+    Good, in sw1001A-ms98-a-trans.text:
+        sw1001A-ms98-a-0001 0.00 2.00 [silence]
+    """
+
+    name = "empty-utterance"
+
+    def check(self, tier: Tier) -> Iterator[Flag]:
+        if tier.blank_is_silence or all(tier.tokens):
+            return
+        for utterance in tier:
+            if not utterance.tokens:
+                advice = "type what was said, or mark it as silence"
+                yield Flag("the utterance has no text", advice=advice, utterance=utterance, field="id")

@@ -1,0 +1,29 @@
+from collections.abc import Iterator
+
+from conventions.api import Flag, Tier, TimingRule, microseconds, option, show_time
+
+
+class LongUtterance(TimingRule):
+    """Finds an utterance, other than a silence, that is too long.
+
+    Long utterances align badly and are slow to train on.
+
+    Bad, in sw1001A-ms98-a-trans.text:
+        sw1001A-ms98-a-0001 0.00 70.00 [noise]
+
+    Good, in sw1001A-ms98-a-trans.text:
+        sw1001A-ms98-a-0001 0.00 15.00 [noise]
+        sw1001A-ms98-a-0002 15.00 70.00 [silence]
+    """
+
+    name = "long-utterance"
+    max_seconds = option(15.0, "The longest utterance that passes.")
+
+    def check(self, tier: Tier) -> Iterator[Flag]:
+        most = microseconds(self.max_seconds)
+        for index in [index for index, duration in enumerate(tier.durations) if duration > most]:
+            if not tier.silent[index]:
+                message = (
+                    f"an utterance of {show_time(tier.durations[index], most)} is over {self.max_seconds:g} s"
+                )
+                yield Flag(message, advice="split it at a pause", utterance=tier[index], field="times")

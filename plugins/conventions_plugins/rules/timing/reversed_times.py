@@ -1,0 +1,28 @@
+from collections.abc import Iterator
+
+from conventions.api import Flag, Tier, TierRule, show_time
+
+
+class ReversedTimes(TierRule):
+    """Finds an utterance that ends at or before its start.
+
+    No audio can be cut for it.
+
+    Bad, in sw1001A-ms98-a-trans.text:
+        sw1001A-ms98-a-0001 6.00 5.50 hello
+
+    Good, in sw1001A-ms98-a-trans.text:
+        sw1001A-ms98-a-0001 5.50 6.00 hello
+    """
+
+    name = "reversed-times"
+
+    def check(self, tier: Tier) -> Iterator[Flag]:
+        # Recognisers give a very short word no length at all.
+        least = 0 if tier.one_word_each else 1
+        if min(tier.durations, default=least) >= least:
+            return
+        for index, (start, end) in enumerate(zip(tier.starts, tier.ends, strict=True)):
+            if end - start < least:
+                message = f"ends at {show_time(end, start)}, not after its start at {show_time(start, end)}"
+                yield Flag(message, utterance=tier[index], field="times")

@@ -1,0 +1,31 @@
+from collections.abc import Iterator
+from itertools import compress
+
+from conventions.api import Flag, Tier, TimingRule, microseconds, option, show_time
+
+
+class ShortSilence(TimingRule):
+    """Finds a silence that is too short to be an utterance.
+
+    It is usually left over from merging two utterances. Share its time between its neighbours.
+
+    Bad, in sw1001A-ms98-a-trans.text:
+        sw1001A-ms98-a-0001 0.00 0.40 [silence]
+        sw1001A-ms98-a-0002 0.40 3.00 hello
+
+    Good, in sw1001A-ms98-a-trans.text:
+        sw1001A-ms98-a-0001 0.00 1.00 [silence]
+        sw1001A-ms98-a-0002 1.00 3.00 hello
+    """
+
+    name = "short-silence"
+    min_seconds = option(1.0, "The shortest silence that passes.")
+
+    def check(self, tier: Tier) -> Iterator[Flag]:
+        least = microseconds(self.min_seconds)
+        for index, duration in compress(enumerate(tier.durations), tier.silent):
+            if 0 < duration < least:
+                message = f"a silence of {show_time(duration, least)} is under {self.min_seconds:g} s"
+                yield Flag(
+                    message, advice="merge it into its neighbours", utterance=tier[index], field="times"
+                )

@@ -1,0 +1,110 @@
+from functools import cached_property
+
+from conventions.api import ContextRule, Flag, Form, Rule, Utterance, option, unsafe, word_list
+
+# A title's capitals may be this many words apart: Gone with the Wind.
+_TITLE_REACH = 3
+
+
+class Capitalization(ContextRule):
+    """Finds a capital that only starts a sentence, a name without one, and wrong title case.
+
+    Capitals mark names and titles and nothing else. Kinds of music are not names, and short prepositions
+    and articles inside a title are in lower case.
+
+    Bad:
+        Well that is true
+        we moved to texas
+        i like Country Western
+        we saw Gone With The Wind
+
+    Good:
+        well that is true
+        Texas is hot
+        i like country western
+        The Lord of the Rings is long
+    """
+
+    name = "capitalization"
+    severity = "warning"
+    sentence_case = option(False, "Whether sentences start with a capital.")
+    common_words = word_list("Words that are never names, whatever the lexicon says.")
+    names = word_list("Names that always have these capitals, beside those that the lexicon lists only so.")
+    minor_words = word_list("Words that are in lower case inside a title.")
+    genres = word_list("Phrases that are not names, though often typed as if they were.")
+
+    def wakes(self, form: Form) -> object:
+        word = form.intended
+        if word.islower():
+            return not form.coined and self._name(word)
+        key = word.lower()
+        return word.istitle() and len(word) > 1 and (key in self._small or self._is_common(key))
+
+    def check(self, utterance: Utterance, position: int) -> Flag | None:
+        form = utterance.tier.forms[utterance.tokens[position]]
+        word, lower = form.intended, form.intended.lower()
+        if word == lower:
+            return Flag(f"`{word}` is a name: `{self._name(word)}`", unsafe(form.respelled(self._name(word))))
+        for genre in self.genres:
+            length = genre.count(" ") + 1
+            typed = " ".join(utterance.tokens[position : position + length])
+            if typed.lower() == genre and not self._in_title(utterance, position, position + length - 1):
+                return Flag(f"`{genre}` is no name", unsafe(genre), tokens=(position, position + length - 1))
+        if lower in self.minor_words and all(_capitalized(utterance, position + step) for step in (-1, 1)):
+            if not self.sentence_case and (
+                lower != "the" or _word(utterance, position - 1).lower() in self.minor_words
+            ):
+                return Flag(f"`{lower}` is in lower case inside a title", unsafe(form.respelled(lower)))
+        elif not self.sentence_case and self._only_starts_sentence(utterance, position):
+            return Flag("a sentence does not start with a capital", unsafe(form.respelled(lower)))
+        return None
+
+    def yields_to(self, other: Rule) -> bool:
+        return other.name == "preferred-spelling"
+
+    def _only_starts_sentence(self, utterance: Utterance, position: int) -> bool:
+        before = utterance.form(position - 1)
+        starts = (
+            before is None or (position == 1 and not before.spoken) or before.text.endswith((".", "?", "!"))
+        )
+        title = any(_capitalized(utterance, position + step) for step in range(1, _TITLE_REACH + 1))
+        word = _word(utterance, position).lower()
+        never_in_title = word in self.common_words and not _capitalized(utterance, position + 1)
+        return starts and (never_in_title or (not title and self._is_common(word)))
+
+    def _in_title(self, utterance: Utterance, first: int, last: int) -> bool:
+        return _capitalized(utterance, first - 1) or _capitalized(utterance, last + 1)
+
+    def _name(self, word: str) -> str:
+        """How a word that is only ever a name is written; empty for other words."""
+        if word in self._names:
+            return self._names[word]
+        spellings = self.lexicon.spellings(word)
+        # Single letters are listed in capitals, and a small lexicon may list `Bill` but not `bill`.
+        only_name = spellings and word not in spellings and len(word) > 1
+        return spellings[0] if only_name else ""
+
+    def _is_common(self, word: str) -> bool:
+        return word in self._common or (self.lexicon.records_case and self.lexicon.spellings(word) == [word])
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return {name.lower(): name for name in self.names}
+
+    @cached_property
+    def _common(self) -> frozenset[str]:
+        return frozenset(self.common_words)
+
+    @cached_property
+    def _small(self) -> frozenset[str]:
+        return frozenset([*self.minor_words, *(genre.split()[0] for genre in self.genres if genre)])
+
+
+def _word(utterance: Utterance, position: int) -> str:
+    form = utterance.form(position)
+    return form.intended if form else ""
+
+
+def _capitalized(utterance: Utterance, position: int) -> bool:
+    word = _word(utterance, position)
+    return word[:1].isupper() and word.partition("'")[0] != "I"

@@ -1,0 +1,65 @@
+import re
+from functools import cached_property
+
+from conventions.api import ContextRule, Flag, Form, Utterance, safe, unsafe, word_map
+
+_INFLECTED = re.compile(r"([A-Z]{2,})-(s|'s|s'|ed|er|ers|er's|ing)")
+
+
+class LetterSequence(ContextRule):
+    """Finds a letter sequence with periods, a hyphen before its ending, or a symbol spelled out.
+
+    A letter sequence is one word, written as it would be in print.
+
+    Bad:
+        the F.B.I. came
+        he is a TI-er
+        she works for AT and T
+
+    Good:
+        the FBI came
+        he is a TIer
+        she works for AT&T
+        dog is spelled D O G
+    """
+
+    name = "letter-sequence"
+    symbols = word_map("Each sequence as spoken, and as written.")
+
+    def wakes(self, form: Form) -> object:
+        return (not form.text.islower() and (form.text in self._first_words or _joined(form))) or _dotted(
+            form
+        )
+
+    def check(self, utterance: Utterance, position: int) -> Flag | None:
+        form = utterance.tier.forms[utterance.tokens[position]]
+        if dotted := _dotted(form):
+            letters = form.intended if not form.intended.islower() else form.intended.upper()
+            mend = safe if letters == form.intended else unsafe
+            return Flag(
+                f"letter sequences have no periods: `{letters}`", mend(form.text.replace(dotted, letters))
+            )
+        if joined := _joined(form):
+            return Flag(f"an ending joins its letter sequence: `{joined}`", safe(form.respelled(joined)))
+        for spoken, written in self.symbols.items():
+            last = position + spoken.count(" ")
+            if " ".join(utterance.tokens[position : last + 1]) == spoken:
+                return Flag(f"`{spoken}` is written `{written}`", unsafe(written), tokens=(position, last))
+        return None
+
+    @cached_property
+    def _first_words(self) -> frozenset[str]:
+        return frozenset(spoken.partition(" ")[0] for spoken in self.symbols)
+
+
+def _dotted(form: Form) -> str:
+    """The sequence as typed, if it has periods inside it."""
+    if "." not in form.text or form.partial or len(form.intended) < 2 or not form.intended[0].isalpha():
+        return ""
+    typed = re.search(r"\.?".join(map(re.escape, form.intended)) + r"\.?", form.text)
+    return typed[0] if typed and "." in typed[0][:-1] else ""
+
+
+def _joined(form: Form) -> str:
+    inflected = "-" in form.intended and _INFLECTED.fullmatch(form.intended)
+    return inflected[1] + inflected[2] if inflected else ""

@@ -1,0 +1,42 @@
+import re
+
+from conventions.api import ContextRule, Flag, Form, Utterance, option, unsafe, word_list, word_map
+
+_DIGITS = re.compile(r"'?\d[\d.,:/-]*(?:st|nd|rd|th|'?s)?")
+
+
+class Numeral(ContextRule):
+    """Finds a number in digits or Roman numerals.
+
+    `1983` can be said in several ways, and the transcript must tell which. A numeral with a meaning of its
+    own, such as `401K`, is a word once the lexicon lists it.
+
+    Bad:
+        it was in 1983
+        after World War II
+
+    Good:
+        it was in nineteen eighty three
+        after World War Two
+    """
+
+    name = "numeral"
+    roman = word_map("Each Roman numeral and its word.")
+    counted = word_list("Phrases after which a Roman numeral is a number.")
+    trust_lexicon = option(True, "Whether a numeral that the lexicon lists is a word.")
+
+    def wakes(self, form: Form) -> bool:
+        word = form.intended
+        if word.isalpha():
+            return word in self.roman
+        return bool(_DIGITS.fullmatch(word)) and not (self.trust_lexicon and self.lexicon.vouches_for(word))
+
+    def check(self, utterance: Utterance, position: int) -> Flag | None:
+        form = utterance.tier.forms[utterance.tokens[position]]
+        message = f"`{form.intended}` is spelled out, as it was said"
+        if form.intended not in self.roman:
+            return Flag(message)
+        before = " ".join(["", *utterance.tokens[max(0, position - 3) : position]])
+        if before.endswith(tuple(f" {phrase}" for phrase in self.counted)):
+            return Flag(message, unsafe(form.respelled(self.roman[form.intended])))
+        return None

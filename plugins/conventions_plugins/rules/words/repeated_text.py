@@ -1,0 +1,57 @@
+from collections.abc import Iterator
+
+from conventions.api import Flag, Tier, TierRule, option, unsafe
+
+
+class RepeatedText(TierRule):
+    """Finds a stretch of words that stands twice in a row.
+
+    Speakers repeat a few words all the time, but hardly ever a long stretch exactly. That comes from
+    pasting twice.
+
+    Bad:
+        we drove up to the lake with all the kids we drove up to the lake with all the kids
+
+    Good:
+        i think i think we we drove up to the lake
+        no no no no no no no no no no no no no no no no no no
+    """
+
+    name = "repeated-text"
+    severity = "warning"
+    min_words = option(8, "The fewest different words in a stretch that counts.")
+
+    def check(self, tier: Tier) -> Iterator[Flag]:
+        least, previous = max(2, self.min_words), list[str]()
+        for index, tokens in enumerate(tier.tokens):
+            if len(tokens) < least:
+                continue
+            if tokens == previous and len(set(tokens)) >= least:
+                yield Flag(
+                    "this is the same text as the speaker's last long utterance", utterance=tier[index]
+                )
+            previous = tokens
+            if len(tokens) >= 2 * least and len(tokens) - len(set(tokens)) >= least:
+                for first, last in _second_copies(tokens, least):
+                    message = f"these {last - first + 1} words repeat the ones before them"
+                    yield Flag(message, unsafe(""), utterance=tier[index], tokens=(first, last))
+
+
+def _second_copies(tokens: list[str], least: int) -> Iterator[tuple[int, int]]:
+    openings = list(zip(*(tokens[offset:] for offset in range(least)), strict=False))
+    if len(set(openings)) == len(openings):
+        return
+    last_seen: dict[tuple[str, ...], int] = {}
+    resume = 0
+    for here, opening in enumerate(openings):
+        earlier, last_seen[opening] = last_seen.get(opening), here
+        if earlier is None or here < resume:
+            continue
+        length = here - earlier
+        same = next(
+            (n for n in range(length) if tokens[here + n : here + n + 1] != [tokens[earlier + n]]), length
+        )
+        # What matched is not compared again, which keeps a long text linear.
+        resume = here + same
+        if same == length and len(set(tokens[earlier:here])) >= least:
+            yield here, here + length - 1

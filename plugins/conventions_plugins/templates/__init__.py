@@ -1,0 +1,1 @@
+"""Rules that a convention file instantiates, with no Python."""
