@@ -1,7 +1,13 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
@@ -11,3 +17,38 @@ def data():
     if not folder:
         pytest.skip("CONVENTIONS_TEST_DATA does not name the folder with the real data")
     return Path(folder)
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the real command in `tmp_path`, and fails on a traceback."""
+
+    def run(*arguments, stdin="", env=None, **popen):
+        result = subprocess.run(
+            [sys.executable, "-m", "conventions", *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            cwd=tmp_path,
+            env=os.environ | (env or {}),
+            **popen,
+        )
+        assert "Traceback" not in result.stderr, result.stderr
+        return result
+
+    return run
+
+
+@pytest.fixture
+def side(tmp_path):
+    """Writes an ISIP transcript of these texts, three seconds each, and returns its path."""
+
+    def write(*texts, name="sw1001A"):
+        path = tmp_path / f"{name}-ms98-a-trans.text"
+        lines = [
+            f"{name}-ms98-a-{n + 1:04} {3 * n:.6f} {3 * n + 3:.6f} {text}\n" for n, text in enumerate(texts)
+        ]
+        path.write_text("".join(lines), encoding="utf-8")
+        return path
+
+    return write

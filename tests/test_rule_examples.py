@@ -1,0 +1,9 @@
+import pytest
+
+from conventions.registry import installed
+from conventions.testing import run_examples
+
+
+@pytest.mark.parametrize("name", installed().rules)
+def test_the_examples_on_a_rules_page_are_true(name, tmp_path):
+    run_examples(installed().rules.get(name), tmp_path)
