@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
+from unicodedata import normalize
 
 from conventions.cache import cached
 from conventions.errors import ReadError
@@ -12,8 +13,9 @@ from conventions.model.markup import fold
 from conventions.reading.decoding import load_source
 
 # Part of each cache key: raise it when the index of the same file would come out differently.
-_INDEX_VERSION = b"1"
+_INDEX_VERSION = b"2"
 _CLITICS = ("", "s", "d", "ll", "re", "ve")
+_PREFIXES = ("anti", "non", "over", "pre", "re", "semi", "un")
 _COMMENT_MARKS = ("#", ";;")
 
 
@@ -33,7 +35,7 @@ class Lexicon:
         return word in self if self.files else word in self._words
 
     def covers(self, word: str) -> bool:
-        """Whether the word is listed. The English list also covers its words' compounds and contractions."""
+        """Whether the word is listed. The English list also covers its words' compounds and other forms."""
         if word in self:
             return True
         if self.files:
@@ -41,6 +43,12 @@ class Lexicon:
         stem, apostrophe, ending = word.rpartition("'")
         if apostrophe and stem and ending.lower() in _CLITICS:
             return self.covers(stem)
+        if any(
+            word.startswith(prefix) and word[len(prefix) :] in self for prefix in _PREFIXES if len(word) > 7
+        ):
+            return True
+        if word.endswith("s") and not word.endswith("ys") and f"{word[:-1]}'s" in self:
+            return True
         return "-" in word and all(part in self or len(part) < 3 for part in word.split("-"))
 
     def spellings(self, word: str) -> list[str]:
@@ -129,7 +137,9 @@ def _english_index() -> list[str]:
     def build() -> bytes:
         from spellchecker import SpellChecker
 
-        return "\n".join(_rows(SpellChecker(language="en"))).encode()
+        words = list(SpellChecker(language="en"))
+        unaccented = [normalize("NFD", word).encode("ascii", "ignore").decode() for word in words]
+        return "\n".join(_rows(words + unaccented)).encode()
 
     # Importing the package takes longer than reading the cache, so its installation is the key.
     package = find_spec("spellchecker")

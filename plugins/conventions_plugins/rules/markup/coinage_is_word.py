@@ -1,4 +1,4 @@
-from conventions.api import Flag, Form, FormRule, unsafe
+from conventions.api import Flag, Form, FormRule, english, unsafe
 
 
 class CoinageIsWord(FormRule):
@@ -19,6 +19,9 @@ class CoinageIsWord(FormRule):
 
     def check(self, form: Form) -> Flag | None:
         if not form.coined or (word := form.intended) not in self.lexicon.spellings(word):
+            return None
+        # A coinage that caught on within the corpus is in its lexicon too.
+        if self.lexicon.files and word not in english():
             return None
         plain = form.text.replace("{", "").replace("}", "")
         return Flag(f"`{word}` is in the lexicon, so it is no coinage", unsafe(plain))

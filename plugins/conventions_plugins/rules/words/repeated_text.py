@@ -1,13 +1,16 @@
 from collections.abc import Iterator
+from itertools import pairwise
 
-from conventions.api import Flag, Tier, TierRule, option, unsafe
+from conventions.api import SECOND, Flag, Tier, TierRule, Utterance, option, unsafe
+
+_QUICKEST_WORD = SECOND // 10
 
 
 class RepeatedText(TierRule):
     """Finds a stretch of words that stands twice in a row.
 
     Speakers repeat a few words all the time, but hardly ever a long stretch exactly. That comes from
-    pasting twice.
+    pasting twice. Where word times show that it was said twice, it passes.
 
     Bad:
         we drove up to the lake with all the kids we drove up to the lake with all the kids
@@ -22,19 +25,33 @@ class RepeatedText(TierRule):
     min_words = option(8, "The fewest different words in a stretch that counts.")
 
     def check(self, tier: Tier) -> Iterator[Flag]:
-        least, previous = max(2, self.min_words), list[str]()
-        for index, tokens in enumerate(tier.tokens):
-            if len(tokens) < least:
-                continue
-            if tokens == previous and len(set(tokens)) >= least:
+        least = max(2, self.min_words)
+        long = [(index, tokens) for index, tokens in enumerate(tier.tokens) if len(tokens) >= least]
+        for (_, previous), (index, tokens) in pairwise([(0, []), *long]):
+            copies = list(_second_copies(tokens, least)) if _may_repeat(tokens, least) else []
+            if (
+                tokens == previous
+                and len(set(tokens)) >= least
+                and not _was_heard(tier[index], 0, len(tokens) - 1)
+            ):
                 yield Flag(
                     "this is the same text as the speaker's last long utterance", utterance=tier[index]
                 )
-            previous = tokens
-            if len(tokens) >= 2 * least and len(tokens) - len(set(tokens)) >= least:
-                for first, last in _second_copies(tokens, least):
+            for first, last in copies:
+                if not _was_heard(tier[index], first, last):
                     message = f"these {last - first + 1} words repeat the ones before them"
                     yield Flag(message, unsafe(""), utterance=tier[index], tokens=(first, last))
+
+
+def _may_repeat(tokens: list[str], least: int) -> bool:
+    return len(tokens) >= 2 * least and len(tokens) - len(set(tokens)) >= least
+
+
+def _was_heard(utterance: Utterance, first: int, last: int) -> bool:
+    """Whether word times leave time to say the stretch. An aligner squeezes text that is not there."""
+    words, rows = utterance.tier.words, (utterance.word_rows() or [])[first : last + 1]
+    lengths = [words.durations[row] for row in rows if row is not None] if words else []
+    return bool(lengths) and sum(lengths) >= _QUICKEST_WORD * len(lengths)
 
 
 def _second_copies(tokens: list[str], least: int) -> Iterator[tuple[int, int]]:

@@ -1,4 +1,4 @@
-from conventions.api import Flag, Form, FormRule, Rule, english, option, unsafe
+from conventions.api import Flag, Form, FormRule, Rule, english, unsafe, word_list
 
 
 class UnknownWord(FormRule):
@@ -18,23 +18,31 @@ class UnknownWord(FormRule):
     """
 
     name = "unknown-word"
-    suggestions = option(3, "How many near words to suggest.")
+    allowed = word_list("Words that the English list lacks: those of speech, and of fixed phrases.")
 
     def check(self, form: Form) -> Flag | None:
         word = form.intended
         if not word or self.lexicon.covers(word) or form.coined or word[0] == "%":
             return None
-        # A word that was never said whole needs no pronunciation, so any English word or name will do.
-        never_said = form.partial or form.mispronounced
-        if (never_said or not self.lexicon.files) and (word[0].isupper() or english().covers(word)):
+        if not self.lexicon.files and (word[0].isupper() or word in self.allowed):
             return None
-        near = self.lexicon.nearest(word, self.suggestions) if self.suggestions else []
+        # ISIP's dictionary lists whole tokens, slips and all, so such an entry excuses only a likely word.
+        listed_whole = form.text in self.lexicon
+        if listed_whole and (word[0].isupper() or _is_english(word)):
+            return None
+        near = self.lexicon.nearest(word)
+        if listed_whole and not near:
+            return None
         hint = f"; did you mean {' or '.join(f'`{each}`' for each in near)}?" if near else ""
         fix = unsafe(_respelled(form, near[0])) if len(near) == 1 else None
         return Flag(f"`{word}` is not in the lexicon{hint}", fix)
 
     def yields_to(self, other: Rule) -> bool:
         return other.name != "punctuation"
+
+
+def _is_english(word: str) -> bool:
+    return any(map(english().covers, (word, word.removesuffix("ly"), word.removesuffix("er"))))
 
 
 def _respelled(form: Form, word: str) -> str | None:
