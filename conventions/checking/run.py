@@ -9,11 +9,16 @@ from conventions.errors import ConventionsError, ReadError, WriteError
 from conventions.model.findings import Finding
 from conventions.parallel import ordered_map
 from conventions.reading.discovery import STANDARD_INPUT
-from conventions.settings.workspace import Options, Paths, Transcript, Workspace, shared_workspace
+from conventions.settings.workspace import (
+    HOW_TO_CHOOSE,
+    Options,
+    Paths,
+    Transcript,
+    Workspace,
+    shared_workspace,
+)
 
 Action = Literal["check", "fix", "diff"]
-
-HOW_TO_CHOOSE = 'choose one with --convention NAME, or `convention = "NAME"` in conventions.toml'
 
 
 class FileResult(NamedTuple):
@@ -33,7 +38,7 @@ def check_files(
     checker: Checker, files: Sequence[str], action: Action = "check", unsafe: bool = False
 ) -> Iterator[FileResult]:
     """A result for each file, in order. One bad file does not stop the rest."""
-    jobs = 1 if STANDARD_INPUT in files else checker.workspace.options.get("jobs", 1)
+    jobs = checker.workspace.jobs_for(files)
     return ordered_map(partial(_check_file, checker, action, unsafe), files, jobs)
 
 
@@ -41,7 +46,7 @@ def _check_file(checker: Checker, action: Action, unsafe: bool, path: str) -> Fi
     try:
         transcript = checker.workspace.open(path)
         if action == "check":
-            return FileResult(path, checker.check(transcript), notes=_notes(transcript))
+            return FileResult(path, checker.check(transcript), notes=transcript.notes)
         return _fix_file(checker, transcript, action, unsafe, path)
     except (ReadError, WriteError) as error:
         return FileResult(path, error=error)
@@ -56,7 +61,7 @@ def _fix_file(
     if transcript.convention_is_fallback and action == "fix":
         raise WriteError(f"{transcript.document.path}: not fixed: no convention is chosen; {HOW_TO_CHOOSE}")
     fixed = fix(transcript, checker.check, unsafe)
-    result = FileResult(path, fixed.remaining, notes=[*_notes(transcript), *fixed.notes], fixed=fixed.applied)
+    result = FileResult(path, fixed.remaining, notes=[*transcript.notes, *fixed.notes], fixed=fixed.applied)
     if action == "diff":
         return result._replace(diff="".join(map(diff, fixed.sources)))
     if path == STANDARD_INPUT:
@@ -66,14 +71,6 @@ def _fix_file(
         )
     save_sources(fixed.sources)
     return result
-
-
-def _notes(transcript: Transcript) -> list[str]:
-    notes = list(transcript.document.notes)
-    if transcript.convention_is_fallback:
-        name = transcript.convention.name
-        notes.append(f"no convention is chosen, so `{name}` is used; {HOW_TO_CHOOSE}")
-    return notes
 
 
 def check(paths: Paths, **options: Unpack[Options]) -> list[Finding]:

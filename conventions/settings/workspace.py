@@ -24,6 +24,7 @@ PathName = str | os.PathLike[str]
 Paths = PathName | Iterable[PathName]
 
 FALLBACK_CONVENTION = "isip"
+HOW_TO_CHOOSE = 'choose one with --convention NAME, or `convention = "NAME"` in conventions.toml'
 
 _MOST_SHARED = 8
 _shared: dict[str, "Workspace"] = {}
@@ -66,6 +67,14 @@ class Transcript(NamedTuple):
     convention_is_fallback: bool
     """Neither the user nor the format chose the convention."""
 
+    @property
+    def notes(self) -> list[str]:
+        """What the user should know about how it was read."""
+        notes = list(self.document.notes)
+        if self.convention_is_fallback:
+            notes.append(f"no convention is chosen, so `{self.convention.name}` is used; {HOW_TO_CHOOSE}")
+        return notes
+
     def reread(self, sources: Iterable[Source]) -> "Transcript":
         """The transcript as it would be if these edited sources were saved."""
         reading = self.reading._replace(unsaved={**self.reading.unsaved, **{s.path: s for s in sources}})
@@ -104,6 +113,10 @@ class Workspace:
     def find(self, paths: Paths) -> list[str]:
         """The transcripts that these files and folders hold."""
         return find_files(as_paths(paths), self.chooser, self._is_excluded)
+
+    def jobs_for(self, files: Sequence[str]) -> int:
+        """The `jobs` option, unless standard input is to be read, which only this process can do."""
+        return 1 if STANDARD_INPUT in files else self.options.get("jobs", 1)
 
     def open(self, path: PathName, text: str | None = None) -> Transcript:
         """Read a file, or standard input for `-`. `text` stands in for the file's own."""
