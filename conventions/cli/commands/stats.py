@@ -1,0 +1,44 @@
+"""`conventions stats`"""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+
+from conventions.cli import flags
+from conventions.cli.output import Notes, emit, emit_json, with_progress
+from conventions.corpus.stats import Stats, count_files, summarize
+from conventions.settings.workspace import Workspace
+from conventions.terminal import printable
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    flags.add_paths(parser)
+    flags.add_output_format(parser)
+    flags.add_common(parser)
+
+
+def run(arguments: Namespace) -> int:
+    workspace = Workspace(flags.options_from(arguments))
+    files = workspace.find(arguments.paths)
+    stats = summarize(with_progress(count_files(workspace, files), len(files), "Counting"))
+    Notes().tell(stats.notes)
+    if arguments.output_format == "json":
+        emit_json(stats.as_json())
+    else:
+        emit("\n".join(_sections(stats)))
+    return 0
+
+
+def _sections(stats: Stats) -> Iterator[str]:
+    yield _table(stats.figures())
+    if stats.markup:
+        yield "Markup\n" + _table([(f"  {name}", f"{number:,}", "") for name, number in stats.markup.items()])
+    if stats.one_word:
+        rows = [(f"  {word}", f"{number:,}", f"{share:6.1%}") for word, number, share in stats.one_word]
+        yield _table([("One-word utterances", f"{stats.one_word_utterances:,}", "cumulative"), *rows])
+    for histogram in stats.histograms.values():
+        yield histogram.drawn()
+
+
+def _table(rows: list[tuple[str, str, str]]) -> str:
+    lines = (f"{printable(label):28} {value:>11}  {printable(remark)}" for label, value, remark in rows)
+    return "".join(f"{line.rstrip()}\n" for line in lines)
