@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from conventions.normalizing.run import normalize as normalize
     from conventions.normalizing.run import normalize_text as normalize_text
     from conventions.normalizing.run import parse as parse
+    from conventions.scoring.cross_validation import compare as compare
+    from conventions.scoring.run import score as score
 else:
     # Each name is imported on first use, so that no job pays for another's libraries.
     _MODULES = {
@@ -35,6 +37,8 @@ else:
         "model.findings": "Finding",
         "model.forms": "Form Kind",
         "normalizing.run": "normalize normalize_text parse",
+        "scoring.cross_validation": "compare",
+        "scoring.run": "score",
     }
     _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
     __all__ = sorted(_HOMES)

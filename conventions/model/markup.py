@@ -13,6 +13,8 @@ PLAIN_CHARACTERS = {"’": "'", "‘": "'", "ʼ": "'", "´": "'", "“": '"', "�
 
 class Markup:
     name: ClassVar[str]
+    joiners: ClassVar[str] = ""
+    """If set, `split` treats a text with none of these characters as `str.split` does. Only for speed."""
 
     def split(self, text: str) -> list[str]:
         """The tokens of an utterance, in order. Each is a piece of `text`, unchanged."""

@@ -1,60 +1,81 @@
 """The aligner: sclite's costs and tie order, for many pairs of utterances at once."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from conventions.scoring.alignment import Alignment
 from conventions.scoring.long_pair import LongPair
 from conventions.scoring.ragged import Ints, Ragged, bounds_of, ranges
-from conventions.scoring.table import CORRECT, UNUSED, Table
+from conventions.scoring.table import CORRECT, Table
+from conventions.scoring.threads import threaded_map
 from conventions.scoring.vocabulary import FIRST_WORD, SKIP_COST, START, Vocabulary
 
 # The most cells in one table. A pair that needs more is aligned in blocks.
 TABLE_CELLS = 1 << 19
 LONG_PAIR_CELLS = 1 << 22
-# Longer common endings are rare, and are left to the table.
-LONGEST_ENDING = 32
+# Longer runs of common words are rare, and are left to the table.
+LONGEST_RUN = 32
 
 
 def align(vocabulary: Vocabulary, reference: Ragged, hypothesis: Ragged, jobs: int = 1) -> Alignment:
-    """Align each row of `reference` with the same row of `hypothesis`."""
-    ending = _common_endings(vocabulary, reference, hypothesis)
-    heights, widths = reference.lengths - ending + 1, hypothesis.lengths - ending + 1
-    reference_fates = np.full(len(reference.values), CORRECT, np.uint8)
-    hypothesis_fates = np.full(len(hypothesis.values), CORRECT, np.uint8)
-
-    def align_batch(pairs: Ints) -> None:
-        down = ranges(reference.bounds[pairs], heights[pairs] - 1)
-        across = ranges(hypothesis.bounds[pairs], widths[pairs] - 1)
-        words = reference.values.take(down), hypothesis.values.take(across)
-        if len(down) * len(across) > LONG_PAIR_CELLS and len(pairs) == 1:
-            fates = LongPair(vocabulary, *words).fates()
-        else:
-            fates = _batch_fates(vocabulary, *words, heights[pairs], widths[pairs])
-        reference_fates[down], hypothesis_fates[across] = fates
-
-    with ThreadPoolExecutor(jobs) as pool:
-        list((pool.map if jobs > 1 else map)(align_batch, _batches(heights, widths)))
-    reference_fates[reference.values < FIRST_WORD] = UNUSED
-    hypothesis_fates[hypothesis.values < FIRST_WORD] = UNUSED
-    return Alignment(vocabulary, reference, hypothesis, reference_fates, hypothesis_fates)
-
-
-def _common_endings(vocabulary: Vocabulary, reference: Ragged, hypothesis: Ragged) -> Ints:
-    """How many compulsory words each pair ends with on both sides. sclite always pairs those."""
-    ending = np.zeros(len(reference), np.intp)
+    """Align each row of `reference` with the same row of `hypothesis`, in `jobs` threads."""
+    sides = reference, hypothesis
+    fates = [np.full(len(side.values), CORRECT, np.uint8) for side in sides]
+    # sclite always pairs a common ending, and a common opening if it pairs that opening's last word.
+    # So that word stays in the table, and where it is not paired the opening is put back.
     room = np.minimum(reference.lengths, hypothesis.lengths)
+    ending = _common_run(vocabulary, sides, room, -1)
+    opening = np.maximum(_common_run(vocabulary, sides, room - ending, 1) - 1, 0)
+
+    def align_rest(pairs: Ints) -> None:
+        heights, widths = (side.lengths[pairs] - opening[pairs] - ending[pairs] + 1 for side in sides)
+        starts = [side.starts[pairs] + opening[pairs] for side in sides]
+
+        def align_batch(batch: Ints) -> None:
+            down, across = (
+                ranges(starts[0][batch], heights[batch] - 1),
+                ranges(starts[1][batch], widths[batch] - 1),
+            )
+            words = reference.values.take(down), hypothesis.values.take(across)
+            if len(batch) == 1 and len(down) * len(across) > LONG_PAIR_CELLS:
+                fates[0][down], fates[1][across] = LongPair(vocabulary, *words).fates()
+            else:
+                fates[0][down], fates[1][across] = _batch_fates(
+                    vocabulary, *words, heights[batch], widths[batch]
+                )
+
+        threaded_map(align_batch, list(_batches(heights, widths)), jobs)
+
+    align_rest(np.arange(len(reference)))
+    trimmed = np.flatnonzero(opening)
+    kept = [
+        side_fates[side.starts[trimmed] + opening[trimmed]]
+        for side, side_fates in zip(sides, fates, strict=True)
+    ]
+    opening[:] = 0
+    align_rest(trimmed[(kept[0] != CORRECT) | (kept[1] != CORRECT)])
+
+    for side, side_fates in zip(sides, fates, strict=True):
+        side_fates *= side.values >= FIRST_WORD
+    return Alignment(vocabulary, reference, hypothesis, fates[0], fates[1])
+
+
+def _common_run(vocabulary: Vocabulary, sides: tuple[Ragged, Ragged], room: Ints, step: int) -> Ints:
+    """How many compulsory words, up to `room`, both sides begin with (`step` 1) or end with (-1)."""
+    run = np.zeros(len(room), np.intp)
     pairs = np.flatnonzero(room)
+    firsts = [side.starts if step == 1 else side.bounds[1:] - 1 for side in sides]
     compulsory = vocabulary.skip_cost == SKIP_COST
-    for length in range(1, LONGEST_ENDING + 1):
-        words = reference.values.take(reference.bounds[1:].take(pairs) - length)
-        same = words == hypothesis.values.take(hypothesis.bounds[1:].take(pairs) - length)
-        pairs = pairs.compress(same & compulsory.take(words))
-        ending[pairs] = length
-        pairs = pairs.compress(room.take(pairs) > length)
-    return ending
+    for length in range(LONGEST_RUN):
+        ours, theirs = (
+            side.values.take(first.take(pairs) + step * length)
+            for side, first in zip(sides, firsts, strict=True)
+        )
+        pairs = pairs.compress((ours == theirs) & compulsory.take(ours))
+        run[pairs] = length + 1
+        pairs = pairs.compress(room.take(pairs) > length + 1)
+    return run
 
 
 def _batches(heights: Ints, widths: Ints) -> Iterator[Ints]:

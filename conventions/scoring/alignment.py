@@ -1,14 +1,14 @@
 """What the aligner found: the fate of every word, read as counts or as steps."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from conventions.scoring.ragged import Bools, Ints, Ragged
-from conventions.scoring.table import SUBSTITUTED, UNPAIRED, UNUSED
+from conventions.scoring.table import CORRECT, SUBSTITUTED, UNPAIRED, UNUSED
 from conventions.scoring.vocabulary import SKIP_COST, Vocabulary
 
 
@@ -36,6 +36,34 @@ class Alignment:
     reference_fates: Ints
     hypothesis_fates: Ints
 
+    def take(self, pairs: Ints) -> "Alignment":
+        def fates(side: Ragged, values: Ints) -> Ints:
+            return Ragged(values, side.bounds).take(pairs).values
+
+        return Alignment(
+            self.vocabulary,
+            self.reference.take(pairs),
+            self.hypothesis.take(pairs),
+            fates(self.reference, self.reference_fates),
+            fates(self.hypothesis, self.hypothesis_fates),
+        )
+
+    def paired_places(self) -> tuple[Ints, Ints]:
+        """The places of the reference's words that are paired, and of their partners."""
+        ours, theirs = (
+            np.flatnonzero((fates == CORRECT) | (fates == SUBSTITUTED))
+            for fates in (self.reference_fates, self.hypothesis_fates)
+        )
+        return ours, theirs
+
+    def divided(self, reference: Ragged, blocks: Ints) -> "Alignment":
+        """The same steps, cut at the rows of `reference`, which were aligned in runs with these bounds."""
+        ours, theirs = self.paired_places()
+        after_last_pair = np.append(0, theirs + 1)[ours.searchsorted(reference.bounds)]
+        block_starts = self.hypothesis.starts.repeat(np.diff(blocks))
+        bounds = np.maximum(after_last_pair, np.append(block_starts, len(self.hypothesis.values)))
+        return replace(self, reference=reference, hypothesis=Ragged(self.hypothesis.values, bounds))
+
     def _missed(self, side: Ragged, fates: Ints) -> Bools:
         """Which words are unpaired and not optional."""
         missed: Bools = fates == UNPAIRED
@@ -53,14 +81,14 @@ class Alignment:
 
     @cached_property
     def counts(self) -> Ints:
-        """A row for each pair: correct words, substitutions, deletions, insertions."""
+        """Rows of correct words, substitutions, deletions and insertions, with a column for each pair."""
         reference, hypothesis = self.reference, self.hypothesis
         substitutions = reference.count(self.reference_fates == SUBSTITUTED)
         deletions, insertions = reference.count(self.deleted), hypothesis.count(self.inserted)
         # As in sclite, an optional word that only the hypothesis has is a correct word.
         words = reference.lengths - reference.count(self.reference_fates == UNUSED)
         words += hypothesis.count((self.hypothesis_fates == UNPAIRED) & ~self.inserted)
-        return np.stack([words - substitutions - deletions, substitutions, deletions, insertions], axis=1)
+        return np.stack([words - substitutions - deletions, substitutions, deletions, insertions])
 
     def placed_steps(self, pair: int) -> Iterator[PlacedStep]:
         """A pair's steps in order. Among unpaired words, sclite puts the reference's first."""
@@ -92,6 +120,8 @@ class Alignment:
 
     def commonest(self, edit: str, limit: int) -> list[tuple[Step, int]]:
         """The commonest steps of one kind (S, D or I), with how often each occurs."""
+        if not limit:
+            return []
         size, words = len(self.vocabulary.words), self.vocabulary.words
         if edit == "S":
             codes = (
@@ -104,7 +134,7 @@ class Alignment:
             codes = self.hypothesis.values.compress(self.inserted)
         codes, counts = np.unique(codes, return_counts=True)
         # Ties go by spelling, because word ids follow the order of the input.
-        kept = counts >= (np.sort(counts)[-limit] if len(counts) > limit else 0)
+        kept = counts >= (np.sort(counts)[-limit] if limit < len(counts) else 0)
         found = sorted(
             (-count, words[code // size], words[code % size])
             for code, count in zip(codes[kept].tolist(), counts[kept].tolist(), strict=True)

@@ -18,7 +18,7 @@ class _Numbers(dict[bytes, int]):
         return number
 
 
-class ChunkIndex:
+class _Index:
     """A dictionary, with an array in front of it that answers for chunks of up to eight bytes."""
 
     def __init__(self) -> None:
@@ -74,3 +74,10 @@ class ChunkIndex:
         )
         numbers[others] = numbers_at(others)
         return numbers
+
+
+def split_texts(texts: list[str], jobs: int = 1) -> tuple[list[str], Ragged]:
+    """The distinct chunks, and for each text a row of indexes into them."""
+    index = _Index()
+    rows = index.split(texts)
+    return index.chunks(), rows

@@ -6,50 +6,74 @@ from conventions.scoring.lattice import Lattice
 from conventions.scoring.ragged import Ints, bounds_of
 
 
-def _running_minimum(values: Ints, reach: int) -> None:
-    """In place, where no minimum carries further than `reach` places."""
-    # One pass of `accumulate` takes as long as twenty of `minimum`, which also costs 300 places a call.
-    if reach.bit_length() * (len(values) + 6000) > 20 * len(values):
-        np.minimum.accumulate(values, out=values)
-        return
-    for power in range(reach.bit_length()):
-        values[1 << power :] = np.minimum(values[1 << power :], values[: -(1 << power)])
+class RunningMinimum:
+    """The running minimum of `length` values, where none carries further than `reach` places."""
+
+    def __init__(self, length: int, reach: int, dtype: type[np.int32 | np.int64]) -> None:
+        # `accumulate` is forty times slower a value than `minimum`, so doubling shifts win on long rows.
+        shifts = [1 << power for power in range(reach.bit_length())]
+        if len(shifts) * (length + 10_000) > 40 * length:
+            shifts = []
+        buffers = np.full((2, reach + length), np.iinfo(dtype).max, dtype)
+        self.values: Ints = buffers[0, reach:]
+        self._passes = [
+            (buffers[turn % 2, reach:], buffers[turn % 2, reach - shift : -shift], buffers[~turn % 2, reach:])
+            for turn, shift in enumerate(shifts)
+        ]
+        self._last = self._passes.pop()[:2] if shifts else None
+
+    def into(self, result: Ints) -> Ints:
+        """Write the running minimum of `values`, which this spoils."""
+        if self._last is None:
+            return np.minimum.accumulate(self.values, out=result)
+        for values, shifted, lower in self._passes:
+            np.minimum(values, shifted, out=lower)
+        np.minimum(*self._last, out=result)
+        return result
 
 
 class Insertions:
     """Lowers the costs in a row to what skipping hypothesis words allows.
 
-    Less the running sum of skip costs, that is a running minimum. A `barrier` in the sum at the
-    start of each hypothesis or branch keeps the minimum from carrying over from the one before.
+    Rows hold their costs less `baseline`, the cost of skipping everything up to each column, so
+    this is a running minimum. A `barrier` in the baseline at the start of each hypothesis keeps the
+    minimum from carrying over from the one before. Branches are swept in the same way, level by level.
     """
 
     def __init__(self, lattice: Lattice, skip_costs: Ints, widths: Ints, barrier: int) -> None:
-        self._levels = lattice.levels
-        self._reach = int(widths.max()) - 1
         costs = lattice.cheapest_costs(skip_costs)
         costs[bounds_of(widths)[1:-1]] = barrier
-        for level in self._levels:
+        rises = costs * (lattice.depth == 0) if lattice.branches else costs
+        self.dtype: type[np.int32 | np.int64] = np.int32 if rises.sum() + barrier < 2**29 else np.int64
+        self.rises: Ints = rises.astype(self.dtype)
+        self.baseline: Ints = np.cumsum(self.rises, dtype=self.dtype)
+
+        self._trunk = np.flatnonzero(lattice.depth == 0) if lattice.branches else None
+        trunk_length = len(costs) if self._trunk is None else len(self._trunk)
+        self._minimum = RunningMinimum(trunk_length, int(widths.max()) - 1, self.dtype)
+        self.pending: Ints = self._minimum.values if self._trunk is None else np.empty(len(costs), self.dtype)
+        """Where the caller puts the row to be lowered."""
+        self._levels = []
+        for level in lattice.levels:
             costs[level.heads] = barrier
-        self._trunk = np.flatnonzero(lattice.depth == 0) if self._levels else slice(None)
-        trunk_sums = np.cumsum(costs[self._trunk])
-        self.dtype: type[np.int32 | np.int64] = np.int32 if trunk_sums[-1] + barrier < 2**29 else np.int64
-        self._trunk_sums: Ints = trunk_sums.astype(self.dtype)
-        self._level_sums = [np.cumsum(costs[level.places]) for level in self._levels]
+            self._levels.append((level, np.cumsum(costs[level.places]), self.rises[level.closes]))
 
-    def _sweep(self, row: Ints, places: Ints | slice, sums: Ints) -> None:
-        values = row[places] - sums
-        _running_minimum(values, self._reach)
-        row[places] = values + sums
-
-    def apply(self, row: Ints) -> None:
-        if not self._levels:
-            return self._sweep(row, self._trunk, self._trunk_sums)
-        levels = list(zip(self._levels, self._level_sums, strict=True))
-        for level, sums in reversed(levels):
-            self._sweep(row, level.places, sums)
-            row[level.closes] = np.minimum.reduceat(row[level.ends], level.first_ends)
-        self._sweep(row, self._trunk, self._trunk_sums)
-        for level, sums in levels:
+    def into(self, result: Ints) -> None:
+        """Write the lowered row."""
+        if self._trunk is None:
+            self._minimum.into(result)
+            return
+        row = self.pending
+        for level, sums, rises in reversed(self._levels):
+            _sweep(row, level.places, sums)
+            row[level.closes] = np.minimum.reduceat(row[level.ends], level.first_ends) - rises
+        self._minimum.values[:] = row[self._trunk]
+        row[self._trunk] = self._minimum.into(result[: len(self._trunk)])
+        for level, sums, _ in self._levels:
             row[level.heads] = row[level.forks]
-            self._sweep(row, level.places, sums)
-        return None
+            _sweep(row, level.places, sums)
+        result[:] = row
+
+
+def _sweep(row: Ints, places: Ints, sums: Ints) -> None:
+    row[places] = np.minimum.accumulate(row[places] - sums) + sums

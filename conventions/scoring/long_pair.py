@@ -59,7 +59,7 @@ class LongPair:
         widths = np.array([len(self._columns)])
         self._insertions = Insertions(self._across.lattice, self._across.skip_costs, widths, self._dearest)
         # Blocks of about the root of the length balance the rows kept against the rows of a block.
-        wanted = np.arange(0, self._last_row, max(isqrt(self._last_row) // 2, 1) + 1)
+        wanted = np.arange(0, self._last_row, isqrt(self._last_row) + 1)
         cuts = self._down.trunk[self._down.trunk.searchsorted(wanted)]
         self._blocks = list(pairwise(sorted({0, *cuts.tolist(), self._last_row}))) or [(0, 0)]
 
@@ -77,9 +77,13 @@ class LongPair:
         )
 
     def _widened(self, first: int, costs: Ints) -> Ints:
-        row = np.full(len(self._columns), self._dearest, self._insertions.dtype)
+        """A whole row of costs from part of one."""
+        insertions = self._insertions
+        row = np.full_like(insertions.baseline, self._dearest)
         row[first : first + len(costs)] = costs
-        self._insertions.apply(row)
+        np.subtract(row, insertions.baseline, out=insertions.pending)
+        insertions.into(row)
+        row += insertions.baseline
         return row
 
     def _forward(self, known_cost: int | None) -> list[Ints]:
@@ -96,7 +100,7 @@ class LongPair:
             left = wanted.argmax()
             wanted[left:] |= leaving[left:] <= limit
             window = self._across.window(wanted)
-            rows.append(self._widened(window[0], self._table((first, last), window, top).costs[-1]))
+            rows.append(self._widened(window[0], self._table((first, last), window, top).bottom))
         return rows
 
     def fates(self) -> tuple[Ints, Ints]:

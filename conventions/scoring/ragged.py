@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import Any, Self
 
@@ -39,6 +40,14 @@ class Ragged:
         lengths = np.fromiter(map(len, rows), np.intp, len(rows))
         return cls(np.fromiter(chain.from_iterable(rows), np.int32), bounds_of(lengths))
 
+    @classmethod
+    def stacked(cls, parts: Sequence["Ragged"]) -> "Ragged":
+        """The rows of each part in turn."""
+        if len(parts) < 2:
+            return parts[0] if parts else cls.from_lists([])
+        lengths = np.concatenate([part.lengths for part in parts])
+        return cls(np.concatenate([part.values for part in parts]), bounds_of(lengths))
+
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
@@ -49,18 +58,37 @@ class Ragged:
     def starts(self) -> Ints:
         return self.bounds[:-1]
 
-    @property
+    @cached_property
     def lengths(self) -> Ints:
         return np.diff(self.bounds)
 
     def take(self, rows: Ints) -> "Ragged":
         """These rows, in this order."""
+        if len(rows) == len(self) and (rows[1:] > rows[:-1]).all():
+            return self
         lengths = self.lengths.take(rows)
         return Ragged(self.values.take(ranges(self.bounds.take(rows), lengths)), bounds_of(lengths))
 
     def joined(self, bounds: Ints) -> "Ragged":
         """The rows between each two `bounds` made into one."""
         return Ragged(self.values, self.bounds.take(bounds))
+
+    def gathered(self, groups: "Ragged") -> "Ragged":
+        """A row for each group, made of the rows that it lists."""
+        return self.take(groups.values).joined(groups.bounds)
+
+    def expanded(self, table: "Ragged") -> "Ragged":
+        """With each value replaced by that row of `table`."""
+        if (table.lengths == 1).all():
+            return Ragged(table.values[self.values], self.bounds)
+        lengths = table.lengths[self.values]
+        places = ranges(table.starts[self.values], lengths)
+        return Ragged(table.values.take(places), bounds_of(lengths).take(self.bounds))
+
+    def find(self, wanted: list[int]) -> list[tuple[int, int]]:
+        """The row and value of each occurrence of these values."""
+        places = np.flatnonzero(np.isin(self.values, wanted) if wanted else [])
+        return list(zip(self.rows_of(places).tolist(), self.values[places].tolist(), strict=True))
 
     def count(self, chosen: Bools) -> Ints:
         """How many values of each row are chosen."""

@@ -13,6 +13,7 @@ Numbers = NDArray[np.number[Any]]
 Z_95 = 1.959963984540054
 FEWEST_GROUPS = 6
 MOST_EXACT_RANKS = 100
+MOST_EXACT_DIFFERENCES = 50
 
 
 def _normal_p(z: float) -> float:
@@ -28,27 +29,41 @@ def sign_p(differences: Numbers) -> float:
     return min(1.0, 2 * sum(exp(common - lgamma(k + 1) - lgamma(trials - k + 1)) for k in rarer))
 
 
-def matched_pairs_p(differences: Numbers) -> float:
-    """Gillick and Cox's test that the mean difference is zero."""
-    if len(np.unique(differences)) < 2:
+def _exact_p(values: Ints) -> float:
+    """The chance of a sum as far from zero as this one, if each sign were the toss of a coin."""
+    total, positive = int(np.abs(values).sum()), int(values[values > 0].sum())
+    chances = np.zeros(total + 1)
+    chances[0] = 1
+    for size in np.abs(values).tolist():
+        chances = (chances + np.roll(chances, size)) / 2
+    return min(1.0, 2 * float(chances[: min(positive, total - positive) + 1].sum()))
+
+
+def matched_pairs_p(differences: Ints) -> float:
+    """Gillick and Cox's test that the mean difference is zero, made exact for a few differences."""
+    if len(differences) <= MOST_EXACT_DIFFERENCES:
+        return _exact_p(differences)
+    if differences.min() == differences.max():
         # With no variance to estimate, all that is known is how many differences agree.
         return sign_p(differences)
-    return _normal_p(float(differences.mean() / differences.std(ddof=1)) * sqrt(len(differences)))
+    # Sorted, so that the order of the input cannot change the rounding.
+    return _normal_p(float(differences.mean() / np.sort(differences).std(ddof=1)) * sqrt(len(differences)))
+
+
+def signed_ranks(differences: Numbers) -> Ints:
+    """Twice the rank of each difference by size, with its sign. Zeros are dropped, and ties share a rank."""
+    differences = differences[differences != 0]
+    _, size_of, ties = np.unique(np.abs(differences), return_inverse=True, return_counts=True)
+    ranks: Ints = (2 * np.cumsum(ties) - ties + 1)[size_of] * np.where(differences > 0, 1, -1)
+    return ranks
 
 
 def signed_rank_p(differences: Numbers) -> float:
-    """Wilcoxon's test. Zeros are dropped, and equal sizes share their mean rank."""
-    differences = differences[differences != 0]
-    _, size_of, ties = np.unique(np.abs(differences), return_inverse=True, return_counts=True)
-    doubled_ranks = (2 * np.cumsum(ties) - ties + 1)[size_of]
-    total, positive = int(doubled_ranks.sum()), int(doubled_ranks[differences > 0].sum())
-    if len(differences) > MOST_EXACT_RANKS:
-        return _normal_p((2 * positive - total) / sqrt(np.square(doubled_ranks, dtype=float).sum()))
-    chances = np.zeros(total + 1)
-    chances[0] = 1
-    for rank in doubled_ranks.tolist():
-        chances = (chances + np.roll(chances, rank)) / 2
-    return min(1.0, 2 * float(chances[: min(positive, total - positive) + 1].sum()))
+    """Wilcoxon's test."""
+    ranks = signed_ranks(differences)
+    if len(ranks) <= MOST_EXACT_RANKS:
+        return _exact_p(ranks)
+    return _normal_p(int(ranks.sum()) / sqrt(np.square(ranks, dtype=float).sum()))
 
 
 def _student_95(freedom: int) -> float:

@@ -4,17 +4,14 @@ import numpy as np
 
 from conventions.scoring.alignment import Alignment
 from conventions.scoring.ragged import Ints
-from conventions.scoring.table import CORRECT, SUBSTITUTED, UNUSED
+from conventions.scoring.table import SUBSTITUTED, UNUSED
 
 
 def _insertion_places(alignment: Alignment) -> tuple[Ints, Ints]:
     """For each insertion, its utterance and the reference place that it comes before."""
     inserted = np.flatnonzero(alignment.inserted)
     utterances = alignment.hypothesis.rows_of(inserted)
-    ours, theirs = (
-        np.flatnonzero((fates == CORRECT) | (fates == SUBSTITUTED))
-        for fates in (alignment.reference_fates, alignment.hypothesis_fates)
-    )
+    ours, theirs = alignment.paired_places()
     next_paired = np.append(ours, len(alignment.reference_fates))[theirs.searchsorted(inserted)]
     return utterances, np.minimum(next_paired, alignment.reference.bounds[utterances + 1])
 

@@ -50,12 +50,20 @@ class Table:
         self._skip_costs = vocabulary.skip_cost.take(hypothesis)
 
         dearest = SKIP_COST * (self.height + int(widths.max())) + (0 if top is None else int(top.max()))
-        insertions = Insertions(self._across, self._skip_costs, widths, dearest)
-        self.costs: Ints = np.empty((self.height, self.width), insertions.dtype)
-        self.costs[0] = np.where(hypothesis == START, 0, dearest) if top is None else top
-        insertions.apply(self.costs[0])
+        self._insertions = insertions = Insertions(self._across, self._skip_costs, widths, dearest)
+        # Each cost, less the baseline of its column and SKIP_COST for each row: most skips are then free.
+        self._costs: Ints = np.empty((self.height, self.width), insertions.dtype)
+        top = np.where(hypothesis == START, 0, dearest) if top is None else top
+        insertions.pending[:] = top - insertions.baseline
+        insertions.into(self._costs[0])
         self.differs = self._differences()
-        self._fill(insertions, dearest)
+        self._fill(dearest)
+
+    @property
+    def bottom(self) -> Ints:
+        """The costs of the last row."""
+        costs: Ints = self._costs[-1] + self._insertions.baseline + SKIP_COST * (self.height - 1)
+        return costs
 
     def _spread(self, values: NDArray[Any]) -> NDArray[Any]:
         """A value for each pair, as a value for each column."""
@@ -93,37 +101,45 @@ class Table:
             jumps[row].append((source, slice(start, stop)))
         return jumps
 
-    def _fill(self, insertions: Insertions, impossible: int) -> None:
-        costs, reference = self.costs, self._reference
-        deletions = self._vocabulary.skip_cost.take(reference).astype(costs.dtype)
-        deletions[self._down.marked.reshape(-1, self.height).T] = impossible
-        only_words = ((deletions == SKIP_COST) | (reference == START)).all(axis=1).tolist()
-        only_marks = (deletions == impossible).all(axis=1).tolist()
+    def _fill(self, impossible: int) -> None:
+        costs, reference, insertions = self._costs, self._reference, self._insertions
+        marked = self._down.marked.reshape(-1, self.height).T
+        deletions = np.where(marked, impossible, self._vocabulary.skip_cost.take(reference) - SKIP_COST)
+        deletions = deletions.astype(costs.dtype)
+        only_words = ((deletions == 0) | (reference == START)).all(axis=1).tolist()
+        only_marks = set(np.flatnonzero(marked.all(axis=1)).tolist())
         # Each cell's cost by way of pairing its two words. Only words pair.
-        self._paired = paired = np.multiply(self.differs, SUBSTITUTION_COST, dtype=costs.dtype)
-        paired += np.where(self._hypothesis < FIRST_WORD, impossible, 0).astype(costs.dtype)
+        self._paired = paired = self.differs.astype(costs.dtype)
+        paired *= SUBSTITUTION_COST
+        paired += (
+            (self._hypothesis < FIRST_WORD).astype(costs.dtype) * impossible - SKIP_COST - insertions.rises
+        )
         jumps = self._jumps_by_row()
-        for number in range(1, self.height):
-            above, row, diagonal = costs[number - 1], costs[number], paired[number]
-            if only_marks[number]:
+        rows = zip(costs, costs[:, :-1], costs[1:], paired[1:], paired[1:, 1:], strict=False)
+        for number, (above, above_left, row, diagonal, diagonal_rest) in enumerate(rows, 1):
+            if number in only_marks:
                 row[:] = impossible
             else:
-                diagonal[1:] += above[:-1]
-                if only_words[number]:
-                    np.add(above, SKIP_COST, out=row)
-                else:
-                    diagonal += self._spread((reference[number] < FIRST_WORD) * costs.dtype.type(impossible))
-                    np.add(above, self._spread(deletions[number]), out=row)
-                np.minimum(row, diagonal, out=row)
-                insertions.apply(row)
+                diagonal_rest += above_left
+                if not only_words[number]:
+                    diagonal += self._spread(
+                        (reference[number] < FIRST_WORD).astype(costs.dtype) * impossible
+                    )
+                    above = above + self._spread(deletions[number])
+                np.minimum(above, diagonal, out=insertions.pending)
+                insertions.into(row)
             for source, columns in jumps.get(number, ()):
-                np.minimum(row[columns], costs[source, columns], out=row[columns])
+                reached = costs[source, columns] - SKIP_COST * (number - source)
+                np.minimum(row[columns], reached, out=row[columns])
 
     def _moves(self) -> Ints:
-        inserted = np.zeros(self.costs.shape, bool)
-        np.equal(self.costs[:, 1:], self.costs[:, :-1] + self._skip_costs[1:], out=inserted[:, 1:])
+        skipped = self._costs[:, :-1]
+        if self._across.branches:
+            skipped = skipped + (self._skip_costs - self._insertions.rises)[1:]
+        inserted = np.zeros(self._costs.shape, bool)
+        np.equal(self._costs[:, 1:], skipped, out=inserted[:, 1:])
         inserted &= self._hypothesis != START
-        moves: Ints = (self._paired == self.costs).view(np.uint8) * np.uint8(PAIR)
+        moves: Ints = (self._paired == self._costs).view(np.uint8) * np.uint8(PAIR)
         moves += inserted
         moves[0] = INSERT
         if self._across.branches:
@@ -144,7 +160,8 @@ class Table:
         ):
             if chosen.any():
                 sources = cells[chosen, None] - lattice.distances_back(marks[chosen]) * stride
-                cells[chosen] = sources[np.arange(len(sources)), self.costs.take(sources).argmin(axis=1)]
+                costs = self._costs.take(sources) + SKIP_COST * (sources // self.width)
+                cells[chosen] = sources[np.arange(len(sources)), costs.argmin(axis=1)]
         return cells
 
     def trace(self, rows: Ints, columns: Ints) -> Trace:

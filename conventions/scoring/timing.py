@@ -1,21 +1,20 @@
 """Pairing by time, on arrays of microseconds."""
 
 import numpy as np
+from numpy.typing import NDArray
 
+from conventions.model.time import SECOND
 from conventions.scoring.ragged import Ints
 
-SECOND = 1_000_000
 
-
-def assign_words(segment_ends: Ints, starts: Ints, ends: Ints) -> Ints:
-    """The segment that takes each word, by sclite's rule. Both are in the order of their starts.
+def assign_words(segment_ends: Ints, midpoints: NDArray[np.float64]) -> Ints:
+    """The segment that takes each word, by sclite's rule. Both are in order; midpoints are in seconds.
 
     A segment takes words until one's midpoint reaches its end, and the last takes all that remain.
     """
     # sclite holds segment ends in 32 bits. Its rounding decides a midpoint that falls exactly on an end.
     limits = np.maximum.accumulate((segment_ends / SECOND).astype(np.float32)).astype(float)
-    midpoints = np.maximum.accumulate(starts / SECOND + (ends - starts) / SECOND / 2)
-    return limits[:-1].searchsorted(midpoints, side="right")
+    return limits[:-1].searchsorted(np.maximum.accumulate(midpoints), side="right")
 
 
 def time_order(starts: Ints, ends: Ints) -> Ints:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from conventions.scoring.ragged import Bools, Ints
+from conventions.scoring.ragged import Bools, Ints, Ragged
 
 # The first ids are no words. START stands before each utterance in a table of costs.
 START, OPEN, BAR, CLOSE, EMPTY, FIRST_WORD = range(6)
@@ -41,6 +41,16 @@ class WordIds(dict[str, int]):
     def __missing__(self, word: str) -> int:
         self[word] = number = len(self)
         return number
+
+    def characters(self) -> Ragged:
+        """For each word so far, the ids of its characters, which are optional if it is."""
+        rows = [[number] for number in range(FIRST_WORD)]
+        for word in list(self)[FIRST_WORD:]:
+            letters = [
+                f"\\{each}" if each in SYMBOLS else each for each in spelling_of(word).removeprefix("\\")
+            ]
+            rows.append([self[f"({letter})" if is_optional(word) else letter] for letter in letters])
+        return Ragged.from_lists(rows)
 
 
 @dataclass(frozen=True)

@@ -81,6 +81,10 @@ class Transcript(NamedTuple):
         document = self.format.read(reading.unsaved.get(self.document.path, self.document.source), reading)
         return self._replace(document=_bound(document, self.convention), reading=reading)
 
+    def in_convention(self, convention: Convention) -> "Transcript":
+        """The transcript read under another convention. Call it before looking at any token."""
+        return self._replace(document=_bound(self.document, convention), convention=convention)
+
 
 class _Lines(Format):
     name = "lines"

@@ -38,7 +38,7 @@ def test_listed_pairs_match_each_other_but_not_each_others_partners():
 def test_counts_are_those_of_the_steps():
     alignment = aligned(random_texts(1, 500, empty_choice=True), random_texts(2, 500, empty_choice=True))
     edits = [edits_of(alignment.steps(pair)) for pair in range(500)]
-    assert alignment.counts.tolist() == [[text.count(edit) for edit in "CSDI"] for text in edits]
+    assert alignment.counts.T.tolist() == [[text.count(edit) for edit in "CSDI"] for text in edits]
 
 
 def ours_and_sclites(tmp_path, count, empty_choice):

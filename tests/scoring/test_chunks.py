@@ -1,13 +1,11 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from conventions.scoring.chunks import ChunkIndex
+from conventions.scoring.chunks import split_texts
 
 
 def round_trip(texts):
-    index = ChunkIndex()
-    rows = index.split(texts)
-    chunks = index.chunks()
+    chunks, rows = split_texts(texts)
     assert len(set(chunks)) == len(chunks)
     return [[chunks[number] for number in rows.values[rows.span(row)]] for row in range(len(rows))]
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from conventions.errors import ReadError
-from conventions.scoring.glm import parse_glm
+from conventions.normalizing.glm import parse_glm
 from tests.scoring.nist_tools import needs_sctk, sctk
 
 RULES = """\

@@ -19,11 +19,15 @@ def test_sign_test_is_the_exact_binomial(wins, losses):
 @pytest.mark.parametrize("test", [sign_p, signed_rank_p, matched_pairs_p])
 @pytest.mark.parametrize("differences", [[], [0, 0, 0], [3]])
 def test_no_evidence_is_no_difference(test, differences):
-    assert test(np.array(differences)) == pytest.approx(1)
+    assert test(np.array(differences, int)) == pytest.approx(1)
 
 
 def test_a_difference_that_never_varies_is_significant():
-    assert matched_pairs_p(np.ones(30)) < 1e-8
+    assert matched_pairs_p(np.ones(60, int)) < 1e-8
+
+
+def test_three_stretches_prove_nothing():
+    assert matched_pairs_p(np.array([1, 1, 2])) == 0.25
 
 
 @pytest.mark.parametrize(

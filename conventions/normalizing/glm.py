@@ -2,11 +2,19 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
+from os import PathLike
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from conventions.errors import ReadError
+from conventions.model.transcript import Tier
+from conventions.normalizing.notation import MARKS, split_words
+from conventions.reading.decoding import load_source
+
+Role = Literal["ref", "hyp"]
 
 _SECTION = re.compile(r'\s*\S+\s+INPUT_DEPENDENT_APPLICATION\s*=\s*"([^"]*)"')
 _SETTING = re.compile(r"""\*\s*(\w+)\s*=?\s*["']([^"']*)""")
@@ -55,20 +63,24 @@ class GlmFilter:
             mapped = "".join(map(self._target, self._pattern.finditer(padded)))
         if "-" in mapped:
             mapped = _INNER_HYPHEN.sub(r"\1 ", mapped)
-        return " ".join(_words(mapped) if "{" in mapped or "(" in mapped else mapped.split())
+        words = split_words(mapped)
+        return " ".join(_spread_parentheses(words) if "(" in mapped else words)
+
+    def tier(self, tier: Tier, lower_case: bool = False) -> Tier:
+        """A normalized tier, mapped. Its timed words are mapped one at a time."""
+        texts = [text.lower() if lower_case else text for text in map(self, tier.texts)]
+        return tier.with_texts(
+            texts, lambda: None if tier.words is None else self.tier(tier.words, lower_case)
+        )
 
 
-def _words(text: str) -> list[str]:
-    """Marks become words of their own, and each word within parentheses gets its own pair."""
-    words, depth, optional = [], 0, False
-    for chunk in _BRACES.sub(r" \g<0> ", text).split():
-        for word in filter(None, re.split("(/)", chunk)) if depth else [chunk]:
-            depth += (word == "{") - (word == "}")
-            if word in ("(", ")"):
-                optional = word == "("
-            else:
-                words.append(f"({word})" if optional and word not in ("{", "/", "}", "@") else word)
-    return words
+def _spread_parentheses(words: list[str]) -> Iterator[str]:
+    optional = False
+    for word in words:
+        if word in ("(", ")"):
+            optional = word == "("
+        else:
+            yield f"({word})" if optional and word not in MARKS else word
 
 
 @dataclass(frozen=True)
@@ -76,7 +88,7 @@ class Glm:
     rules: list[Rule]
     copies_unmatched: bool = True
 
-    def filter(self, format_name: str, role: Literal["ref", "hyp"]) -> GlmFilter:
+    def filter(self, format_name: str, role: Role) -> GlmFilter:
         """The filter for one input: the rules of the sections that name its format or its role."""
         sections = {rule.section for rule in self.rules}
         active = {name for name in sections if _names(name, format_name) or _names(name, role)}
@@ -128,3 +140,7 @@ def parse_glm(text: str, path: object) -> Glm:
     if not rules:
         raise ReadError(path, "holds no rules; a GLM rule looks like `GONNA => GOING TO / [ ] __ [ ]`")
     return Glm(rules, copies_unmatched)
+
+
+def read_glm(path: str | PathLike[str], encoding: str = "utf-8") -> Glm:
+    return parse_glm(load_source(Path(path), encoding).text, path)

@@ -1,0 +1,32 @@
+"""The words of NIST's notation, in which styles and GLM files write: `(UH)`, `{ A / B C / @ }`."""
+
+import re
+
+_BRACES = re.compile(r"[{}]")
+_TAG = re.compile(r"(?<=[^\\]);.*|\\|(?<=.)\*(?=;|$)")
+# Spellings for a `/` or `}` that stands outside any alternation, and so is a word.
+_LITERALS = {"/": "\\/", "}": "\\}"}
+MARKS = frozenset("{/}@")
+
+
+def split_words(text: str) -> list[str]:
+    """Braces need no spaces round them, and inside them neither does a slash."""
+    if "{" not in text:
+        words = text.split()
+        return [_LITERALS.get(word, word) for word in words] if "/" in text or "}" in text else words
+    words, depth = [], 0
+    for chunk in _BRACES.sub(r" \g<0> ", text).split():
+        for word in filter(None, re.split("(/)", chunk)) if depth else [chunk]:
+            word = word if depth else _LITERALS.get(word, word)
+            depth += (word == "{") - (word == "}")
+            # As in sclite, a blank choice is dropped. It is not the empty choice.
+            if word == "}" and words[-1] == "/":
+                words.pop()
+            if word != "/" or words[-1] not in ("{", "/"):
+                words.append(word)
+    return words
+
+
+def without_tag(word: str) -> str:
+    """The part of a word that sclite compares: no `;tag`, backslash or last asterisk."""
+    return word if word in _LITERALS.values() else _TAG.sub("", word) or word

@@ -1,0 +1,169 @@
+"""ISIP's cross-validation: transcribers against a reference, counting significant errors only."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Unpack
+
+import numpy as np
+
+from conventions import __version__
+from conventions.errors import ConfigError, ContentError
+from conventions.model.time import microseconds
+from conventions.scoring import minor
+from conventions.scoring.boundaries import Boundaries, score_boundaries
+from conventions.scoring.directory import Directory, folded, refuse_repeated_sides, some_of
+from conventions.scoring.disagreements import Disagreement, Origins, disagreements
+from conventions.scoring.encoding import Encoded, Encoder
+from conventions.scoring.inputs import Others, read_reference, thread_count
+from conventions.scoring.matching import Match, match_sides
+from conventions.scoring.paired import Paired
+from conventions.scoring.pairing import Pairing
+from conventions.scoring.pieces import Pieces
+from conventions.scoring.ragged import Ints, Ragged, ranges
+from conventions.scoring.results import Method, SystemScore
+from conventions.scoring.side import Side, speaker_name
+from conventions.scoring.vocabulary import Vocabulary, WordIds
+from conventions.settings.workspace import (
+    FALLBACK_CONVENTION,
+    Options,
+    PathName,
+    Paths,
+    Transcript,
+    Workspace,
+)
+
+TOLERANCE = 0.2
+
+
+@dataclass(frozen=True)
+class Transcriber:
+    score: SystemScore
+    disagreements: list[Disagreement]
+    boundaries: Boundaries | None
+    """None unless both transcripts have timed utterances."""
+    swapped: list[str]
+    """The recordings whose sides are the other way round. They are compared as they should have been."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    method: Method
+    tolerance: float
+    transcribers: list[Transcriber]
+    warnings: list[str]
+
+
+def compare(
+    reference: Paths,
+    others: Paths,
+    *,
+    other_format: str | None = None,
+    other_convention: PathName | None = None,
+    tolerance: float = TOLERANCE,
+    **options: Unpack[Options],
+) -> Comparison:
+    """Compare each file or folder of `others`, as one transcriber, with the files of `reference`."""
+    if not 0 <= tolerance <= 60:
+        raise ConfigError(f"the tolerance is {tolerance} seconds, but should be from 0 to 60")
+    workspace = Workspace(options)
+    ours = read_reference(workspace, reference)
+    outside = Others(options, other_format, other_convention, FALLBACK_CONVENTION, "--other-format")
+
+    def open_other(path: str) -> Transcript:
+        # Colleagues share the reference's convention, unless their format implies one of its own.
+        transcript, first = outside.open(path), ours.transcripts[0]
+        if not other_convention and (
+            transcript.convention_is_fallback or transcript.format.name == first.format.name
+        ):
+            return transcript.in_convention(first.convention)
+        return transcript
+
+    validator = _Validator(ours, thread_count(options), microseconds(tolerance))
+    transcribers = [
+        validator.judge(name, Side(list(map(open_other, files)))) for name, files in outside.systems(others)
+    ]
+    return Comparison(Method(__version__, minor.STYLE.name), tolerance, transcribers, validator.warnings)
+
+
+class _Validator:
+    def __init__(self, reference: Side, jobs: int, tolerance: int) -> None:
+        self._jobs, self._tolerance = jobs, tolerance
+        self._encoder, self._directory = Encoder(minor.STYLE), Directory(reference)
+        self._reference = self._encoder.encode(reference, "ref")
+        self.warnings = reference.notes()
+
+    def judge(self, name: str, side: Side) -> Transcriber:
+        reference, other = self._reference, self._encoder.encode(side, "hyp")
+        pieces = Pieces(other, sharing=False)
+        pairing, matches = Pairing(reference, side, pieces), []
+        if all(tier.has_ids and not tier.timed for tier in side.tiers) and self._knows(side.ids):
+            pairing.claim_all(self._directory)
+        else:
+            matches = self._claim_sides(name, other, pairing)
+        pairs = pairing.pairs(only_present=True)
+        if not len(pairs.rows):
+            known = self._directory.known(by_id=False)
+            raise ContentError(f"{name} has none of the reference's recordings, which are {known}")
+        paired = Paired.of(reference, other, pieces, pairs)
+
+        sides = _forgiving(self._encoder.ids, paired)
+        paired = replace(paired, reference=sides[0][0], hypothesis=sides[1][0])
+        alignment = paired.align(Vocabulary(self._encoder.ids, minor.MINOR_PAIRS), self._jobs)
+        score = SystemScore(name, alignment, paired.headings, [], None)
+        origins = [
+            Origins(encoded, ranges(encoded.words.starts[rows], encoded.words.lengths[rows]).repeat(growth))
+            for encoded, rows, (_, growth) in zip(
+                (reference, other), (pairs.rows.values, pairs.pieces.values), sides, strict=True
+            )
+        ]
+        tiers = [
+            ([reference.side.tiers[n] for n in match.ours], [side.tiers[n] for n in match.theirs])
+            for match in matches
+        ]
+        swapped = sorted(
+            {ours[0].recording for (ours, _), match in zip(tiers, matches, strict=True) if match.swapped}
+        )
+        self.warnings += side.notes() + [
+            f"{name}: the sides of {each} are swapped; they are compared crosswise" for each in swapped
+        ]
+        return Transcriber(
+            score, list(disagreements(score, *origins)), score_boundaries(tiers, self._tolerance), swapped
+        )
+
+    def _knows(self, ids: list[str]) -> bool:
+        return self._directory.rows_by_id.keys() >= set(folded(ids))
+
+    def _claim_sides(self, name: str, other: Encoded, pairing: Pairing) -> list[Match]:
+        ours, theirs = self._reference.side, other.side
+        refuse_repeated_sides(theirs)
+        matches = match_sides(self._reference, other, self._directory)
+        for match in matches:
+            pairing.claim(ours.rows(match.ours), theirs.rows(match.theirs), merged=False)
+        for side, matched, problem in (
+            (theirs, {n for match in matches for n in match.theirs}, f"the reference lacks {name}'s"),
+            (ours, {n for match in matches for n in match.ours}, f"{name} lacks the reference's"),
+        ):
+            left = [
+                speaker_name(tier)
+                for number, tier in enumerate(side.tiers)
+                if len(tier) and number not in matched
+            ]
+            if left and matches:
+                self.warnings.append(f"not compared, since {problem} {some_of(left)}")
+        return matches
+
+
+def _forgiving(ids: WordIds, paired: Paired) -> list[tuple[Ragged, Ints]]:
+    """Each side with alternatives for minor differences, and how many places each word now takes."""
+    sides, spellings = (paired.reference, paired.hypothesis), np.array(list(ids), object)
+    rows: tuple[list[list[int]], ...] = [], []
+    for first, stop in pairwise(paired.blocks.tolist()):
+        words = [spellings[side.values[side.bounds[first] : side.bounds[stop]]].tolist() for side in sides]
+        for found, own, others in zip(rows, words, reversed(words), strict=True):
+            offered = minor.alternatives(own, others)
+            numbered = {
+                word: [ids[each] for each in offered.get(word, [word])] for word in dict.fromkeys(own)
+            }
+            found += map(numbered.__getitem__, own)
+    grown = map(Ragged.from_lists, rows)
+    return [(each.joined(side.bounds), each.lengths) for each, side in zip(grown, sides, strict=True)]

@@ -1,0 +1,113 @@
+"""Finding the part of a reference that a hypothesis names. Letter case never matters."""
+
+from collections import defaultdict
+from functools import cached_property
+
+import numpy as np
+
+from conventions.errors import ContentError
+from conventions.model.transcript import Tier
+from conventions.scoring.ragged import Ints
+from conventions.scoring.side import Side, side_name
+
+MOST_NAMED = 5
+
+
+def some_of(names: list[str]) -> str:
+    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
+    return ", ".join(names[:MOST_NAMED]) + more
+
+
+def folded(names: list[str]) -> list[str]:
+    together = "\0".join(names)
+    lowered = together.casefold()
+    return names if lowered == together else lowered.split("\0")
+
+
+def names_for(tier: Tier) -> list[str]:
+    """What a tier could be called elsewhere, the most exact first."""
+    sides = [tier.recording + joint + tier.channel for joint in ("", "-", "_", ".")] if tier.channel else []
+    return [name.casefold() for name in (*sides, tier.recording) if name]
+
+
+def is_one_recording(side: Side) -> bool:
+    recordings = {tier.recording.casefold() for tier in side.tiers}
+    return len(recordings) == 1 and ("" not in recordings or len(side) == 1)
+
+
+def refuse_repeated_ids(side: Side, rows: Ints) -> None:
+    ids = side.ids if len(rows) == len(side) else [side.ids[row] for row in rows.tolist()]
+    if len(set(folded(ids))) == len(ids):
+        return
+    firsts: dict[str, int] = {}
+    for row, key in zip(rows.tolist(), folded(ids), strict=True):
+        if firsts.setdefault(key, row) != row:
+            raise ContentError(
+                f"{side.place(row)}: the id `{side.ids[row]}` is also at {side.place(firsts[key])}"
+            )
+
+
+def refuse_repeated_sides(side: Side) -> None:
+    """Two files may share a speaker's channel only by holding different times of it."""
+    seen: dict[tuple[str, str, str], list[Tier]] = defaultdict(list)
+    for tier in side.tiers:
+        if len(tier) and tier.recording and (tier.timed or not tier.has_ids):
+            others = seen[tier.recording.casefold(), tier.channel.casefold(), tier.speaker.casefold()]
+            for other in others:
+                if other.source is not tier.source and not _apart(tier, other):
+                    raise ContentError(
+                        f"{tier.source.path}: `{side_name(tier)}` is also in {other.source.path}"
+                    )
+            others.append(tier)
+
+
+def _apart(one: Tier, other: Tier) -> bool:
+    timed = one.timed and other.timed
+    return timed and (max(one.ends) <= min(other.starts) or max(other.ends) <= min(one.starts))
+
+
+class Directory:
+    def __init__(self, reference: Side) -> None:
+        self._reference = reference
+        refuse_repeated_sides(reference)
+        refuse_repeated_ids(reference, np.flatnonzero(reference.where(lambda tier: not tier.one_word_each)))
+
+    @cached_property
+    def rows_by_id(self) -> dict[str, int]:
+        return dict(zip(folded(self._reference.ids), range(len(self._reference)), strict=True))
+
+    @cached_property
+    def _tiers_by_name(self) -> dict[str, list[int]]:
+        tiers = list(enumerate(self._reference.tiers))
+        by_name: dict[str, list[int]] = {}
+        # A recording's or side's name outranks a file's, and a file's outranks a speaker's.
+        for names in (lambda tier: [tier.speaker]), (lambda tier: [tier.source.path.stem]), names_for:
+            found = defaultdict(list)
+            for number, tier in tiers:
+                for name in filter(None, names(tier)):
+                    found[name.casefold()].append(number)
+            by_name |= found
+        return by_name
+
+    def tiers_named(self, name: str) -> list[int]:
+        return self._tiers_by_name.get(name.casefold(), [])
+
+    def tiers_for(self, tier: Tier) -> list[int]:
+        """The reference's tiers for the same channel, or for all the recording if either names no channel."""
+        for name in names_for(tier):
+            found = self.tiers_named(name)
+            if tier.channel and name == tier.recording.casefold() and self._names_channels(found, name):
+                continue
+            if found:
+                return found
+        return []
+
+    def _names_channels(self, numbers: list[int], recording: str) -> bool:
+        tiers = [self._reference.tiers[number] for number in numbers]
+        return any(tier.channel and tier.recording.casefold() == recording for tier in tiers)
+
+    def known(self, by_id: bool) -> str:
+        """What the reference does hold, for a message."""
+        tiers = self._reference.tiers
+        names = self._reference.ids if by_id else list(dict.fromkeys(filter(None, map(side_name, tiers))))
+        return some_of(names or self._reference.ids)

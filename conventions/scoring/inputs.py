@@ -1,0 +1,77 @@
+"""Opening the reference and what is scored against it, each in its own format and convention."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from conventions.errors import ContentError, ReadError
+from conventions.parallel import usable_cores
+from conventions.scoring.side import Side
+from conventions.settings.config import Config
+from conventions.settings.workspace import Options, PathName, Paths, Transcript, Workspace, as_paths
+
+
+def thread_count(options: Options) -> int:
+    return min(options.get("jobs", 1) or usable_cores(), usable_cores())
+
+
+def read_reference(workspace: Workspace, paths: Paths) -> Side:
+    side = Side([workspace.open(path) for path in workspace.find(paths)])
+    if not len(side):
+        names = ", ".join(map(str, as_paths(paths)))
+        raise ContentError(f"{names}: the reference has no utterances")
+    return side
+
+
+class _Outsiders(Workspace):
+    """For files from elsewhere, which a project's settings for its own transcripts do not describe."""
+
+    def _config_in(self, folder: str) -> Config:
+        config = super()._config_in(folder)
+        config.format, config.convention, config.exclude = "", None, ()
+        return config
+
+
+class Others:
+    """Reads hypotheses. Of the reference's options, `convention` does not apply to them, and `format`
+    applies only where a file's name does not give its format."""
+
+    def __init__(
+        self,
+        options: Options,
+        format: str | None,
+        convention: PathName | None,
+        fallback: str,
+        format_flag: str,
+    ) -> None:
+        own = options.copy()
+        own.pop("convention", None)
+        shared_format = own.pop("format", None)
+        if convention is not None:
+            own["convention"] = convention
+        if format is not None:
+            own["format"] = format
+        self._format_flag = format_flag
+        self._named = self._unnamed = _Outsiders(own, fallback=fallback)
+        if shared_format and not format:
+            self._unnamed = _Outsiders(own | {"format": shared_format}, fallback=fallback)
+
+    def open(self, path: str) -> Transcript:
+        workspace = self._named if self._named.chooser.by_name(os.path.basename(path)) else self._unnamed
+        try:
+            return workspace.open(path)
+        except ReadError as error:
+            raise ReadError(
+                error.path, error.cause.replace("--format", self._format_flag), error.line
+            ) from None
+
+    def systems(self, paths: Paths) -> Iterator[tuple[str, list[str]]]:
+        """Each path is one system, called by its file name unless another shares that."""
+        given = [os.fspath(path) for path in as_paths(paths)]
+        names = [Path(path).name or path for path in given]
+        shared, seen = Counter(names), Counter[str]()
+        for path, name in zip(given, names, strict=True):
+            seen[path] += 1
+            again = f" ({seen[path]})" if seen[path] > 1 else ""
+            yield (name if shared[name] == 1 else path + again), self._named.find(path)

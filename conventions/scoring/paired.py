@@ -1,0 +1,72 @@
+"""A hypothesis and the reference as pairs of utterances, ready to align."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from conventions import limits
+from conventions.errors import ContentError
+from conventions.scoring.align import align
+from conventions.scoring.alignment import Alignment
+from conventions.scoring.encoding import Encoded
+from conventions.scoring.headings import Headings
+from conventions.scoring.lattice import depths
+from conventions.scoring.pairing import Pairs
+from conventions.scoring.pieces import Pieces
+from conventions.scoring.ragged import Bools, Ints, Ragged
+from conventions.scoring.vocabulary import OPEN, Vocabulary
+
+
+@dataclass(frozen=True)
+class Paired:
+    headings: Headings
+    reference: Ragged
+    hypothesis: Ragged
+    blocks: Ints
+    present: Bools
+
+    @classmethod
+    def of(cls, reference: Encoded, hypothesis: Encoded, pieces: Pieces, pairs: Pairs) -> "Paired":
+        reference.refuse_problems(pairs.rows.values)
+        hypothesis.refuse_problems(pieces.rows_of(pairs.pieces.values))
+        return cls(
+            Headings(reference.side, pairs.rows),
+            reference.words.gathered(pairs.rows),
+            pieces.words.gathered(pairs.pieces),
+            pairs.blocks,
+            pairs.present,
+        )
+
+    def missing(self) -> list[str]:
+        """The utterances with words for which the hypothesis has nothing, not even an empty line."""
+        lost = np.flatnonzero(~self.present & (self.reference.lengths > 0))
+        return [self.headings[number].id for number in lost.tolist()]
+
+    def align(self, vocabulary: Vocabulary, jobs: int) -> Alignment:
+        sides = self.reference.joined(self.blocks), self.hypothesis.joined(self.blocks)
+        for side in sides:
+            self._refuse_excess(side)
+        alignment = align(vocabulary, *sides, jobs)
+        return (
+            alignment
+            if len(alignment.reference) == len(self.reference)
+            else alignment.divided(self.reference, self.blocks)
+        )
+
+    def _refuse_excess(self, side: Ragged) -> None:
+        def refuse(block: int, cause: str) -> None:
+            row = self.headings.rows.values[self.headings.rows.starts[self.blocks[block]]]
+            raise ContentError(f"{self.headings.reference.place(row)}: this or its hypothesis has {cause}")
+
+        if side.lengths.max(initial=0) > limits.ALIGNED_WORDS:
+            cause = f"over {limits.ALIGNED_WORDS:,} words or characters; divide it into utterances"
+            refuse(int(side.lengths.argmax()), cause)
+        if (side.values == OPEN).any():
+            depth = depths(side.values)
+            trunk = np.flatnonzero(np.append(0, depth) == 0)
+            if depth.max() > limits.ALTERNATION_DEPTH:
+                place = np.array([depth.argmax()])
+                refuse(side.rows_of(place)[0], f"alternations nested over {limits.ALTERNATION_DEPTH} deep")
+            if np.diff(trunk).max() > limits.ALTERNATION_WORDS:
+                place = trunk[[np.diff(trunk).argmax()]]
+                refuse(side.rows_of(place)[0], f"an alternation of over {limits.ALTERNATION_WORDS:,} words")

@@ -1,0 +1,175 @@
+"""What `score` and `compare` return."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from conventions.lexicon import Lexicon
+from conventions.scoring.alignment import Alignment, Step
+from conventions.scoring.headings import Grouping, Heading, Headings
+from conventions.scoring.ragged import Ints
+from conventions.scoring.statistics import rate_interval
+from conventions.scoring.table import UNUSED
+from conventions.scoring.vocabulary import is_fragment, spelling_of
+
+
+class Counts(NamedTuple):
+    utterances: int
+    wrong_utterances: int
+    correct: int
+    substitutions: int
+    deletions: int
+    insertions: int
+
+    @property
+    def words(self) -> int:
+        """The reference's words, along the choices that the alignment took."""
+        return self.correct + self.substitutions + self.deletions
+
+    @property
+    def errors(self) -> int:
+        return self.substitutions + self.deletions + self.insertions
+
+    @property
+    def wer(self) -> float | None:
+        return self.errors / self.words if self.words else None
+
+    @property
+    def sentence_error_rate(self) -> float | None:
+        return self.wrong_utterances / self.utterances if self.utterances else None
+
+
+class ScoredUtterance(NamedTuple):
+    heading: Heading
+    counts: Counts
+    steps: list[Step]
+
+    @property
+    def edits(self) -> str:
+        return "".join(step.edit for step in self.steps)
+
+
+class Interval(NamedTuple):
+    """A 95% confidence interval for the error rate."""
+
+    low: float
+    high: float
+    over: str
+    """What was taken as independent: `speakers` or `utterances`."""
+
+
+class OutOfVocabulary(NamedTuple):
+    words: int
+    unknown: dict[str, int]
+    """How often the reference has each word that the lexicon lacks, the commonest first."""
+
+    @property
+    def rate(self) -> float | None:
+        return sum(self.unknown.values()) / self.words if self.words else None
+
+
+@dataclass(frozen=True)
+class SystemScore:
+    """One hypothesis against the reference. Each view is worked out when it is first asked for."""
+
+    name: str
+    alignment: Alignment = field(repr=False)
+    headings: Headings = field(repr=False)
+    missing: list[str] = field(repr=False)
+    """The utterances with words that the hypothesis lacks, and that count as deleted."""
+    lexicon: Lexicon | None = field(repr=False)
+
+    @cached_property
+    def _table(self) -> Ints:
+        """For each field of `Counts`, its value in each utterance."""
+        counts = self.alignment.counts
+        return np.vstack([np.ones(counts.shape[1], counts.dtype), counts[1:].any(axis=0), counts])
+
+    def _grouped(self, grouping: Grouping) -> dict[str, Counts]:
+        size = len(grouping.names)
+        sums = [np.bincount(grouping.groups, values[grouping.members], size) for values in self._table]
+        groups = zip(grouping.names, map(Counts._make, np.array(sums, np.int64).T.tolist()), strict=True)
+        return {name: counts for name, counts in groups if counts.utterances}
+
+    @cached_property
+    def total(self) -> Counts:
+        return Counts._make(self._table.sum(axis=1).tolist())
+
+    @cached_property
+    def speakers(self) -> dict[str, Counts]:
+        return self._grouped(self.headings.by_speaker())
+
+    @cached_property
+    def labels(self) -> dict[str, Counts]:
+        """By the labels of an STM reference. An utterance counts under each of its labels."""
+        return self._grouped(self.headings.by_label())
+
+    @cached_property
+    def interval(self) -> Interval | None:
+        """None where there are too few speakers and too few utterances to tell."""
+        by_speaker = np.array([(counts.errors, counts.words) for counts in self.speakers.values()])
+        if bounds := rate_interval(*by_speaker.reshape(-1, 2).T):
+            return Interval(*bounds, "speakers")
+        counts = self.alignment.counts
+        bounds = rate_interval(counts[1:].sum(axis=0), counts[:3].sum(axis=0))
+        return bounds and Interval(*bounds, "utterances")
+
+    @cached_property
+    def out_of_vocabulary(self) -> OutOfVocabulary | None:
+        """None without a lexicon. Fragments and classes such as `%HESITATION` are not looked up."""
+        if self.lexicon is None:
+            return None
+        alignment, looked_up = self.alignment, 0
+        unknown: Counter[str] = Counter()
+        counts = np.bincount(alignment.reference.values[alignment.reference_fates != UNUSED]).tolist()
+        for word, count in zip(map(spelling_of, alignment.vocabulary.words), counts, strict=False):
+            if count and not is_fragment(word) and word[0] != "%":
+                looked_up += count
+                if word not in self.lexicon:
+                    unknown[word] += count
+        return OutOfVocabulary(looked_up, dict(sorted(unknown.items(), key=lambda item: (-item[1], item[0]))))
+
+    def utterances(self) -> Iterator[ScoredUtterance]:
+        """Each utterance with its aligned words, in the reference's order."""
+        for number, counts in enumerate(self._table.T.tolist()):
+            yield ScoredUtterance(self.headings[number], Counts._make(counts), self.alignment.steps(number))
+
+    def commonest(self, edit: str, limit: int = 10) -> list[tuple[Step, int]]:
+        """The commonest substitutions (`S`), deletions (`D`) or insertions (`I`), with their counts."""
+        return self.alignment.commonest(edit, limit)
+
+
+class Significance(NamedTuple):
+    """One test of whether two systems differ."""
+
+    systems: tuple[str, str]
+    test: str
+    """`matched-pairs`, `mcnemar`, `sign` or `wilcoxon`."""
+    p: float
+    trials: int
+    """The stretches, utterances or speakers that the test drew on."""
+    better: str | None
+    """The system that the test favours, if p is under 0.05."""
+
+
+class Method(NamedTuple):
+    """What made the figures. Only figures made in the same way can be compared."""
+
+    version: str
+    style: str
+    characters: bool = False
+    only_present: bool = False
+    glm: str | None = None
+    homophones: str | None = None
+
+
+@dataclass(frozen=True)
+class Score:
+    method: Method
+    systems: list[SystemScore]
+    tests: list[Significance]
+    warnings: list[str]

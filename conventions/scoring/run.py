@@ -1,0 +1,92 @@
+"""Scoring recognisers against a reference."""
+
+import os
+from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
+from typing import Unpack
+
+from conventions import __version__
+from conventions.errors import ConfigError, ContentError
+from conventions.normalizing.glm import read_glm
+from conventions.normalizing.run import Styler
+from conventions.scoring.directory import Directory, some_of
+from conventions.scoring.encoding import Encoder
+from conventions.scoring.equivalents import HESITATION_PAIRS, read_homophones
+from conventions.scoring.inputs import Others, read_reference, thread_count
+from conventions.scoring.paired import Paired
+from conventions.scoring.pairing import Pairing
+from conventions.scoring.pieces import Pieces
+from conventions.scoring.results import Method, Score, SystemScore
+from conventions.scoring.side import Side
+from conventions.scoring.significance import significance
+from conventions.scoring.vocabulary import Vocabulary
+from conventions.settings.workspace import Options, PathName, Paths, Workspace
+from conventions.terminal import counted
+
+# What recognisers write, where their format implies no convention.
+HYPOTHESIS_CONVENTION = "written"
+
+
+def score(
+    reference: Paths,
+    hypotheses: Paths,
+    *,
+    style: PathName | None = None,
+    hyp_format: str | None = None,
+    hyp_convention: PathName | None = None,
+    glm: PathName | None = None,
+    homophones: PathName | None = None,
+    characters: bool = False,
+    only_present: bool = False,
+    **options: Unpack[Options],
+) -> Score:
+    """Score each file or folder of `hypotheses`, as one system, against the files of `reference`."""
+    if characters and homophones:
+        raise ConfigError("homophones are words, so they cannot be combined with scoring by characters")
+    workspace, jobs = Workspace(options), thread_count(options)
+    others = Others(options, hyp_format, hyp_convention, HYPOTHESIS_CONVENTION, "--hyp-format")
+    ours = read_reference(workspace, reference)
+    first = ours.transcripts[0]
+    encoding = first.reading.encoding
+    chosen = Styler(workspace, style).style(first.config)
+    pairs = [] if chosen.verbatim else list(HESITATION_PAIRS)
+    pairs += read_homophones(Path(homophones), encoding, chosen.apostrophe) if homophones else []
+    lexicon = first.convention.lexicon if first.convention.definition.lexicons and not characters else None
+
+    encoder = Encoder(chosen, read_glm(glm, encoding) if glm else None, jobs)
+    directory, encoded = Directory(ours), encoder.encode(ours, "ref")
+    systems, warnings = {}, ours.notes()
+    for name, files in others.systems(hypotheses):
+        side = Side(list(map(others.open, files)))
+        hypothesis = encoder.encode(side, "hyp")
+        pieces = Pieces(hypothesis, sharing=bool(glm))
+        pairing = Pairing(encoded, side, pieces)
+        pairing.claim_all(directory)
+        systems[name] = paired = Paired.of(encoded, hypothesis, pieces, pairing.pairs(only_present))
+        if only_present and not len(paired.reference):
+            raise ContentError(f"{name} has none of the reference's utterances, so there is nothing to score")
+        warnings += side.notes() + pairing.notes
+
+    if characters:
+        spelled = encoder.ids.characters()
+        for name, each in systems.items():
+            systems[name] = replace(
+                each, reference=each.reference.expanded(spelled), hypothesis=each.hypothesis.expanded(spelled)
+            )
+    vocabulary = Vocabulary(encoder.ids, pairs)
+    scores = [
+        SystemScore(name, each.align(vocabulary, jobs), each.headings, each.missing(), lexicon)
+        for name, each in systems.items()
+    ]
+    warnings += [_missing_warning(system) for system in scores if system.missing]
+    used = [None if path is None else os.fspath(path) for path in (glm, homophones)]
+    tests = [test for pair in combinations(scores, 2) for test in significance(*pair)]
+    return Score(Method(__version__, chosen.name, characters, only_present, *used), scores, tests, warnings)
+
+
+def _missing_warning(system: SystemScore) -> str:
+    return (
+        f"{system.name} lacks {counted(len(system.missing), 'utterance')} of the reference:"
+        f" {some_of(system.missing)}. Missing words count as deletions, unless you use --only-present"
+    )

@@ -1,0 +1,107 @@
+"""All the rows of a reference or of one hypothesis, as columns in the order of their files."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import TypeVar
+
+import numpy as np
+
+from conventions.model.transcript import Tier, Utterance
+from conventions.scoring.ragged import Bools, Ints, bounds_of
+from conventions.scoring.timing import time_order
+from conventions.settings.workspace import Transcript
+
+Value = TypeVar("Value")
+
+# NIST's mark for a stretch that is not scored, which sclite also takes without its underscores.
+_IGNORED = "IGNORE_TIME_SEGMENT_IN_SCORING", "IGNORETIMESEGMENTINSCORING"
+
+
+def is_ignored(text: str) -> bool:
+    return len(text) >= len(_IGNORED[1]) and any(mark in text.upper() for mark in _IGNORED)
+
+
+def side_name(tier: Tier) -> str:
+    """What to call a recording's channel: `sw2001A`, `call-2`."""
+    joined = tier.recording[-1:].isdigit() and tier.channel.isalpha()
+    return ("" if joined else "-").join(filter(None, (tier.recording, tier.channel)))
+
+
+def speaker_name(tier: Tier) -> str:
+    return tier.speaker or tier.name or side_name(tier) or "unknown"
+
+
+class Side:
+    def __init__(self, transcripts: Sequence[Transcript]) -> None:
+        self.transcripts = transcripts
+        self.tiers = [tier for each in transcripts for tier in each.document.tiers]
+        self._bounds = bounds_of(np.array([len(tier) for tier in self.tiers], np.intp))
+        # Row `n` is number `_stacked[n]` of the tiers laid end to end.
+        self._stacked: Ints = np.arange(self._bounds[-1])
+        self._interleaved = False
+        self.spans: list[slice] = []
+        """The rows of each transcript."""
+        first_tier = 0
+        for document in (each.document for each in transcripts):
+            bounds = self._bounds[first_tier : first_tier + len(document.tiers) + 1]
+            self.spans.append(slice(int(bounds[0]), int(bounds[-1])))
+            first_tier += len(document.tiers)
+            if document.order:
+                order = np.fromiter(chain.from_iterable(document.order), np.intp)
+                self._stacked[self.spans[-1]] = bounds[order[::2]] + order[1::2]
+                self._interleaved = True
+
+    def __len__(self) -> int:
+        return len(self._stacked)
+
+    def __getitem__(self, row: int) -> Utterance:
+        tier = self.tier_of[row]
+        return Utterance(self.tiers[tier], int(self._stacked[row] - self._bounds[tier]))
+
+    def column(self, of_tier: Callable[[Tier], Sequence[Value]]) -> list[Value]:
+        values: list[Value] = []
+        for tier in self.tiers:
+            values += of_tier(tier)
+        return list(map(values.__getitem__, self._stacked.tolist())) if self._interleaved else values
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return self.column(lambda tier: tier.ids)
+
+    @cached_property
+    def starts(self) -> Ints:
+        return np.array(self.column(lambda tier: tier.starts or [0] * len(tier)), np.int64)
+
+    @cached_property
+    def ends(self) -> Ints:
+        return np.array(self.column(lambda tier: tier.ends or [0] * len(tier)), np.int64)
+
+    @cached_property
+    def tier_of(self) -> Ints:
+        return np.arange(len(self.tiers)).repeat(np.diff(self._bounds))[self._stacked]
+
+    @cached_property
+    def _rows_by_tier(self) -> Ints:
+        return self._stacked.argsort() if self._interleaved else self._stacked
+
+    def where(self, test: Callable[[Tier], object]) -> Bools:
+        """For each row, whether its tier passes the test."""
+        return np.array([bool(test(tier)) for tier in self.tiers], bool)[self.tier_of]
+
+    def rows(self, tiers: Sequence[int]) -> Ints:
+        """The rows of some tiers, in order of time, or of the file if they have no times."""
+        rows = [self._rows_by_tier[self._bounds[tier] : self._bounds[tier + 1]] for tier in tiers]
+        merged = np.sort(np.concatenate(rows)) if len(rows) > 1 else rows[0]
+        if not any(self.tiers[tier].timed for tier in tiers):
+            return merged
+        return merged[time_order(self.starts[merged], self.ends[merged])]
+
+    def place(self, row: int) -> str:
+        """`path:line`, for a message."""
+        utterance = self[row]
+        source = utterance.tier.source
+        return f"{source.path}:{source.position(utterance.place.record[0])[0]}"
+
+    def notes(self) -> list[str]:
+        return [note for each in self.transcripts for note in each.document.notes]
