@@ -17,7 +17,7 @@ from conventions.checking.rule import (
     word_map,
 )
 from conventions.errors import ConfigError, ContentError, ReadError
-from conventions.grammar import GrammarMarkup
+from conventions.grammar import GrammarMarkup, SpacedGrammarMarkup
 from conventions.hookspecs import hookimpl
 from conventions.lexicon import Lexicon, english
 from conventions.model.findings import Finding, Flag, Replace, Retime, safe, unsafe

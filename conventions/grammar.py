@@ -26,6 +26,7 @@ class GrammarMarkup(Markup):
     """A class with a method for each rule, as Lark's transformers have. `start` returns a Form."""
     plain_word: ClassVar[str]
     """The terminal that, as a whole token, is an ordinary word. Such tokens skip the parser."""
+    entries: ClassVar[tuple[str, ...]] = ("start",)
 
     def parse(self, token: str) -> Form:
         if self._is_plain_word(token):
@@ -34,7 +35,7 @@ class GrammarMarkup(Markup):
 
     def try_parse(self, token: str) -> Form | None:
         try:
-            form: Form = self.parser.parse(token)  # type: ignore[assignment]
+            form: Form = self.parser.parse(token, "start")  # type: ignore[assignment]
         except self._syntax_error:
             return None
         return form
@@ -53,7 +54,9 @@ class GrammarMarkup(Markup):
 
         def build() -> bytes:
             saved = BytesIO()
-            lark.Lark(self.grammar, parser="lalr", transformer=self.builder()).save(saved)
+            lark.Lark(self.grammar, parser="lalr", start=[*self.entries], transformer=self.builder()).save(
+                saved
+            )
             return saved.getvalue()
 
         key = repr((self.grammar, self.builder, lark.__version__, sys.version_info[:2]))
@@ -68,3 +71,22 @@ class GrammarMarkup(Markup):
         from lark import UnexpectedInput
 
         return UnexpectedInput
+
+
+class SpacedGrammarMarkup(GrammarMarkup):
+    """For tokens that can hold spaces. The grammar says where they end, in `text: TOKEN*`."""
+
+    entries = ("start", "text")
+    joiners: ClassVar[str]
+    """A text with none of these characters splits at its white space, which is ten times faster."""
+
+    def split(self, text: str) -> list[str]:
+        return self._tokens(text) if self._has_joiner(text) else text.split()
+
+    @cached_property
+    def _tokens(self) -> Callable[[str], list[str]]:
+        return self.terminal("TOKEN").findall
+
+    @cached_property
+    def _has_joiner(self) -> Callable[[str], object]:
+        return re.compile(f"[{re.escape(self.joiners)}]").search

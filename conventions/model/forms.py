@@ -58,6 +58,8 @@ class Form(NamedTuple):
     """Of a GROUP, which is several forms typed as one token: `fine,thanks`."""
     choices: tuple[tuple["Form", ...], ...] = ()
     """Of an ALTERNATION: the forms of each choice."""
+    ending: str = ""
+    """An inflection typed apart from its letter: `er` in `I -er`."""
 
     @property
     def partial(self) -> bool:

@@ -1,4 +1,4 @@
-from conventions.api import Flag, Form, FormRule, safe, unsafe, word_list, word_map
+from conventions.api import Flag, Form, FormRule, option, safe, unsafe, word_list, word_map
 
 
 class UnknownEvent(FormRule):
@@ -18,19 +18,29 @@ class UnknownEvent(FormRule):
 
     name = "unknown-event"
     tags = word_list("The tags that are allowed, as typed.")
-    closest = word_map("For the name in a tag that is not allowed, the tag to suggest.")
+    names = word_list("Or their names, which are allowed in any of the markup's tags, such as `[/noise]`.")
+    closest = word_map("For the name in a tag that is not allowed, the tag or name to suggest.")
+    sentence_case = option(False, "Whether a name may start with a capital, as at the start of a sentence.")
 
     def check(self, form: Form) -> Flag | None:
         if not form.name or (tag := form.bare or form.text) in self.tags:
             return None
+        typed, allowed = (tag.strip("[]</>"), self.names) if self.names else (tag, self.tags)
+        if typed in allowed or (self.sentence_case and typed[:1].lower() + typed[1:] in allowed):
+            return None
         message = f"`{tag}` is not one of this convention's tags"
-        if same := [known for known in self.tags if known.lower() == tag.lower()]:
-            return Flag(message, safe(form.text.replace(tag, same[0])))
-        closest = self.closest.get(form.name.lower()) or self._spelt_like(tag)
-        advice = f"the tags are {', '.join(self.tags)}" if len(self.tags) <= 10 else ""
-        return Flag(message, unsafe(closest and form.text.replace(tag, closest)), advice)
+        if same := [known for known in allowed if _loosely(known) == _loosely(typed)]:
+            return Flag(message, safe(form.text.replace(typed, same[0])))
+        closest = self.closest.get(form.name.lower()) or _spelt_like(typed, allowed)
+        advice = f"the tags are {', '.join(allowed)}" if len(allowed) <= 10 else ""
+        return Flag(message, unsafe(closest and form.text.replace(typed, closest)), advice)
 
-    def _spelt_like(self, tag: str) -> str | None:
-        from difflib import get_close_matches
 
-        return next(iter(get_close_matches(tag.lower(), self.tags, n=1, cutoff=0.75)), None)
+def _loosely(typed: str) -> str:
+    return typed.lower().replace("-", "_")
+
+
+def _spelt_like(typed: str, allowed: tuple[str, ...]) -> str | None:
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(typed.lower(), allowed, n=1, cutoff=0.75)), None)

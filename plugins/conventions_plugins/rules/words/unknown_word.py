@@ -22,7 +22,7 @@ class UnknownWord(FormRule):
 
     def check(self, form: Form) -> Flag | None:
         word = form.intended
-        if not word or self.lexicon.covers(word) or form.coined or word[0] == "%":
+        if not word or self.lexicon.covers(word) or form.coined or form.ending or word[0] == "%":
             return None
         if not self.lexicon.files and (word[0].isupper() or word in self.allowed):
             return None

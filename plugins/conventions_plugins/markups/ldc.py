@@ -1,0 +1,127 @@
+"""The LDC's markup: from the grammar's parse to a form, and from a failed parse to its cause."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
+
+from conventions.api import Form, Kind, SpacedGrammarMarkup
+from conventions_grammars import grammar
+
+if TYPE_CHECKING:
+    from lark import Token
+
+# The 3 does not say which accent, so each letter takes its commonest.
+ACCENTS = {"n": "\N{COMBINING TILDE}", "c": "\N{COMBINING CEDILLA}"}
+ACUTE = "\N{COMBINING ACUTE ACCENT}"
+
+
+class LdcBuilder:
+    """Each method rebuilds its own text, since a form for part of a token needs it too."""
+
+    def start(self, items: Sequence["Form | Token"]) -> Form:
+        """A lone word or tag among marks is that form, with punctuation. More than one is a group."""
+        forms = [item if isinstance(item, Form) else _mark(item) for item in items]
+        if len(forms) == 1:
+            return forms[0]
+        text = "".join(form.text for form in forms)
+        punctuation = "".join(form.punctuation for form in forms)
+        held = [form for form in forms if form.kind is not Kind.MARK]
+        if not held:
+            return Form(text, Kind.MARK, punctuation=punctuation)
+        bare = " ".join(form.bare or form.text for form in held)
+        problem = next((form.problem for form in held if form.problem), "")
+        repair = problem and "".join(form.repair or form.text for form in forms)
+        parts = tuple(part for form in held for part in form.parts or [form])
+        whole = held[0] if len(held) == 1 else Form(text, Kind.GROUP, parts=parts)
+        return whole._replace(text=text, punctuation=punctuation, bare=bare, problem=problem, repair=repair)
+
+    doubt = start
+
+    def marks(self, tokens: list["Token"]) -> Form:
+        return _mark(tokens[0])
+
+    def word(self, tokens: list["Token"]) -> Form:
+        cut_start, cut_end = tokens[0].type == "CUT", tokens[-1].type == "CUT"
+        letters = tokens[cut_start]
+        spoken = _accented(letters) if letters.type == "ACCENTED" else str(letters)
+        intended = "" if cut_start or cut_end else spoken
+        return Form("".join(tokens), Kind.WORD, spoken, intended, cut_start, cut_end)
+
+    def inflected(self, tokens: list["Token"]) -> Form:
+        ending = tokens[0].partition("-")[2]
+        word = tokens[0][0] + ending
+        return Form(str(tokens[0]), Kind.WORD, word, word, ending=ending)
+
+    def initials(self, tokens: list["Token"]) -> Form:
+        letters = " ".join(tokens[0].split(".")).replace(" '", "'").removesuffix(" s")
+        letters += "s" * tokens[0].endswith(".s")
+        return Form(str(tokens[0]), Kind.WORD, letters, letters)
+
+    def unintelligible(self, tokens: list["Token"]) -> Form:
+        form = Form(str(tokens[0]), Kind.UNINTELLIGIBLE)
+        if form.text == "(( ))":
+            return form
+        return form._replace(problem="unintelligible speech has one space: `(( ))`", repair="(( ))")
+
+    def notes(self, notes: list[Form]) -> Form:
+        if len(notes) == 1:
+            return notes[0]
+        texts = [note.text for note in notes]
+        problem = "a space goes between sounds and comments"
+        return Form("".join(texts), Kind.GROUP, problem=problem, repair=" ".join(texts), parts=tuple(notes))
+
+    def sound(self, tokens: list["Token"]) -> Form:
+        kind = Kind.CLOSE if tokens[0].type == "SOUND_END" else Kind.EVENT
+        return Form(str(tokens[0]), kind, name=tokens[0][1:-1].removeprefix("/").lower())
+
+    def comment(self, tokens: list["Token"]) -> Form:
+        return Form(str(tokens[0]), Kind.COMMENT)
+
+
+def _mark(text: str) -> Form:
+    return Form(str(text), Kind.MARK, punctuation=text.strip())
+
+
+def _accented(typed: str) -> str:
+    first, *rest = typed.split("3")
+    marked = (piece[0] + ACCENTS.get(piece[0].lower(), ACUTE) + piece[1:] for piece in rest)
+    return unicodedata.normalize("NFC", first + "".join(marked))
+
+
+class LdcMarkup(SpacedGrammarMarkup):
+    name = "ldc"
+    grammar = grammar("ldc")
+    builder: ClassVar[type] = LdcBuilder
+    plain_word = "PLAIN"
+    joiners = "{[(-"
+    brackets: ClassVar[tuple[tuple[str, str], ...]] = (("{", "}"), ("((", "))"), ("[", "]"))
+    shapes: ClassVar[str] = "`th-,`, `((in doubt))`, `[sound]`, `[/sound]` or `{a comment}`"
+
+    def diagnose(self, token: str) -> Form:
+        if spaced := self._spaced_sound.search(token):
+            # Not a near miss: these may be spoken words, and dropping them as a sound would lose them.
+            problem = f"`{spaced[0]}` has a space; the words of a sound are joined by `_`"
+            return self._malformed(token, problem, token.replace(spaced[0], spaced[0].replace(" ", "_")))
+        shown = f"`{token}`" if len(token) <= 40 else f"`{token[:40]}…`"
+        for opening, closing in self.brackets:
+            if token.count(opening) > token.count(closing):
+                return self._malformed(token, f"{shown} has a `{opening}` that is never closed")
+            if token.count(opening) < token.count(closing):
+                return self._malformed(token, f"{shown} has a `{closing}` that was never opened")
+        apart = " ".join(self._note.sub(r" \g<0> ", token).split())
+        if "-" not in apart.split() and apart != token and all(map(self.try_parse, self.split(apart))):
+            return self._malformed(token, f"{shown} needs a space between its markup and its word", apart)
+        return self._malformed(token, f"{shown} is no word, and none of {self.shapes}")
+
+    def _malformed(self, token: str, problem: str, repair: str = "") -> Form:
+        return Form(token, Kind.MALFORMED, problem=problem, repair=repair)
+
+    @cached_property
+    def _spaced_sound(self) -> re.Pattern[str]:
+        return self.terminal("SPACED_SOUND")
+
+    @cached_property
+    def _note(self) -> re.Pattern[str]:
+        return re.compile("|".join(self.terminal(name).pattern for name in ("COMMENT", "SOUND", "SOUND_END")))
