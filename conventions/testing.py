@@ -25,7 +25,7 @@ def run_examples(rule: type[Rule], folder: Path) -> None:
         for transcript in _open(chosen, checker.workspace, folder / ("good" if good else "bad")):
             findings, text = checker.check(transcript), transcript.document.source.text
             assert bool(findings) != good, f"{rule.name} gave {[f.message for f in findings]} for {text!r}"
-            fix(transcript, checker.check, unsafe=True)
+            fix(transcript, checker, unsafe=True)
 
 
 def _open(examples: list[Example], workspace: Workspace, folder: Path) -> list[Transcript]:

@@ -1,11 +1,14 @@
 """Applying fixes in memory, again and again until none is left."""
 
-from collections.abc import Callable, Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from difflib import unified_diff
 from io import StringIO
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
+from conventions.checking.checker import Checker, Review
 from conventions.errors import ReadError, WriteError
 from conventions.model.findings import Finding, Fix
 from conventions.model.source import Edit, Source
@@ -17,37 +20,65 @@ _MOST_PASSES = 20
 
 class Fixed(NamedTuple):
     transcript: Transcript
-    remaining: list[Finding]
+    remaining: Review
     applied: int
     sources: list[Source]
     """The edited files, not yet saved: the transcript first, then its companions."""
     notes: list[str]
 
 
-def fix(transcript: Transcript, check: Callable[[Transcript], list[Finding]], unsafe: bool = False) -> Fixed:
+def fix(transcript: Transcript, checker: Checker, unsafe: bool = False) -> Fixed:
+    """Accepted findings are left alone."""
     path = transcript.document.path
     sources: dict[Path, Source] = {}
     count, notes = 0, list[str]()
+    # Kept by place too, since fixes around an accepted finding can part it from its entry.
+    accepted: set[tuple[str, int]] = set()
     for _ in range(_MOST_PASSES):
-        findings = check(transcript)
+        review = checker.review(transcript)
+        accepted.update(_place(finding, transcript) for finding, _ in review.accepted if finding.fix)
         fixable = [
-            f for f in findings if f.fix and f.path == str(path) and (unsafe or f.fix.safety == "safe")
+            f
+            for f in review.new
+            if f.fix and f.path == str(path) and (unsafe or f.fix.safety == "safe")
+            if _place(f, transcript) not in accepted
         ]
         if not fixable:
-            return Fixed(transcript, findings, count, list(sources.values()), list(dict.fromkeys(notes)))
+            return Fixed(transcript, review, count, list(sources.values()), list(dict.fromkeys(notes)))
         fixes = _compatible(finding.fix for finding in fixable if finding.fix)
-        edited = transcript.document.source.edited(edit for each in fixes for edit in each.edits)
-        try:
-            after = transcript.reread([edited])
-        except ReadError as error:
-            raise WriteError(f"{path}: not fixed: the result would be unreadable ({error.cause})") from None
-        follow_up = transcript.format.follow(transcript.document, after.document)
-        transcript = after.reread(follow_up.sources) if follow_up.sources else after
-        sources.update({source.path: source for source in (edited, *follow_up.sources)})
+        edits = sorted(edit for each in fixes for edit in each.edits)
+        transcript, edited, stale = apply(transcript, edits)
+        accepted = _moved(accepted, edits)
+        sources.update({source.path: source for source in edited})
         count += len(fixes)
-        notes += follow_up.notes
+        notes += stale
     rules = ", ".join(sorted({finding.rule for finding in fixable}))
     raise WriteError(f"{path}: not fixed: the fixes of {rules} never settle; they may undo each other")
+
+
+def apply(transcript: Transcript, edits: Iterable[Edit]) -> tuple[Transcript, list[Source], Sequence[str]]:
+    """The transcript after edits, the files that change with it, and notes on those that could not."""
+    edited = transcript.document.source.edited(edits)
+    try:
+        after = transcript.reread([edited])
+    except ReadError as error:
+        raise WriteError(
+            f"{edited.path}: not fixed: the result would be unreadable ({error.cause})"
+        ) from None
+    companions, notes = transcript.format.follow(transcript.document, after.document)
+    return after.reread(companions) if companions else after, [edited, *companions], notes
+
+
+def _place(finding: Finding, transcript: Transcript) -> tuple[str, int]:
+    source = transcript.document.source
+    inside = finding.path == str(source.path)
+    return finding.rule, source.line_starts[finding.line - 1] + finding.column - 1 if inside else -1
+
+
+def _moved(places: set[tuple[str, int]], edits: Sequence[Edit]) -> set[tuple[str, int]]:
+    ends = [edit.end for edit in edits]
+    growth = list(accumulate((len(text) - (end - start) for start, end, text in edits), initial=0))
+    return {(rule, offset + growth[bisect_right(ends, offset)]) for rule, offset in places}
 
 
 def _compatible(fixes: Iterable[Fix]) -> list[Fix]:

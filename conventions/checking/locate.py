@@ -25,6 +25,7 @@ class Locator:
         source = tier.source
         start, end = self._span(flag, utterance, characters)
         (line, column), (end_line, end_column) = source.position(start), source.position(end)
+        lead = utterance.text[max(0, characters[0] - _SURROUNDINGS) : characters[0]].lstrip()
         return Finding(
             rule=rule,
             severity=severity,
@@ -44,9 +45,8 @@ class Locator:
             tier=tier.name or None,
             before=source.text[start - min(column - 1, _SURROUNDINGS) : start],
             after=source.lines[end_line - 1][end_column - 1 : end_column - 1 + _SURROUNDINGS],
-            context=utterance.text[
-                max(0, characters[0] - _SURROUNDINGS) : characters[1] + _SURROUNDINGS
-            ].strip(),
+            context=lead + utterance.text[characters[0] : characters[1] + _SURROUNDINGS].rstrip(),
+            context_span=(len(lead), len(lead) + characters[1] - characters[0]),
             details=flag.details,
         )
 

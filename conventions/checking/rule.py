@@ -58,6 +58,10 @@ class Rule:
         """Whether this rule keeps quiet about a token that `other` has flagged."""
         return False
 
+    def can_judge(self, document: Document) -> bool:
+        """False if the rule lacks something, such as audio. Its baseline entries are then not stale."""
+        return True
+
 
 def _overridden(value: Any, key: str, table: Table) -> Any:
     """`key` replaces a setting, and `extend-key` adds to a list or table."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Literal, NamedTuple, Unpack
 
-from conventions.checking.checker import Checker
+from conventions.checking.checker import Checker, Review
 from conventions.errors import ConventionsError, ReadError, WriteError
 from conventions.model.findings import Finding
 from conventions.parallel import ordered_map
@@ -23,8 +23,8 @@ Action = Literal["check", "fix", "diff"]
 
 class FileResult(NamedTuple):
     path: str
-    findings: Sequence[Finding] = ()
-    """After a fix, those that remain."""
+    review: Review = Review([])
+    """After a fix, of the findings that remain."""
     error: ConventionsError | None = None
     """Why the file could not be read or fixed."""
     notes: Sequence[str] = ()
@@ -32,6 +32,10 @@ class FileResult(NamedTuple):
     diff: str = ""
     output: bytes | None = None
     """Standard input as fixed, since it has no file to go to."""
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self.review.new
 
 
 def check_files(
@@ -46,7 +50,7 @@ def _check_file(checker: Checker, action: Action, unsafe: bool, path: str) -> Fi
     try:
         transcript = checker.workspace.open(path)
         if action == "check":
-            return FileResult(path, checker.check(transcript), notes=transcript.notes)
+            return FileResult(path, checker.review(transcript), notes=transcript.notes)
         return _fix_file(checker, transcript, action, unsafe, path)
     except (ReadError, WriteError) as error:
         return FileResult(path, error=error)
@@ -60,7 +64,7 @@ def _fix_file(
 
     if transcript.convention_is_fallback and action == "fix":
         raise WriteError(f"{transcript.document.path}: not fixed: no convention is chosen; {HOW_TO_CHOOSE}")
-    fixed = fix(transcript, checker.check, unsafe)
+    fixed = fix(transcript, checker, unsafe)
     result = FileResult(path, fixed.remaining, notes=[*transcript.notes, *fixed.notes], fixed=fixed.applied)
     if action == "diff":
         return result._replace(diff="".join(map(diff, fixed.sources)))
@@ -108,7 +112,7 @@ def fix_text(text: str, *, unsafe: bool = False, **options: Unpack[Options]) -> 
     from conventions.checking import fixer
 
     checker = _checker_of(shared_workspace(options))
-    return fixer.fix(checker.workspace.open_text(text), checker.check, unsafe).transcript.document.source.text
+    return fixer.fix(checker.workspace.open_text(text), checker, unsafe).transcript.document.source.text
 
 
 _checker_of = lru_cache(maxsize=8)(Checker)

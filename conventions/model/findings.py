@@ -83,6 +83,8 @@ class Finding(NamedTuple):
     after: str
     context: str
     """The utterance's text, cut short around the place if it is long."""
+    context_span: Span
+    """The part of `context` at fault: all of it, if the finding is about a time or an id."""
     details: Mapping[str, str | int | float] | None
 
     def as_json(self) -> dict[str, object]:

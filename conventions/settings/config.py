@@ -24,6 +24,8 @@ class Config:
         self.tiers = table.strings("tiers")
         self.columns: Mapping[str, str] = table.get("columns", {})
         self.exclude = table.strings("exclude")
+        baseline = table.get("baseline", "")
+        self.baseline = self.path.parent / baseline if baseline else None
         ignores = table.table("per-file-ignores")
         self.per_file_ignores = {glob: ignores.strings(glob) for glob in ignores}
         self.layer = Layer.read(table)

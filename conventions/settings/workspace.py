@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from conventions.errors import ConfigError, unknown_name
 from conventions.lexicon import Lexicon
@@ -43,6 +43,8 @@ class Options(TypedDict, total=False):
     select: Sequence[str]
     extend_select: Sequence[str]
     ignore: Sequence[str]
+    baseline: PathName | Literal[False]
+    """The file of accepted findings. False turns off the configuration's."""
     stdin_filename: PathName
     jobs: int
     """The number of processes; 0 means as many as pay. The default is 1."""

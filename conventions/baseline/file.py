@@ -1,0 +1,102 @@
+"""The baseline file: JSON with a version, and an entry on each line so that it diffs well."""
+
+import json
+import os
+import unicodedata
+from collections.abc import Iterable, Sequence
+from pathlib import Path, PurePath
+from typing import Any
+
+from conventions import limits
+from conventions.baseline.entry import Entry, entry_of
+from conventions.errors import ConfigError, ReadError
+from conventions.model.findings import Finding
+from conventions.reading.decoding import load_source
+
+VERSION = 1
+
+_TIMES = ("start", "end")
+_NOT_A_BASELINE = 'is not a baseline, which looks like {"version": 1, "accepted": []}'
+
+
+class Baseline:
+    def __init__(self, path: Path, entries: Iterable[Entry] = ()) -> None:
+        self.path, self.entries = path, list(entries)
+        self._by_name: dict[str, list[Entry]] = {}
+        for entry in self.entries:
+            self._by_name.setdefault(entry["path"], []).append(entry)
+        self._folder = os.path.dirname(os.path.abspath(path))
+
+    @classmethod
+    def read(cls, path: Path) -> "Baseline":
+        if not path.exists():
+            raise ConfigError(f"{path}: there is no such baseline; make it with `check --write-baseline`")
+        try:
+            stored = json.loads(load_source(path).text)
+        except ReadError as error:
+            # Not a ReadError, which would be blamed on each transcript in turn.
+            raise ConfigError(str(error)) from None
+        except json.JSONDecodeError as error:
+            raise ConfigError(f"{path}:{error.lineno}: the baseline is not valid JSON: {error.msg}") from None
+        except (RecursionError, ValueError):
+            raise ConfigError(f"{path}: {_NOT_A_BASELINE}") from None
+        return cls(path, _entries_in(stored, path))
+
+    def name_of(self, transcript: str | Path) -> str:
+        """How entries refer to a transcript: by its path from this file's folder."""
+        name = os.path.relpath(transcript, self._folder)
+        if name.startswith(os.pardir):
+            # One of the two may have been reached through a link.
+            real = os.path.relpath(os.path.realpath(transcript), os.path.realpath(self._folder))
+            name = name if real.startswith(os.pardir) else real
+        return unicodedata.normalize("NFC", PurePath(name).as_posix())
+
+    def entry(self, finding: Finding, transcript: str | Path) -> Entry:
+        """The entry that would accept a finding of this transcript."""
+        return entry_of(finding, self.name_of(transcript))
+
+    def entries_of(self, transcript: str | Path) -> Sequence[Entry]:
+        return self._by_name.get(self.name_of(transcript), ())
+
+    def text(self) -> str:
+        lines = [json.dumps(entry, ensure_ascii=False) for entry in sorted(self.entries, key=_order)]
+        accepted = "[\n" + ",\n".join(lines) + "\n]" if lines else "[]"
+        # A file's name can hold a lone surrogate, which this turns into its JSON escape.
+        return f'{{"version": {VERSION}, "accepted": {accepted}}}\n'.encode(
+            errors="backslashreplace"
+        ).decode()
+
+
+def _order(entry: Entry) -> tuple[object, ...]:
+    place = entry["path"], entry.get("start", 0), entry.get("utterance", ""), entry.get("tier", "")
+    return *place, entry["rule"], entry.get("before", ""), entry["text"], entry.get("after", "")
+
+
+def _entries_in(stored: Any, path: Path) -> list[Entry]:
+    version = stored.get("version") if isinstance(stored, dict) else None
+    if type(version) is int and version > VERSION:
+        raise ConfigError(
+            f"{path}: this baseline is of version {version}, and this release reads up to version {VERSION};"
+            " upgrade transcription-conventions"
+        )
+    if version != VERSION or set(stored) != {"version", "accepted"} or type(stored["accepted"]) is not list:
+        raise ConfigError(f"{path}: {_NOT_A_BASELINE}")
+    for number, entry in enumerate(stored["accepted"], 1):
+        if problem := _problem(entry):
+            raise ConfigError(f"{path}: entry {number:,} {problem}")
+    entries: list[Entry] = stored["accepted"]
+    return entries
+
+
+def _problem(entry: Any) -> str:
+    if not isinstance(entry, dict):
+        return "is not an object"
+    if missing := Entry.__required_keys__ - entry.keys():
+        return f"has no `{min(missing)}`"
+    for key, value in entry.items():
+        if key in _TIMES:
+            if type(value) not in (int, float) or not abs(value) < limits.SECONDS:
+                return f"needs a number of seconds for `{key}`"
+        elif type(value) is not str and key in Entry.__annotations__:
+            return f"needs text in quotes for `{key}`"
+    return ""
