@@ -58,13 +58,27 @@ class Baseline:
     def entries_of(self, transcript: str | Path) -> Sequence[Entry]:
         return self._by_name.get(self.name_of(transcript), ())
 
+    def entries_of_missing_files(self, folders: Iterable[str | Path]) -> list[Entry]:
+        """The entries for transcripts that have gone from these folders."""
+        inside = tuple(os.path.join(os.path.abspath(each), "") for each in folders if os.path.isdir(each))
+        paths = {name: os.path.normpath(os.path.join(self._folder, name)) for name in self._by_name}
+        gone = [name for name, path in paths.items() if path.startswith(inside) and not _exists(path)]
+        return [entry for name in gone for entry in self._by_name[name]]
+
     def text(self) -> str:
         lines = [json.dumps(entry, ensure_ascii=False) for entry in sorted(self.entries, key=_order)]
         accepted = "[\n" + ",\n".join(lines) + "\n]" if lines else "[]"
+        return f'{{"version": {VERSION}, "accepted": {accepted}}}\n'
+
+    def save(self) -> None:
+        from conventions.writing import write_bytes
+
         # A file's name can hold a lone surrogate, which this turns into its JSON escape.
-        return f'{{"version": {VERSION}, "accepted": {accepted}}}\n'.encode(
-            errors="backslashreplace"
-        ).decode()
+        write_bytes(self.path, self.text().encode(errors="backslashreplace"))
+
+
+def _exists(path: str) -> bool:
+    return os.path.lexists(path) or os.path.lexists(unicodedata.normalize("NFD", path))
 
 
 def _order(entry: Entry) -> tuple[object, ...]:
