@@ -2,8 +2,12 @@
 
 # ruff: noqa: F401
 
+from typing import TYPE_CHECKING
+
+from conventions.audio.limits import Limits
 from conventions.checking.reporter import Reporter, Tally
 from conventions.checking.rule import (
+    AudioRule,
     ContextRule,
     DocumentRule,
     FormRule,
@@ -21,10 +25,22 @@ from conventions.grammar import GrammarMarkup, SpacedGrammarMarkup
 from conventions.hookspecs import hookimpl
 from conventions.lexicon import Lexicon, english
 from conventions.model.findings import Finding, Flag, Replace, Retime, safe, unsafe
-from conventions.model.forms import UNTRANSCRIBED, Form, Kind, is_silence, is_untranscribed, is_word
+from conventions.model.forms import (
+    NEEDS_REVIEW,
+    UNTRANSCRIBED,
+    Form,
+    Kind,
+    is_silence,
+    is_untranscribed,
+    is_word,
+)
 from conventions.model.markup import PLAIN_CHARACTERS, Markup, is_invisible
 from conventions.model.source import Edit, Place, Source, Span
 from conventions.model.time import SECOND, format_time, microseconds, parse_time, parse_times, show_time
 from conventions.model.transcript import Document, Media, Tier, Utterance, document_of_lines
 from conventions.reading.format import FollowUp, Format, Reading
 from conventions.terminal import counted, printable
+
+if TYPE_CHECKING:
+    # For annotations only: it loads numpy.
+    from conventions.audio.track import Track

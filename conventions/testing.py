@@ -1,31 +1,47 @@
 """Help for testing a rule, in this project or in a plugin."""
 
+import re
 from pathlib import Path
 
 from conventions.checking.checker import Checker
 from conventions.checking.fixer import fix
 from conventions.checking.pages import Example, examples_of
 from conventions.checking.rule import Rule
-from conventions.settings.workspace import Transcript, Workspace
+from conventions.settings.workspace import Options, Transcript, Workspace
 
 
 def run_examples(rule: type[Rule], folder: Path) -> None:
     """Assert what an installed rule's docstring claims, using an empty folder for the examples' files.
 
     Each line of a bad example with no file name is flagged; a bad file is flagged somewhere; nothing
-    good is flagged; and the fixes settle.
+    good is flagged; and the fixes settle. An example in a `.wav` file describes the audio for all the
+    others, as in `6.0 s, with speech from 0.5 to 2.5 and from 3.5 to 5.5`.
     """
+    options: Options = {"convention": rule.example_convention, "select": [rule.name]}
     examples = examples_of(rule)
+    for example in [example for example in examples if example.file_name.endswith(".wav")]:
+        examples.remove(example)
+        options["audio"] = _synthesize(example.text, folder / example.file_name)
     assert {example.good for example in examples} == {True, False}, (
         f"{rule.name} needs a bad and a good example"
     )
-    checker = Checker(Workspace({"convention": rule.example_convention, "select": [rule.name]}))
+    checker = Checker(Workspace(options))
     for good in (True, False):
         chosen = [example for example in examples if example.good == good]
         for transcript in _open(chosen, checker.workspace, folder / ("good" if good else "bad")):
             findings, text = checker.check(transcript), transcript.document.source.text
             assert bool(findings) != good, f"{rule.name} gave {[f.message for f in findings]} for {text!r}"
             fix(transcript, checker, unsafe=True)
+
+
+def _synthesize(description: str, path: Path) -> Path:
+    import soundfile
+
+    from conventions.audio.synthetic import RATE, speech
+
+    seconds, *times = map(float, re.findall(r"\d+(?:\.\d+)?", description))
+    soundfile.write(path, speech(seconds, zip(times[::2], times[1::2], strict=True)), RATE)
+    return path
 
 
 def _open(examples: list[Example], workspace: Workspace, folder: Path) -> list[Transcript]:

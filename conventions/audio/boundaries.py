@@ -12,9 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from conventions.audio.channel import Channel
 from conventions.audio.energy import spread
 from conventions.audio.limits import Limits
+from conventions.audio.track import Track
+from conventions.progress import Progress
 
 Times = NDArray[np.int64]
 Costs = NDArray[np.float64]
@@ -48,22 +49,22 @@ class _Pause:
     speech_from: Times  # where an utterance that ends at this time started
 
 
-def choose_boundaries(channel: Channel, limits: Limits) -> list[Stretch]:
-    """Stretches of speech and of silence that account for all of `channel`."""
-    speech = channel.speech_between(0, channel.duration)
+def choose_boundaries(track: Track, limits: Limits, progress: Progress) -> list[Stretch]:
+    """Stretches of speech and of silence that account for all of `track`."""
+    speech = track.speech.between(0, track.end)
     if not speech:
-        return [Stretch(0, channel.duration, False)]
-    edges = [0, *(time for stretch in speech for time in stretch), channel.duration]
+        return [Stretch(0, track.end, False)]
+    edges = [0, *(time for stretch in speech for time in stretch), track.end]
     pauses: list[_Pause] = []
-    for number in range(len(speech) + 1):
+    for number in progress(range(len(speech) + 1), len(speech) + 1, "Segmenting"):
         start, end = edges[2 * number : 2 * number + 2]
         first, last = number == 0, number == len(speech)
-        times, noise = _candidates(channel, limits, start, end, first, last)
+        times, noise = _candidates(track, limits, start, end, first, last)
         if first:
             ended, speech_from = np.where(times == 0, 0.0, np.inf), times
         elif len(times):
             ended, speech_from = _end_utterance(pauses, times, limits)
-            ended += _CUT + noise + _buffer_costs(times - start, times == channel.duration, limits)
+            ended += _CUT + noise + _buffer_costs(times - start, times == track.end, limits)
         else:
             continue
         costs, silence_from = _add_silence(times, ended, noise, limits)
@@ -73,17 +74,17 @@ def choose_boundaries(channel: Channel, limits: Limits) -> list[Stretch]:
         if not first and not last:
             costs -= _PER_SECOND_OF_PAUSE * max(0, end - start - 2 * limits.buffer + 200_000) / 1e6
         pauses.append(_Pause(times, costs, silence_from, speech_from))
-    return _trace_back(pauses, channel.duration)
+    return _trace_back(pauses, track.end)
 
 
 def _candidates(
-    channel: Channel, limits: Limits, start: int, end: int, first: bool, last: bool
+    track: Track, limits: Limits, start: int, end: int, first: bool, last: bool
 ) -> tuple[Times, Costs]:
     """The times in a pause where a boundary may go, and the price of the noise at each."""
-    span = channel.frames(start, end)
-    levels = channel.levels[span] - channel.floor
+    span = track.frames(start, end)
+    levels = track.channel.levels[span] - track.channel.floor
     offsets = np.arange(len(levels))
-    times = channel.times(offsets + span.start)
+    times = track.times(offsets + span.start)
     allowed = (
         (spread(levels, 2, 1) < limits.boundary_level)
         & (times >= start + limits.least_buffer)
@@ -95,7 +96,7 @@ def _candidates(
     if first:
         times, noise = np.append(0, times), np.append(0.0, noise)
     if last:
-        times, noise = np.append(times, channel.duration), np.append(noise, 0.0)
+        times, noise = np.append(times, track.end), np.append(noise, 0.0)
     return times, noise
 
 

@@ -1,6 +1,5 @@
 """The energy profile: one level for each 10 ms frame of each channel, and the noise floor under it."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,9 +7,9 @@ from numpy.typing import NDArray
 
 from conventions.audio.decode import Decoder
 from conventions.errors import ReadError
+from conventions.progress import Progress
 
 Levels = NDArray[np.float32]
-Progress = Callable[[float], None]
 
 FRAMES_A_SECOND = 100
 DIGITAL_SILENCE = -90.0  # dB of full scale: one step of 16-bit audio, so zeros and dither fall under it
@@ -31,15 +30,14 @@ class Profile(NamedTuple):
     duration: int
 
 
-def measure(decoder: Decoder, progress: Progress | None = None) -> Profile:
-    """Decode the whole file once. `progress` is called with the fraction done."""
+def measure(decoder: Decoder, progress: Progress) -> Profile:
+    """Decode the whole file once."""
     hop = round(decoder.rate / FRAMES_A_SECOND)
     parts, length = [], 0
-    for block in decoder.blocks(max(1, _BLOCK_SAMPLES // decoder.channels // hop) * hop):
+    size = max(1, _BLOCK_SAMPLES // decoder.channels // hop) * hop
+    for block in progress(decoder.blocks(size), decoder.expected_length // size + 1, "Decoding"):
         parts.append(_frame_powers(block, hop))
         length += len(block)
-        if progress:
-            progress(min(1.0, length / decoder.expected_length))
     levels = np.concatenate(parts, axis=1)
     if not np.isfinite(levels.max()):
         raise ReadError(decoder.path, "the audio holds samples that are not finite numbers")

@@ -1,11 +1,10 @@
 """What a convention asks of utterance boundaries."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Limits:
-    """Lengths in microseconds; `boundary_level` in dB over the noise floor."""
+class Limits(NamedTuple):
+    """Lengths in microseconds; `boundary_level` in dB over the noise floor. Rules may change them."""
 
     buffer: int = 500_000
     min_buffer: int = 350_000

@@ -1,13 +1,17 @@
 """The base classes of rules. A rule's scope says how often the engine must call it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple, TypeVar, cast, get_args
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar, cast, get_args
 
+from conventions.audio.limits import Limits
 from conventions.model.findings import Flag, Severity
 from conventions.model.forms import Form
 from conventions.model.transcript import Document, Tier, Utterance
 from conventions.settings.table import Table
 from conventions.settings.workspace import Convention
+
+if TYPE_CHECKING:
+    from conventions.audio.track import Track
 
 Value = TypeVar("Value")
 
@@ -57,6 +61,10 @@ class Rule:
     def yields_to(self, other: "Rule") -> bool:
         """Whether this rule keeps quiet about a token that `other` has flagged."""
         return False
+
+    def constrain(self, limits: Limits) -> Limits:
+        """`limits` with what this rule asks of boundaries, so that `segment` and fixes obey it."""
+        return limits
 
     def can_judge(self, document: Document) -> bool:
         """False if the rule lacks something, such as audio. Its baseline entries are then not stale."""
@@ -127,6 +135,26 @@ class TimingRule(TierRule):
 
     def applies_to(self, tier: Tier) -> bool:
         return tier.timed and not tier.one_word_each
+
+
+class AudioRule(DocumentRule):
+    """Judges a tier against its channel of the audio. Without audio, `check_document` runs instead."""
+
+    has_audio = False
+    limits = Limits()
+    """Set by the engine, from all the convention's rules."""
+
+    def applies_to(self, tier: Tier) -> bool:
+        return tier.timed and not tier.one_word_each
+
+    def can_judge(self, document: Document) -> bool:
+        return self.has_audio
+
+    def check(self, tier: Tier, audio: "Track") -> Iterable[Flag]:
+        raise NotImplementedError
+
+    def check_document(self, document: Document) -> Iterable[Flag]:
+        return ()
 
 
 class UtteranceRule(DocumentRule):

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any, cast
 
+from conventions.cli.output import with_progress
 from conventions.settings.workspace import Options
 
 
@@ -50,6 +51,7 @@ def add_selection(parser: ArgumentParser) -> None:
         ("--ignore", "do not run these rules"),
     ):
         group.add_argument(flag, metavar="RULE,…", type=comma_list, action="extend", help=meaning)
+    group.add_argument("--audio", metavar="FILE|DIR", help="run the acoustic rules against this audio")
 
 
 def add_output_format(parser: ArgumentParser) -> None:
@@ -59,4 +61,5 @@ def add_output_format(parser: ArgumentParser) -> None:
 def options_from(arguments: Namespace) -> Options:
     given: dict[str, Any] = {key: getattr(arguments, key, None) for key in Options.__annotations__}
     given["columns"] = given["columns"] and dict(given["columns"])
+    given["progress"] = given["audio"] and with_progress
     return cast(Options, {key: value for key, value in given.items() if value is not None})

@@ -11,6 +11,7 @@ from conventions.terminal import printable_lines
 Item = TypeVar("Item")
 
 _SECONDS_BEFORE_PROGRESS = 1.0
+_bars_shown: list[str] = []
 
 
 def uses_color() -> bool:
@@ -66,12 +67,23 @@ def with_progress(items: Iterable[Item], total: int, description: str) -> Iterat
     else:
         return
 
+    from multiprocessing import parent_process
+
+    # A terminal has room for one bar, and the main process draws it.
+    if _bars_shown or parent_process():
+        yield from remaining
+        return
+
     from rich.console import Console
     from rich.progress import Progress
 
     console = Console(stderr=True, soft_wrap=True)
     with Progress(console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as progress:
         task = progress.add_task(description, total=total, completed=done)
-        for item in remaining:
-            yield item
-            progress.advance(task)
+        _bars_shown.append(description)
+        try:
+            for item in remaining:
+                yield item
+                progress.advance(task)
+        finally:
+            _bars_shown.pop()

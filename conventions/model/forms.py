@@ -25,6 +25,8 @@ class Kind(Enum):
 
 UNTRANSCRIBED = "[untranscribed]"
 """The placeholder for speech that nobody has typed yet, in every convention."""
+NEEDS_REVIEW = "NEEDS_REVIEW"
+"""Stands beside the placeholder where the speech is too long and has no pause to cut at."""
 
 
 class Form(NamedTuple):

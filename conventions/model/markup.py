@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from conventions import limits
-from conventions.model.forms import UNTRANSCRIBED, Form, FormTest, Kind
+from conventions.model.forms import NEEDS_REVIEW, UNTRANSCRIBED, Form, FormTest, Kind
 
 PLAIN_CHARACTERS = {"’": "'", "‘": "'", "ʼ": "'", "´": "'", "“": '"', "”": '"', "‐": "-", "‑": "-"}
 """What word processors put in place of plain characters."""
@@ -71,7 +71,7 @@ class FormTable(dict[str, Form]):
         folded = fold(token)
         if not folded:
             return Form(token, Kind.MARK)
-        if folded[0] == "[" and folded.lower() == UNTRANSCRIBED:
+        if folded == NEEDS_REVIEW or (folded[0] == "[" and folded.lower() == UNTRANSCRIBED):
             return Form(token, Kind.UNTRANSCRIBED)
         form = self.markup.parse(folded)
         return form if form.text == token else form._replace(text=token)

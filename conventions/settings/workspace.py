@@ -12,6 +12,7 @@ from conventions.lexicon import Lexicon
 from conventions.model.markup import FormTable
 from conventions.model.source import Source
 from conventions.model.transcript import Document, document_of_lines
+from conventions.progress import Progress
 from conventions.reading.decoding import decode_source
 from conventions.reading.discovery import STANDARD_INPUT, FormatChooser, find_files
 from conventions.reading.format import Format, Reading
@@ -45,6 +46,10 @@ class Options(TypedDict, total=False):
     ignore: Sequence[str]
     baseline: PathName | Literal[False]
     """The file of accepted findings. False turns off the configuration's."""
+    audio: PathName
+    """An audio file, or a folder of them, to check the transcripts against."""
+    progress: Progress
+    """Shows how far the work on audio has come."""
     stdin_filename: PathName
     jobs: int
     """The number of processes; 0 means as many as pay. The default is 1."""

@@ -1,29 +1,9 @@
-"""Small synthetic recordings whose every sound is at a known place."""
-
 import numpy as np
 import soundfile
 
-RATE = 8000
-
-
-def noise(seconds, level=-65, seed=0, rate=RATE):
-    return np.random.default_rng(seed).normal(0, 10 ** (level / 20), round(seconds * rate))
-
-
-def voice(seconds, spans, level=-22, seed=1, rate=RATE):
-    """Syllables of uneven length and loudness in each of `spans`, and zeros elsewhere."""
-    random = np.random.default_rng(seed)
-    samples = np.zeros(round(seconds * rate))
-    for start, end in spans:
-        time = np.arange(round(start * rate), round(end * rate))
-        knots = np.arange(time[0], time[-1] + rate, 0.06 * rate)
-        loudness = np.interp(time, knots, random.uniform(-12, 3, len(knots)))
-        samples[time] = np.sin(2 * np.pi * 300 * time / rate) * 10 ** ((level + 3 + loudness) / 20)
-    return samples
-
-
-def speech(seconds, spans, seed=1, rate=RATE):
-    return noise(seconds, seed=seed, rate=rate) + voice(seconds, spans, seed=seed, rate=rate)
+from conventions.audio.channel import read_channels
+from conventions.audio.synthetic import RATE
+from conventions.audio.track import Track
 
 
 def write(path, *channels, rate=RATE, **options):
@@ -31,4 +11,22 @@ def write(path, *channels, rate=RATE, **options):
     if path.suffix == ".sph":
         options["format"] = "NIST"
     soundfile.write(path, np.stack(channels, axis=1), rate, **options)
+    return path
+
+
+def tracks(path):
+    return [Track(channel) for channel in read_channels(path)]
+
+
+def speech_in(track):
+    return track.speech.between(0, track.end)
+
+
+def transcript(folder, *rows, side="sw1001A", kind="trans"):
+    """An ISIP file of (end, text) rows. A word file's rows start with their utterance's number."""
+    path, start, lines = folder / f"{side}-ms98-a-{kind}.text", 0, []
+    for index, (*number, end, text) in enumerate(rows, 1):
+        lines.append(f"{side}-ms98-a-{number[0] if number else index:04} {start:.6f} {end:.6f} {text}\n")
+        start = end
+    path.write_text("".join(lines))
     return path

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from conventions.audio.channel import read_channels
-from tests.audio.sounds import RATE, noise, speech, voice, write
+from conventions.audio.synthetic import RATE, noise, speech, voice
+from tests.audio.sounds import speech_in, tracks, write
 
 TALK = [(1, 3), (4, 6), (7, 9)]
 
@@ -15,52 +15,52 @@ TALK = [(1, 3), (4, 6), (7, 9)]
 @pytest.mark.parametrize("offset", [0, 0.3])
 def test_floor_is_the_noise_under_the_speech(tmp_path, rest, offset):
     samples = np.concatenate([speech(10, TALK), rest, speech(10, TALK)]) + offset
-    (channel,) = read_channels(write(tmp_path / "a.wav", samples))
-    assert channel.floor == pytest.approx(-65, abs=1)
+    (track,) = tracks(write(tmp_path / "a.wav", samples))
+    assert track.channel.floor == pytest.approx(-65, abs=1)
 
 
 def test_floor_of_nearly_unbroken_speech(tmp_path):
     samples = speech(60, [(start, start + 2.85) for start in range(0, 60, 3)])
-    assert read_channels(write(tmp_path / "a.wav", samples))[0].floor == pytest.approx(-65, abs=1)
+    assert tracks(write(tmp_path / "a.wav", samples))[0].channel.floor == pytest.approx(-65, abs=1)
 
 
 @pytest.mark.parametrize(("samples", "floor"), [(noise(10), -65), (np.zeros(RATE), -90), (np.zeros(1), -90)])
 def test_channel_with_no_speech(tmp_path, samples, floor):
-    (channel,) = read_channels(write(tmp_path / "a.wav", samples))
-    assert channel.floor == pytest.approx(floor, abs=1)
-    assert channel.speech_between(0, channel.duration) == []
+    (track,) = tracks(write(tmp_path / "a.wav", samples))
+    assert track.channel.floor == pytest.approx(floor, abs=1)
+    assert speech_in(track) == []
 
 
 def test_speech_between_exact_zeros_is_not_the_floor(tmp_path):
-    (channel,) = read_channels(write(tmp_path / "a.wav", voice(10, TALK)))
-    assert np.allclose(channel.speech_between(0, channel.duration), np.multiply(TALK, 1e6), atol=20_000)
-    assert channel.level_at(2_000_000) > 30
+    (track,) = tracks(write(tmp_path / "a.wav", voice(10, TALK)))
+    assert np.allclose(speech_in(track), np.multiply(TALK, 1e6), atol=20_000)
+    assert track.level_at(2_000_000) > 30
 
 
 def test_floor_of_a_real_gated_call(data):
-    (channel,) = read_channels(data / "samples/calls/bank-agent.wav")
+    (track,) = tracks(data / "samples/calls/bank-agent.wav")
     # Its gate hangs open from 7.83 to 7.93 s, on nothing but noise.
-    assert -80 < channel.floor < -70
-    assert abs(channel.level_at(7_880_000)) < 5
+    assert -80 < track.channel.floor < -70
+    assert abs(track.level_at(7_880_000)) < 5
 
 
 @pytest.mark.parametrize(("delay", "loss"), [(0, 10), (0.03, 20), (0.4, 12)])
 def test_echo_is_not_speech_but_an_interruption_is(tmp_path, delay, loss):
     far = voice(20, [(1, 8), (11, 17)])
     near = speech(20, [(5, 5.6)], seed=5) + np.roll(far, int(delay * RATE)) * 10 ** (-loss / 20)
-    a, b = read_channels(write(tmp_path / "a.wav", far + noise(20), near))
-    assert np.allclose(a.speech_between(0, a.duration), [(1e6, 8e6), (11e6, 17e6)], atol=20_000)
-    ((start, end),) = b.speech_between(0, b.duration)
+    a, b = tracks(write(tmp_path / "a.wav", far + noise(20), near))
+    assert np.allclose(speech_in(a), [(1e6, 8e6), (11e6, 17e6)], atol=20_000)
+    ((start, end),) = speech_in(b)
     assert 4.9e6 < start < 5.3e6 < end < 5.7e6
     assert b.is_echo_at(13_000_000)
 
 
 def test_soft_speaker_who_talks_over_the_other_is_no_echo(tmp_path):
     soft = noise(20) + voice(20, [(2, 16)], level=-36, seed=9)
-    _, b = read_channels(write(tmp_path / "a.wav", speech(20, [(1, 17)]), soft))
-    assert np.allclose(b.speech_between(0, b.duration), [(2e6, 16e6)], atol=50_000)
+    _, b = tracks(write(tmp_path / "a.wav", speech(20, [(1, 17)]), soft))
+    assert np.allclose(speech_in(b), [(2e6, 16e6)], atol=50_000)
 
 
 def test_one_recording_on_both_channels_is_no_echo(tmp_path):
-    for channel in read_channels(write(tmp_path / "a.wav", speech(10, TALK), speech(10, TALK))):
-        assert len(channel.speech_between(0, channel.duration)) == 3
+    for track in tracks(write(tmp_path / "a.wav", speech(10, TALK), speech(10, TALK))):
+        assert len(speech_in(track)) == 3

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 import soundfile
 
-from conventions.audio.channel import read_channels
 from conventions.audio.clips import read_clip
 from conventions.audio.decode import open_audio
+from conventions.audio.synthetic import speech
 from conventions.errors import ReadError
-from tests.audio.sounds import speech, write
+from tests.audio.sounds import speech_in, tracks, write
 
 KINDS = ["wav", "flac", "mp3", "ogg", "sph", "aiff", "au", "w64", "rf64"]
 
@@ -41,17 +41,17 @@ def test_each_sphere_sample_decodes_to_exactly_its_wav(data):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_coding_gives_the_same_speech(tmp_path, kind):
-    a, b = read_channels(call(tmp_path, kind))
-    assert a.duration == 12_000_000
-    assert np.allclose(a.speech_between(0, a.duration), [(1e6, 3e6), (8e6, 10e6)], atol=100_000)
-    assert np.allclose(b.speech_between(0, b.duration), [(4e6, 7e6)], atol=100_000)
+    a, b = tracks(call(tmp_path, kind))
+    assert a.end == 12_000_000
+    assert np.allclose(speech_in(a), [(1e6, 3e6), (8e6, 10e6)], atol=100_000)
+    assert np.allclose(speech_in(b), [(4e6, 7e6)], atol=100_000)
 
 
 @pytest.mark.parametrize("rate", [6000, 11025, 22050, 44100, 96000])
 def test_times_do_not_drift_at_any_rate(tmp_path, rate):
     path = write(tmp_path / "a.wav", speech(40, [(37, 39)], rate=rate), rate=rate, subtype="PCM_24")
-    (channel,) = read_channels(path)
-    assert np.allclose(channel.speech_between(0, channel.duration), [(37e6, 39e6)], atol=15_000)
+    (track,) = tracks(path)
+    assert np.allclose(speech_in(track), [(37e6, 39e6)], atol=15_000)
 
 
 def test_mp3_in_blocks_equals_mp3_at_once(tmp_path):
@@ -63,14 +63,14 @@ def test_mp3_that_does_not_state_its_length_is_read(tmp_path):
     path = call(tmp_path, "mp3", bitrate_mode="CONSTANT", compression_level=0.5)
     edit(path, b"Info", b"\0\0\0\0")
     path.write_bytes(path.read_bytes() + bytes(600))
-    assert read_channels(path)[0].duration == pytest.approx(12e6, abs=3e5)
+    assert tracks(path)[0].end == pytest.approx(12e6, abs=3e5)
 
 
 def test_mp3_whose_length_is_guessed_short_is_refused(tmp_path):
     path = write(tmp_path / "a.mp3", speech(60, [(0, 3), (8, 10)]))
     edit(path, b"Xing", bytes(4))
     with pytest.raises(ReadError, match="cannot be read to its end"):
-        read_channels(path)
+        tracks(path)
 
 
 @pytest.mark.parametrize("kept", [0, 0.0001, 0.5, 0.98])
@@ -80,14 +80,14 @@ def test_truncated_audio_is_refused(tmp_path, kind, kept):
     content = path.read_bytes()
     path.write_bytes(content[: int(len(content) * kept)])
     with pytest.raises(ReadError, match=rf"call\.{kind}: .*(truncated|available|no samples)"):
-        read_channels(path)
+        tracks(path)
 
 
 def test_truncated_shorten_is_refused(data, tmp_path):
     path = tmp_path / "cut.sph"
     path.write_bytes((data / "samples/sphere/123_2ulaw_shn.sph").read_bytes()[:20_000])
     with pytest.raises(ReadError, match="cannot decode the SPHERE audio"):
-        read_channels(path)
+        tracks(path)
 
 
 @pytest.mark.parametrize(("count", "cause"), [(b"99999", "99999"), (b"9" * 12, "limit for shorten")])
@@ -96,7 +96,7 @@ def test_shorten_header_that_lies(data, tmp_path, count, cause):
     path = tmp_path / "lie.sph"
     path.write_bytes(content[:1024].replace(b"37120", count)[:1024] + content[1024:])
     with pytest.raises(ReadError, match=cause):
-        read_channels(path)
+        tracks(path)
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def test_wav_header_that_lies(tmp_path, place, value, cause):
     content = path.read_bytes()
     path.write_bytes(content[:place] + value + content[place + len(value) :])
     with pytest.raises(ReadError, match=cause):
-        read_channels(path)
+        tracks(path)
 
 
 @pytest.mark.parametrize("count", [b"99000", b"16000"])
@@ -122,26 +122,26 @@ def test_sphere_header_that_lies(tmp_path, count):
     path = call(tmp_path, "sph")
     edit(path, b"96000", count)
     with pytest.raises(ReadError, match=r"the file holds 12\.00 s"):
-        read_channels(path)
+        tracks(path)
 
 
 def test_flac_header_that_promises_days(tmp_path):
     path = call(tmp_path, "flac")
     edit(path, struct.pack(">I", 96000), b"\xff" * 4)
     with pytest.raises(ReadError, match="truncated"):
-        read_channels(path)
+        tracks(path)
 
 
 def test_streamed_wav_has_no_size_to_hold_it_to(tmp_path):
     path = call(tmp_path, "wav")
     edit(path, b"data" + struct.pack("<I", 384_000), b"data\xff\xff\xff\xff")
-    assert read_channels(path)[0].duration == 12_000_000
+    assert tracks(path)[0].end == 12_000_000
 
 
 @pytest.mark.parametrize(("samples", "cause"), [([], "no samples"), ([0, np.nan, np.inf], "not finite")])
 def test_unusable_samples(tmp_path, samples, cause):
     with pytest.raises(ReadError, match=cause):
-        read_channels(write(tmp_path / "a.wav", np.array(samples), subtype="FLOAT"))
+        tracks(write(tmp_path / "a.wav", np.array(samples), subtype="FLOAT"))
 
 
 @pytest.mark.parametrize("kind", ["wav", "flac", "sph", "ogg", "mp3"])

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from conventions.api import Flag, Tier, TimingRule, microseconds, option, show_time
+from conventions.api import Flag, Limits, Tier, TimingRule, microseconds, option, show_time
 
 
 class LongUtterance(TimingRule):
@@ -18,6 +18,9 @@ class LongUtterance(TimingRule):
 
     name = "long-utterance"
     max_seconds = option(15.0, "The longest utterance that passes.")
+
+    def constrain(self, limits: Limits) -> Limits:
+        return limits._replace(max_utterance=microseconds(self.max_seconds))
 
     def check(self, tier: Tier) -> Iterator[Flag]:
         most = microseconds(self.max_seconds)

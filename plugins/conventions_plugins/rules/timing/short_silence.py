@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from itertools import compress
 
-from conventions.api import Flag, Tier, TimingRule, microseconds, option, show_time
+from conventions.api import Flag, Limits, Tier, TimingRule, microseconds, option, show_time
 
 
 class ShortSilence(TimingRule):
@@ -20,6 +20,9 @@ class ShortSilence(TimingRule):
 
     name = "short-silence"
     min_seconds = option(1.0, "The shortest silence that passes.")
+
+    def constrain(self, limits: Limits) -> Limits:
+        return limits._replace(min_silence=microseconds(self.min_seconds))
 
     def check(self, tier: Tier) -> Iterator[Flag]:
         least = microseconds(self.min_seconds)

@@ -1,0 +1,113 @@
+"""Which audio file, and which channel of it, belongs to a tier."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from conventions.audio.library import SUFFIXES, Library, name_key
+from conventions.errors import ConfigError, ReadError
+from conventions.model.transcript import Document, Tier
+
+_SIDE_IN_NAME = re.compile(r"(.+?)(?:[-_]|(?<=\d))([AB])", re.IGNORECASE)
+_OTHER_SIDE = {"a": "b", "b": "a", "1": "2", "2": "1"}
+_CHANNELS = {"a": 0, "b": 1, "left": 0, "right": 1, "l": 0, "r": 1}
+
+
+class Pairing(NamedTuple):
+    path: Path
+    channel: int | None
+    """Counted from 0; None if the transcript does not say."""
+    may_be_one_side: bool = True
+    """If the file is mono, it is this tier's side, whichever that is."""
+    other_side: Path | None = None
+    """Where each side has a file of its own: the one that may echo in this."""
+
+
+def channel_index(label: str, first_number: int = 1) -> int | None:
+    """What `B`, `2` and `right` have in common."""
+    if re.fullmatch(r"[0-9]{1,2}", label):
+        return max(0, int(label) - first_number)
+    return _CHANNELS.get(label.lower())
+
+
+class AudioFinder:
+    """Pairs tiers with the file, or the files in the folder, that the user gave."""
+
+    def __init__(self, given: Path) -> None:
+        if not given.exists():
+            raise ConfigError(f"{given}: there is no such audio file or folder")
+        self._given, self._is_folder = given, given.is_dir()
+
+    @cached_property
+    def _library(self) -> Library:
+        return Library(self._given)
+
+    def pair(self, document: Document) -> Iterator[tuple[Tier, Pairing | ReadError]]:
+        tiers = [tier for tier in document.tiers if len(tier)]
+        links = {tier.media.path for tier in tiers if tier.media}
+        counted_from_zero = {tier.recording for tier in tiers if tier.channel == "0"}
+        alone = len({_recording_and_side(tier)[0] for tier in tiers}) == 1
+        for tier in tiers:
+            first_number = 0 if tier.recording in counted_from_zero else 1
+            channel = channel_index(tier.channel, first_number) if tier.channel else None
+            try:
+                yield tier, self._pair(tier, channel, alone, links)
+            except ReadError as error:
+                yield tier, error
+
+    def _pair(self, tier: Tier, channel: int | None, alone: bool, links: set[Path | None]) -> Pairing:
+        link, transcript = tier.media.path if tier.media else None, tier.source.path
+        if not tier.timed and not tier.media:
+            raise ReadError(transcript, "has no times, so it cannot be checked against audio")
+        recording, side = _recording_and_side(tier)
+        if tier.media and tier.media.channel is not None:
+            channel = tier.media.channel
+        elif channel is None:
+            channel = channel_index(side)
+
+        if link and self._is_folder and link.suffix.lower() in SUFFIXES and link.exists():
+            return Pairing(link, channel)
+        # A file that another row links to is that row's, though it has the same name.
+        if link and (path := self._find(link.stem, link)) and (path not in links or path.samefile(link)):
+            return Pairing(path, channel)
+        if side and (path := self._find(f"{recording} {side}", transcript)):
+            other = self._find(f"{recording} {_OTHER_SIDE.get(side.lower(), side)}", transcript)
+            return Pairing(path, channel, other_side=other if other != path else None)
+        if (path := self._find(recording, transcript)) and path not in links:
+            return Pairing(path, channel, may_be_one_side=False)
+        if alone and self._is_folder and (path := self._find(transcript.stem, transcript)):
+            return Pairing(path, channel)
+        if alone and not self._is_folder and not _is_numbered_alike(self._given.stem, recording):
+            return Pairing(self._given, channel)
+
+        cause = f"no audio for `{recording}`"
+        cause += f" in {self._given}" if self._is_folder else f": {self._given} is another recording's"
+        if link and not link.exists():
+            cause += f", and its link {link} leads nowhere"
+        elif tier.media and tier.media.problem:
+            cause += f"; {tier.media.problem}"
+        raise ReadError(transcript, cause)
+
+    def _find(self, name: str, near: Path) -> Path | None:
+        if self._is_folder:
+            return self._library.find(name, near)
+        return self._given if name_key(name) == name_key(self._given.stem) else None
+
+
+def _recording_and_side(tier: Tier) -> tuple[str, str]:
+    recording = tier.recording or tier.source.path.stem
+    named = _SIDE_IN_NAME.fullmatch(recording)
+    if named and tier.channel.lower() in ("", named[2].lower()):
+        return named[1], named[2]
+    # A tier called `1` may be no more than Praat's first.
+    return recording, tier.channel or (tier.name if tier.name.lower() in _CHANNELS else "")
+
+
+def _is_numbered_alike(one: str, other: str) -> bool:
+    """Whether these are two calls of one corpus, as `sw02002` and `sw2001` are."""
+    (one_prefix, one_number), (prefix, number) = (
+        (name_key(name).split()[:1], re.findall(r"\d+", name_key(name))) for name in (one, other)
+    )
+    return one_prefix == prefix and bool(one_number and number) and one_number[0] != number[0]

@@ -1,0 +1,109 @@
+"""A tier's audio, as rules see it."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from conventions.audio.channel import Channel
+from conventions.audio.speech import Frames
+from conventions.model.time import SECOND
+from conventions.model.transcript import Tier
+
+Period = tuple[int, int]
+
+_WINDOW = 10_000  # on either side of a boundary
+
+
+class Periods:
+    """Periods of time that do not overlap, in order."""
+
+    def __init__(self, starts: Sequence[int] = (), ends: Sequence[int] = ()) -> None:
+        self._starts, self._ends = starts, ends
+
+    def between(self, start: int, end: int) -> list[Period]:
+        """Those that overlap `start` to `end`, uncut."""
+        overlapping = slice(bisect_right(self._ends, start), bisect_left(self._starts, end))
+        return list(zip(self._starts[overlapping], self._ends[overlapping], strict=True))
+
+
+class Track:
+    """One channel on a transcript's clock. Times are microseconds, and levels are dB over the noise floor."""
+
+    def __init__(self, channel: Channel, offset: int = 0, recording: Sequence[Channel] = ()) -> None:
+        self.channel, self._offset, self._recording = channel, offset, recording
+        self.start, self.end = -offset, channel.duration - offset
+        self.other_speakers = Periods()
+        """When other tiers' speakers are talking on this same channel."""
+
+    @cached_property
+    def other_channels(self) -> list["Track"]:
+        return [Track(other, self._offset) for other in self._recording if other is not self.channel]
+
+    @cached_property
+    def speech(self) -> Periods:
+        """What sounds like speech, apart from another channel's echo."""
+        return self._periods(*self.channel.activity.speech)
+
+    @cached_property
+    def sound(self) -> Periods:
+        """Any sound longer than a click, however soft, apart from another channel's echo."""
+        return self._periods(*self.channel.activity.sound)
+
+    def level_at(self, time: int) -> float:
+        """The loudest frame within 10 ms of `time`."""
+        window, floor = self.channel.levels[self.frames(time - _WINDOW, time + _WINDOW)], self.channel.floor
+        return max(window.tolist(), default=floor) - floor
+
+    def is_echo_at(self, time: int) -> bool:
+        return bool(self.channel.echo[self.frames(time - _WINDOW, time + _WINDOW)].all())
+
+    def loud_time(self, start: int, end: int) -> int:
+        """For how long from `start` to `end` the channel's own sound is as loud as speech."""
+        loud = self.channel.activity.loud[self.frames(start, end)]
+        return round(np.count_nonzero(loud) * self.channel.frame_length)
+
+    def agreement(self, tier: Tier) -> float:
+        """From -1 to 1: how much more often the channel is loud inside the tier's utterances than outside."""
+        loud = self.channel.activity.loud
+        spoken = np.zeros(len(loud), bool)
+        for start, end, silent in zip(tier.starts, tier.ends, tier.silent, strict=False):
+            spoken[self.frames(start, end)] |= not silent
+        inside, outside = (int((loud & part).sum()) / max(1, int(part.sum())) for part in (spoken, ~spoken))
+        return (inside - outside) / max(inside + outside, 0.01)
+
+    def nearest_quiet(self, time: int, earliest: int, latest: int, clear_of_speech: int = 0) -> int | None:
+        """The time closest to `time` that has only the channel's noise around it."""
+        span = self.frames(earliest, latest + 1)
+        times = self.times(self.channel.quiet[span].nonzero()[0] + span.start)
+        allowed = (times >= earliest) & (times <= latest)
+        for start, end in self.speech.between(earliest - clear_of_speech, latest + clear_of_speech + 1):
+            allowed &= (times <= start - clear_of_speech) | (times >= end + clear_of_speech)
+        times = times[allowed]
+        return int(times[np.abs(times - time).argmin()]) if len(times) else None
+
+    def details(self, time: int, suggested: int | None = None) -> dict[str, str | int | float]:
+        """For a flag: where to listen, in seconds of the audio file, with its channel counted from 0."""
+        found: dict[str, str | int | float] = {
+            "audio": str(self.channel.path),
+            "channel": self.channel.index,
+            "offset": self._offset / SECOND,
+            "time": (time + self._offset) / SECOND,
+        }
+        return found if suggested is None else found | {"suggested": (suggested + self._offset) / SECOND}
+
+    def frames(self, start: int, end: int) -> slice:
+        """The channel's frames that `start` to `end` touches."""
+        length = self.channel.frame_length
+        first, last = (start + self._offset) // length, -(-(end + self._offset) // length)
+        return slice(max(0, int(first)), max(0, int(last)))
+
+    def times(self, frames: Frames) -> NDArray[np.int64]:
+        """When each of `frames` starts, to the millisecond that every format can hold."""
+        milliseconds = np.asarray(np.rint(frames * (self.channel.frame_length / 1000)), np.int64)
+        return milliseconds * 1000 - self._offset
+
+    def _periods(self, starts: Frames, ends: Frames) -> Periods:
+        return Periods(self.times(starts).tolist(), np.minimum(self.times(ends), self.end).tolist())

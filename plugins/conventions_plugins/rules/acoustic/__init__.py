@@ -1,0 +1,1 @@
+"""Rules that compare a transcript with its audio."""

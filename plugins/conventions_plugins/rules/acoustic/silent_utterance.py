@@ -1,0 +1,47 @@
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from conventions.api import AudioRule, Flag, Tier, is_untranscribed, is_word
+from conventions_plugins.rules.acoustic._swapped import swap_hint
+
+if TYPE_CHECKING:
+    from conventions.api import Track
+
+
+class SilentUtterance(AudioRule):
+    """Finds words over audio that has no sound, or only the other side's echo.
+
+    The times have slipped, the words are the other speaker's, or the channels are swapped.
+
+    Bad, in sw1001.wav:
+        6.0 s, with speech from 0.5 to 2.5
+
+    Bad, in sw1001A-ms98-a-trans.text:
+        sw1001A-ms98-a-0001 0.00 3.00 so we went home
+        sw1001A-ms98-a-0002 3.00 6.00 and that was it
+
+    Good, in sw1001A-ms98-a-trans.text:
+        sw1001A-ms98-a-0001 0.00 3.00 so we went home
+        sw1001A-ms98-a-0002 3.00 6.00 [silence]
+    """
+
+    name = "silent-utterance"
+
+    def check(self, tier: Tier, audio: "Track") -> Iterator[Flag]:
+        soundless = [
+            index
+            for index, (start, end, silent) in enumerate(
+                zip(tier.starts, tier.ends, tier.silent, strict=True)
+            )
+            # What lies past the audio's end is for `audio-length` to report.
+            if not silent and start < min(end, audio.end) and not audio.sound.between(start, end)
+        ]
+        hint = swap_hint(tier, audio) if soundless else ""
+        for index in soundless:
+            if any(is_word(form) or is_untranscribed(form) for form in tier[index].forms):
+                yield Flag(
+                    f"this speaker's channel has no sound of its own under these words{hint}",
+                    advice="listen, then correct the times or the speaker",
+                    utterance=tier[index],
+                    details=audio.details((tier.starts[index] + min(tier.ends[index], audio.end)) // 2),
+                )
