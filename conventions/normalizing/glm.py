@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import accumulate
 from os import PathLike
 from pathlib import Path
@@ -83,8 +82,7 @@ def _spread_parentheses(words: list[str]) -> Iterator[str]:
             yield f"({word})" if optional and word not in MARKS else word
 
 
-@dataclass(frozen=True)
-class Glm:
+class Glm(NamedTuple):
     rules: list[Rule]
     copies_unmatched: bool = True
 
@@ -144,3 +142,8 @@ def parse_glm(text: str, path: object) -> Glm:
 
 def read_glm(path: str | PathLike[str], encoding: str = "utf-8") -> Glm:
     return parse_glm(load_source(Path(path), encoding).text, path)
+
+
+def read_filter(path: str | PathLike[str] | None, format_name: str, encoding: str | None) -> GlmFilter | None:
+    """The filter for references that are to be written in a format, if there is a GLM."""
+    return None if path is None else read_glm(path, encoding or "utf-8").filter(format_name, "ref")

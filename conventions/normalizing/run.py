@@ -9,6 +9,7 @@ from conventions.errors import ContentError, ConventionsError, ReadError
 from conventions.model.findings import seconds
 from conventions.model.forms import Form
 from conventions.model.transcript import Document
+from conventions.normalizing.glm import GlmFilter, read_filter
 from conventions.normalizing.normalizer import Normalizer
 from conventions.normalizing.style import DEFAULT_STYLE, Style, read_style
 from conventions.parallel import ordered_map
@@ -21,7 +22,14 @@ from conventions.settings.workspace import Options, PathName, Paths, Transcript,
 class Styler:
     """Normalizes transcripts in one style: the one named, or else the configuration's."""
 
-    def __init__(self, workspace: Workspace, style: PathName | None = None, reference: bool = True) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        style: PathName | None = None,
+        reference: bool = True,
+        glm: GlmFilter | None = None,
+    ) -> None:
+        self._glm = glm
         self.workspace, self._style_name, self._reference = workspace, style, reference
         self.style = cache(self._read_style)
         self._by_setup = cache(
@@ -29,7 +37,7 @@ class Styler:
         )
 
     def __reduce__(self) -> tuple[type["Styler"], tuple[object, ...]]:
-        return Styler, (self.workspace, self._style_name, self._reference)
+        return Styler, (self.workspace, self._style_name, self._reference, self._glm)
 
     def normalizer(self, transcript: Transcript) -> Normalizer:
         return self._by_setup(transcript.config, transcript.convention)
@@ -40,6 +48,8 @@ class Styler:
         tiers = [normalizer.tier(tier) for tier in document.tiers]
         if places := [place for tier in document.tiers for place in normalizer.refusals(tier)]:
             raise ContentError("\n".join(places))
+        if self._glm:
+            tiers = [self._glm.tier(tier, normalizer.style.case == "lower") for tier in tiers]
         return document.with_tiers(tiers)
 
     def _read_style(self, config: Config) -> Style:
@@ -91,10 +101,10 @@ class Normalized(NamedTuple):
 
 
 def normalize(
-    paths: Paths, *, style: PathName | None = None, **options: Unpack[Options]
+    paths: Paths, *, style: PathName | None = None, glm: PathName | None = None, **options: Unpack[Options]
 ) -> Iterator[Normalized]:
     """The utterances of files and folders, in a style."""
-    styler = Styler(Workspace(options), style)
+    styler = Styler(Workspace(options), style, glm=read_filter(glm, "txt", options.get("encoding")))
     for path in styler.workspace.find(paths):
         for each in styler.document(styler.workspace.open(path)):
             yield Normalized(
