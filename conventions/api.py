@@ -33,8 +33,9 @@ from conventions.model.forms import (
     is_silence,
     is_untranscribed,
     is_word,
+    join_forms,
 )
-from conventions.model.markup import PLAIN_CHARACTERS, Markup, is_invisible
+from conventions.model.markup import PLAIN_CHARACTERS, Markup, is_invisible, split_around
 from conventions.model.source import Edit, Place, Source, Span
 from conventions.model.time import SECOND, format_time, microseconds, parse_time, parse_times, show_time
 from conventions.model.transcript import Document, Media, Tier, Utterance, document_of_lines

@@ -1,6 +1,6 @@
 """A form is what one token means. All occurrences of a token share it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -84,6 +84,29 @@ class Form(NamedTuple):
         if self.laughed or self.optional:
             return " ".join(before + word + after for word in words.split())
         return before + words + after
+
+
+def join_forms(items: Sequence[Form]) -> Form:
+    """The form of a token in which these words, tags and marks follow one another."""
+    if len(items) == 1:
+        return items[0]
+    text = "".join(item.text for item in items)
+    parts = [item for item in items if item.kind is not Kind.MARK]
+    if malformed := next((part for part in parts if part.kind is Kind.MALFORMED), None):
+        repair = malformed.repair and text.replace(malformed.text, malformed.repair, 1)
+        return Form(text, Kind.MALFORMED, problem=malformed.problem, repair=repair)
+    punctuation = "".join(item.punctuation for item in items)
+    bare = " ".join(part.bare or part.text for part in parts)
+    problem = next((item.problem for item in items if item.problem and item.kind is Kind.MARK), "")
+    if len(parts) == 1:
+        only = parts[0]
+        repair = only.repair and text.replace(only.text, only.repair)
+        return only._replace(
+            text=text, punctuation=punctuation, bare=bare, problem=only.problem or problem, repair=repair
+        )
+    kind = Kind.GROUP if parts else Kind.MARK
+    flat = tuple(inner for part in parts for inner in part.parts or [part])
+    return Form(text, kind, punctuation=punctuation, bare=bare, problem=problem, parts=flat)
 
 
 FormTest = Callable[[Form], object]

@@ -1,7 +1,7 @@
 """A markup splits text into tokens and says what each means. A table remembers the answers."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import ClassVar
 
 from conventions import limits
@@ -27,6 +27,24 @@ class Markup:
     @property
     def splits_at_spaces(self) -> bool:
         return type(self).split is Markup.split
+
+
+def split_around(
+    text: str, spans: Iterable[tuple[int, int]], split: Callable[[str], list[str]] = str.split
+) -> list[str]:
+    """The tokens of a text, where no break falls inside a span. Spans are in order, and may nest."""
+    pieces: list[str] = []
+    done = 0
+    for start, end in spans:
+        if start >= done:
+            pieces += text[done:start], "_" * (end - start)
+            done = end
+    masked, tokens, end = "".join(pieces) + text[done:], [], 0
+    for token in split(masked):
+        start = masked.index(token, end)
+        end = start + len(token)
+        tokens.append(text[start:end])
+    return tokens
 
 
 def fold(token: str) -> str:

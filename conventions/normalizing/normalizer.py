@@ -21,12 +21,16 @@ class Normalizer(dict[str, str]):
     A token with no meaning maps to no words and is recorded in `refused`.
     """
 
-    def __init__(self, style: Style, convention: Convention, reference: bool = True) -> None:
+    def __init__(
+        self, style: Style, convention: Convention, reference: bool = True, readings: bool = False
+    ) -> None:
         super().__init__()
         self.style, self.convention = style, convention
         self.refused: dict[str, str] = {}
         """Why each token that has no meaning has none."""
-        self._reference = reference
+        self.split = convention.forms.split
+        self.joiners = convention.forms.markup.joiners
+        self._reference, self._readings = reference, readings
         self._case = _CASES[style.case]
 
     def __missing__(self, token: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from conventions.api import Form, GrammarMarkup, Kind
+from conventions.api import Form, GrammarMarkup, Kind, join_forms
 from conventions_grammars import grammar
 
 if TYPE_CHECKING:
@@ -18,21 +18,8 @@ class IsipBuilder:
     """Each method rebuilds its own text, since a form for part of a token needs it too."""
 
     def start(self, items: list[Form]) -> Form:
-        if len(items) == 1:
-            return items[0]
-        parts = [item for item in items if item.kind is not Kind.MARK]
-        text = "".join(item.text for item in items)
-        punctuation = "".join(item.punctuation for item in items)
-        bare = " ".join(part.text for part in parts)
-        if malformed := [part for part in parts if part.kind is Kind.MALFORMED]:
-            return Form(text, Kind.MALFORMED, problem=malformed[0].problem)
-        if len(parts) > 1:
-            return Form(text, Kind.GROUP, punctuation=punctuation, bare=bare, parts=tuple(parts))
-        optional = text == f"({bare})"
-        repair = parts[0].repair and text.replace(bare, parts[0].repair)
-        return parts[0]._replace(
-            text=text, punctuation=punctuation, bare=bare, optional=optional, repair=repair
-        )
+        form = join_forms(items)
+        return form._replace(optional=True) if not form.parts and form.text == f"({form.bare})" else form
 
     def marks(self, tokens: list["Token"]) -> Form:
         text = "".join(tokens)

@@ -1,0 +1,90 @@
+"""The notation of NIST's scoring tools: alternations, optional words and tagged words."""
+
+import re
+from typing import TYPE_CHECKING
+
+from conventions.api import Form, Kind, split_around
+from conventions_grammars import grammar
+from conventions_plugins.markups.written import WrittenBuilder, WrittenMarkup, unpartnered
+
+if TYPE_CHECKING:
+    from lark import Token
+
+_BRACKET = re.compile(r"[{}()]")
+_PARTNERS = {"{": "}", "(": ")", "[": "]", "<": ">"}
+_DEEPEST = 20
+
+
+class NistBuilder(WrittenBuilder):
+    def alternation(self, choices: list[Form]) -> Form:
+        text = "{" + "/".join(choice.text for choice in choices) + "}"
+        kept = [choice.parts for choice in choices if choice.text.strip()]
+        problem = "" if len(kept) == len(choices) else "a blank choice is ignored; write `@` for no word"
+        if len(kept) < 2:
+            return Form(text, Kind.GROUP, parts=kept[0] if kept else (), problem=problem)
+        return Form(text, Kind.ALTERNATION, choices=tuple(kept), problem=problem)
+
+    def choice(self, items: list[Form]) -> Form:
+        runs: list[list[Form]] = [[]]
+        for item in items:
+            if item.text.isspace():
+                runs.append([])
+            else:
+                runs[-1].append(item)
+        forms = [self.start(run) for run in runs if run]
+        parts = [part for form in forms if form.kind is not Kind.MARK for part in form.parts or [form]]
+        return Form("".join(item.text for item in items), Kind.GROUP, parts=tuple(parts))
+
+    def optional(self, items: list[Form]) -> Form:
+        inside = _optional(self.choice(items))
+        return (inside.parts[0] if len(inside.parts) == 1 else inside)._replace(text=f"({inside.text})")
+
+    def tag(self, tokens: list["Token"]) -> Form:
+        return Form(str(tokens[0]), Kind.MARK)
+
+    nothing = space = tag
+
+
+def _optional(form: Form) -> Form:
+    choices = tuple(tuple(map(_optional, choice)) for choice in form.choices)
+    return form._replace(optional=True, parts=tuple(map(_optional, form.parts)), choices=choices)
+
+
+class NistMarkup(WrittenMarkup):
+    name = "nist"
+    grammar = grammar("nist", "prose")
+    builder = NistBuilder
+    joiners = "{([<"
+
+    def split(self, text: str) -> list[str]:
+        if "{" in text or "(" in text:
+            return split_around(text, _pairs(text)[0], super().split)
+        return super().split(text) if "[" in text or "<" in text else text.split()
+
+    def parse(self, token: str) -> Form:
+        if token == "@":
+            return Form(token, Kind.MARK)
+        if len(token) > _DEEPEST and _pairs(token)[1] > _DEEPEST:
+            return Form(token, Kind.MALFORMED, problem=f"brackets are nested more than {_DEEPEST} deep")
+        return super().parse(token)
+
+    def diagnose(self, token: str) -> Form:
+        for opening, closing in _PARTNERS.items():
+            if surplus := token.count(opening) - token.count(closing):
+                cause = unpartnered(opening if surplus > 0 else closing)
+                return Form(token, Kind.MALFORMED, problem=f"in `{token}`, {cause}")
+        problem = f"`{token}` is none of `(optional)`, `{{ one / other }}`, `[event]` or `<event>`"
+        return Form(token, Kind.MALFORMED, problem=problem)
+
+
+def _pairs(text: str) -> tuple[list[tuple[int, int]], int]:
+    """The span of each pair of braces or parentheses, in order, and how deep they nest."""
+    opened: list[int] = []
+    spans, depth = [], 0
+    for bracket in _BRACKET.finditer(text):
+        if bracket[0] in _PARTNERS:
+            opened.append(bracket.start())
+            depth = max(depth, len(opened))
+        elif opened and _PARTNERS[text[opened[-1]]] == bracket[0]:
+            spans.append((opened.pop(), bracket.end()))
+    return sorted(spans), depth

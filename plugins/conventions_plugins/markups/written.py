@@ -1,0 +1,62 @@
+"""Ordinary punctuated text, as people write it and recognisers print it."""
+
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from conventions.api import Form, GrammarMarkup, Kind, join_forms
+from conventions_grammars import grammar
+
+if TYPE_CHECKING:
+    from lark import Token
+
+_SILENCES = ("silence", "sil", "blank_audio")
+
+
+class WrittenBuilder:
+    def start(self, items: list[Form]) -> Form:
+        form = join_forms(items)
+        if "'" in form.punctuation and f"'{form.intended}" in form.text and form.intended.endswith("'"):
+            # In `'yes'` the second apostrophe closes the quotation.
+            return form._replace(spoken=form.spoken[:-1], intended=form.intended[:-1])
+        return form
+
+    def word(self, tokens: list["Token"]) -> Form:
+        text = "".join(tokens)
+        cut_start, cut_end = tokens[0].type == "CUT_START", tokens[-1].type == "CUT_END"
+        spoken = text[cut_start : len(text) - cut_end]
+        return Form(text, Kind.WORD, spoken, "" if cut_start or cut_end else text, cut_start, cut_end)
+
+    def initials(self, tokens: list["Token"]) -> Form:
+        letters = tokens[0].replace(".", "")
+        return Form(str(tokens[0]), Kind.WORD, letters, letters)
+
+    def event(self, tokens: list["Token"]) -> Form:
+        text = str(tokens[0])
+        name = text[1:-1].strip().lower()
+        return Form(text, Kind.SILENCE if name in _SILENCES else Kind.EVENT, name=name)
+
+    def mark(self, tokens: list["Token"]) -> Form:
+        return Form(str(tokens[0]), Kind.MARK, punctuation=str(tokens[0]))
+
+    def stray(self, tokens: list["Token"]) -> Form:
+        return self.mark(tokens)._replace(problem=unpartnered(tokens[0]))
+
+
+def unpartnered(bracket: str) -> str:
+    return f"this `{bracket}` is never closed" if bracket in "[<{(" else f"this `{bracket}` was never opened"
+
+
+class WrittenMarkup(GrammarMarkup):
+    name = "written"
+    grammar = grammar("written", "prose")
+    builder = WrittenBuilder
+    plain_word = "WORD"
+    joiners = "[<"
+
+    def split(self, text: str) -> list[str]:
+        return self._token.findall(text) if "[" in text or "<" in text else text.split()
+
+    @cached_property
+    def _token(self) -> re.Pattern[str]:
+        return re.compile(rf"(?:{self.terminal('EVENT').pattern}|\S)+")
