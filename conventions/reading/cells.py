@@ -20,7 +20,9 @@ DecimalMark = Literal["point", "comma"]
 TimeUnit = Literal["hours", "minutes", "seconds"]
 
 _NUMBERS = {
-    name: re.compile(rf"[-+]?(?:[1-9]\d{{0,2}}(?:[{group}\s'’]\d{{3}})+|\d*)(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?")
+    name: re.compile(
+        rf"[-+]?(?:[1-9]\d{{0,2}}(?:[{group}\s'’]\d{{3}})+|\d*)(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?"
+    )
     for name, mark, group in (("point", ".", ","), ("comma", ",", "."))
 }
 _MONTHS = "january february march april may june july august september october november december"
@@ -58,7 +60,7 @@ class Column(NamedTuple):
 
     def numbers(self, mark: DecimalMark | None = None) -> list[float | None]:
         """None for an empty cell. `12%` is 0.12."""
-        return self._with_mark(lambda cell: _numbers(cell) if cell else dict.fromkeys(_NUMBERS), "a number", mark)
+        return self._with_mark(_numbers_or_none, "a number", mark)
 
     def dates(self, order: DateOrder | None = None) -> list[date]:
         readings = self._readings(_dates, "a date such as 2024-01-31")
@@ -66,10 +68,14 @@ class Column(NamedTuple):
 
     def seconds(self, unit: TimeUnit | None = None, mark: DecimalMark | None = None) -> list[float]:
         """`90` and `1:30` are in the unit that the heading names, or else in `unit`."""
-        words = re.findall("[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])|\(s\)(?<=\w...)", " ", self.heading).lower())
+        words = re.findall(
+            "[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])|\(s\)(?<=\w...)", " ", self.heading).lower()
+        )
         named = next((_UNITS[word] for word in words if word in _UNITS), None)
         if named and unit and named != unit:
-            raise ReadError(self.path, f"the heading `{self.heading}` says {named}, but --time-unit says {unit}")
+            raise ReadError(
+                self.path, f"the heading `{self.heading}` says {named}, but --time-unit says {unit}"
+            )
         for index, cell in enumerate(self.cells):
             if not (named or unit) and not _seconds(cell.strip(), None) and _seconds(cell.strip(), "hours"):
                 raise self.error(
@@ -123,6 +129,10 @@ def _numbers(cell: str) -> dict[str, float]:
     return {name: value for name, value in readings.items() if isfinite(value) and abs(value) < 1e100}
 
 
+def _numbers_or_none(cell: str) -> dict[str, float | None]:
+    return dict.fromkeys(_NUMBERS) if cell.lower() in ("", "-", "na", "n/a") else {**_numbers(cell)}
+
+
 def _dates(cell: str) -> dict[str, date]:
     text = _TIME_OF_DAY.sub("", _WEEKDAY.sub("", cell.lower()))
     text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\bof\b", "", re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", text))
@@ -160,7 +170,9 @@ def _seconds(cell: str, unit: str | None) -> dict[str, float]:
         if unit is None:
             return {}
         amounts = _numbers(amount.strip())
-        totals = {mark: totals[mark] + amounts[mark] * _SECONDS_IN[unit] for mark in totals if mark in amounts}
+        totals = {
+            mark: totals[mark] + amounts[mark] * _SECONDS_IN[unit] for mark in totals if mark in amounts
+        }
         # The 30 of 1h30.
         unit = {"hours": "minutes", "minutes": "seconds"}.get(unit)
     return totals

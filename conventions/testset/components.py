@@ -71,7 +71,7 @@ class Design:
             interaction = unexplained - repetition * float(np.mean(1 / self._takes[self._shared]))
         cells, noise = len(means), interaction + repetition / self._takes
         within_speakers = _squares(_centred(means, self._speaker))
-        within_speakers -= noise @ (1 - 1 / self._per_speaker[self._speaker])
+        within_speakers -= float(noise @ (1 - 1 / self._per_speaker[self._speaker]))
         sentence = within_speakers / (cells - self.speakers)
         total = _squares(means - means.mean()) - noise.sum() * (1 - 1 / cells)
         total -= sentence * (cells - _squares(self._per_sentence) / cells)
@@ -131,7 +131,8 @@ class Design:
 
 
 def _centred(values: Floats, group: Indexes) -> Floats:
-    return values - (np.bincount(group, values) / np.bincount(group).clip(1))[group]
+    means: Floats = np.bincount(group, values) / np.bincount(group).clip(1)
+    return values - means[group]
 
 
 def _squares(values: Floats | Indexes) -> float:

@@ -44,14 +44,16 @@ class Draw:
     def balance(self, deviations: Floats, interchangeable: bool) -> None:
         """Bring the sum of each speaker's rows of `deviations` close to zero.
 
-        If the slots all have the same options, speakers can also trade, which works with no sentence to spare.
+        If all slots have the same options, speakers also trade, which works with no sentence to spare.
         """
         for _ in range(_STEPS_A_SLOT):
             for slots in self._slots_of:
                 for slot in slots:
                     self._redraw(slot, slots[self._random.randint(len(slots))], slots, deviations)
                     if interchangeable:
-                        self._trade(slots, self._slots_of[self._random.randint(len(self._slots_of))], deviations)
+                        self._trade(
+                            slots, self._slots_of[self._random.randint(len(self._slots_of))], deviations
+                        )
 
     def _fill(self, empty: int) -> bool:
         """Find a free sentence, if need be by moving other slots to theirs (an augmenting path)."""

@@ -1,0 +1,30 @@
+"""The share of a text's words that a lexicon lacks."""
+
+from collections import Counter
+from collections.abc import Container, Iterable
+from typing import NamedTuple
+
+from conventions.scoring.vocabulary import is_fragment, spelling_of
+
+
+class OutOfVocabulary(NamedTuple):
+    words: int
+    unknown: dict[str, int]
+    """How often the text has each word that the lexicon lacks, the commonest first."""
+
+    @classmethod
+    def of(cls, counts: Iterable[tuple[str, int]], lexicon: Container[str]) -> "OutOfVocabulary":
+        """From normalized words and counts. Fragments and classes such as `%HESITATION` are left out."""
+        looked_up = 0
+        unknown: Counter[str] = Counter()
+        for written, count in counts:
+            word = spelling_of(written)
+            if count and not is_fragment(word) and word[0] != "%":
+                looked_up += count
+                if word not in lexicon:
+                    unknown[word] += count
+        return cls(looked_up, dict(sorted(unknown.items(), key=lambda item: (-item[1], item[0]))))
+
+    @property
+    def rate(self) -> float | None:
+        return sum(self.unknown.values()) / self.words if self.words else None

@@ -1,0 +1,130 @@
+"""Lists of speakers as people type them: in columns, in running text, in brackets, under headings."""
+
+import re
+from typing import NamedTuple
+
+from conventions.model.source import Source
+
+_GENDERS = {
+    **dict.fromkeys(("m", "male", "man", "men", "masculine", "male_masculine"), "male"),
+    **dict.fromkeys(("f", "w", "female", "woman", "women", "feminine", "female_feminine"), "female"),
+    **dict.fromkeys(("", "?", "-", "u", "na", "n/a", "none", "null", "unknown"), ""),
+}
+_COMMENT = re.compile(r"(?:^|\s)(?:#(?!\d)|;;|//).*")
+_BULLET = re.compile(r"^\s*(?:\d{1,3}[.)]\s+(?=\S)|[-*•–]\s)")
+_HEADING = re.compile(r"^.*:(?=[\s\]]|$)")
+_BRACKETED = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
+_SEPARATORS = re.compile(r"[\s,;|()\[\]{}]+")
+_ID = re.compile(r"(?=.*\d)[^\W\d].*|\d+[^\W\d].*(?<!st|nd|rd|th)")
+_TIME = re.compile(r"\d+\.\d+")
+_COLUMN_NAMES = {"speaker", "speakers", "speaker_id", "spk", "id", "ids", "name", "train", "test"}
+
+
+class Listed(NamedTuple):
+    speakers: list[tuple[str, str]]
+    """Each name with its gender, if one follows it."""
+    ignored: list[str]
+    """The words that were taken for headings and remarks."""
+
+
+def gender_of(cell: str) -> str:
+    """`male`, `female`, any other label in lower case, or nothing if it is unknown."""
+    label = cell.strip().casefold()
+    return _GENDERS.get(label, label)
+
+
+def read_speaker_list(source: Source, surely: bool = False) -> Listed | None:
+    """None if the text does not look like a list, unless it `surely` is one."""
+    lines = [_BULLET.sub("", _COMMENT.sub("", line)).strip() for line in source.lines]
+    lines = list(filter(None, lines))
+    listed = _bracketed_ids("\n".join(lines)) or _ids(lines)
+    if listed and (surely or not any(map(_TIME.fullmatch, [name for name, _ in listed.speakers]))):
+        return listed
+    return _names(lines, surely)
+
+
+def _items(text: str) -> list[str]:
+    items = (item.strip("\"'‘’“”`.:*=…-") for item in _SEPARATORS.split(text))
+    return [item for item in items if item and item not in ("and", "&")]
+
+
+def _has_digit(item: str) -> bool:
+    return any(map(str.isdigit, item))
+
+
+def _bracketed_ids(text: str) -> Listed | None:
+    """`June '88, 3 speakers: (ab01 cd02 ef03)`. Outside the brackets, a number is part of a heading."""
+    speakers: list[str] = []
+    ignored: list[str] = []
+    has_list = False
+    for position, part in enumerate(_BRACKETED.split(text)):
+        items = _items(part)
+        if position % 2 and len(items) > 1 and 2 * sum(map(_has_digit, items)) > len(items):
+            speakers += items
+            has_list = True
+        else:
+            for item in items:
+                (speakers if _ID.fullmatch(item) and "/" not in item else ignored).append(item)
+    # A transcript may have a bracket of numbers too, but among far more words.
+    if has_list and len(ignored) <= 20 + len(speakers):
+        return Listed([(name, "") for name in speakers], ignored)
+    return None
+
+
+def _ids(lines: list[str]) -> Listed | None:
+    """A list in which the names have digits, so that words without one stand out."""
+    speakers: list[tuple[str, str]] = []
+    ignored: list[str] = []
+    mixed_lines = 0
+    for line in lines:
+        heading = _HEADING.match(line)
+        if heading and not (len(_items(heading[0])) == 1 and _has_digit(heading[0]) and _is_remark(line)):
+            ignored += _items(heading[0])
+            line = line[heading.end() :]
+        entries = _with_genders(_items(line))
+        names = [name for name, _ in entries]
+        if len(names) > 1 and _is_remark(line):
+            kept = [entry for entry in entries if _ID.fullmatch(entry[0])]
+            kept = kept or [entry for entry in entries[:1] if entry[0].isdigit() and not heading]
+            ignored += [entry[0] for entry in entries if entry not in kept]
+            mixed_lines += bool(kept)
+            entries = kept
+        speakers += [entry for entry in entries if entry[0].casefold() not in _COLUMN_NAMES]
+    # With words after most of its ids, it is a transcript.
+    numbered = sum(_has_digit(name) for name, _ in speakers)
+    return Listed(speakers, ignored) if 2 * (numbered - mixed_lines) > len(speakers) else None
+
+
+def _is_remark(line: str) -> bool:
+    """Whether no more than one item of the line, or less than half, could be an id."""
+    items = _items(line)
+    numbered = sum(map(_has_digit, items))
+    return numbered < len(items) and (numbered < 2 or 2 * numbered < len(items))
+
+
+def _names(lines: list[str], surely: bool) -> Listed | None:
+    """A list of names with no digits: one on a line, or between commas."""
+    ignored = [item for line in lines if (heading := _HEADING.match(line)) for item in _items(heading[0])]
+    text = "\n".join(_HEADING.sub("", line) for line in lines)
+    rows = [_with_genders(_items(part)) for part in re.split(r"[\n,;\t]", text)]
+    if any(len(row) > 1 for row in rows):
+        if not surely:
+            return None
+        # Blanks separate names only if nothing else does.
+        if sum(map(bool, rows)) > 1:
+            rows = [[(" ".join(name for name, _ in row), row[-1][1])] for row in rows if row]
+    pairs = [item for row in rows for entry in row for item in entry if item]
+    speakers = [entry for entry in _with_genders(pairs) if entry[0].casefold() not in _COLUMN_NAMES]
+    return Listed(speakers, ignored) if speakers or surely else None
+
+
+def _with_genders(items: list[str]) -> list[tuple[str, str]]:
+    entries: list[tuple[str, str]] = []
+    for item in items:
+        gender = _GENDERS.get(item.casefold())
+        # After the speaker E, F is a speaker too.
+        if gender and entries and not entries[-1][1] and not entries[-1][0][1:] == "" == item[1:]:
+            entries[-1] = entries[-1][0], gender
+        else:
+            entries.append((item, ""))
+    return entries
