@@ -28,7 +28,16 @@ class Lexicon:
         self.files, self._words, self._encoding = files, words, encoding
 
     def __contains__(self, word: str) -> bool:
-        return bool(self.spellings(word))
+        key, index = word.lower(), self._index
+        row = bisect_left(index, key)
+        return row < len(index) and (index[row] == key or index[row].startswith(key + "\t"))
+
+    def name_spelling(self, word: str) -> str:
+        """For a word in lower case that is listed only with capitals, that spelling. Otherwise empty."""
+        index = self._index
+        row = bisect_left(index, word)
+        listed, _, spelling = index[row].partition("\t") if row < len(index) else ("", "", "")
+        return spelling if listed == word else ""
 
     def vouches_for(self, word: str) -> bool:
         """Whether the user lists the word. The English list holds too many odd entries to settle a doubt."""

@@ -60,14 +60,14 @@ class _Rules:
         self._token_rules = TokenRules(rules, convention.forms)
         self._document_rules = [rule for rule in rules if isinstance(rule, DocumentRule)]
 
-    def flags(self, document: Document) -> Iterator[Flagged]:
-        for tier in document.tiers:
-            yield from self._token_rules.check(tier)
-        for rule in self._document_rules:
-            with Blame(rule):
-                flags = list(rule.check_document(document))
-            for flag in flags:
-                yield rule, flag
+    def flags(self, document: Document) -> list[Flagged]:
+        flagged = [each for tier in document.tiers for each in self._token_rules.check(tier)]
+        with Blame() as blame:
+            for rule in self._document_rules:
+                blame.rule = rule
+                for flag in rule.check_document(document):
+                    flagged.append((rule, flag))
+        return flagged
 
     def audio_flags(
         self, document: Document, listener: "Listener", problems: list[ReadError]

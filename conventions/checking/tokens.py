@@ -1,7 +1,7 @@
 """Runs the rules about tokens and phrases, without visiting the tokens that none of them cares about."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from itertools import compress, product
 
 from conventions.checking.rule import ContextRule, FormRule, PhraseRule, Rule
 from conventions.errors import ConfigError, ConventionsError, PluginError
@@ -14,19 +14,22 @@ Flagged = tuple[Rule, Flag]
 
 
 class Blame:
-    """Turns a crash inside its block into an error that names the rule."""
+    """Turns a crash inside its block into an error that names the rule that was running."""
 
-    def __init__(self, rule: Rule) -> None:
-        self._rule = rule
+    def __init__(self, rule: Rule | None = None) -> None:
+        self.rule = rule
 
-    def __enter__(self) -> None:
-        pass
+    def __enter__(self) -> "Blame":
+        return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        if isinstance(error, Exception) and not isinstance(error, ConventionsError | MemoryError):
-            raise PluginError(
-                f"the rule `{self._rule.name}` crashed: {type(error).__name__}: {error}"
-            ) from error
+        if (
+            self.rule
+            and isinstance(error, Exception)
+            and not isinstance(error, ConventionsError | MemoryError)
+        ):
+            cause = f"{type(error).__name__}: {error}"
+            raise PluginError(f"the rule `{self.rule.name}` crashed: {cause}") from error
 
 
 class TokenRules:
@@ -44,9 +47,8 @@ class TokenRules:
         vocabulary = tier.vocabulary
         self._judge_new_forms()
         notable = self._notable & vocabulary
-        if pairs := self._phrases.opening_pairs:
-            pairs = pairs.intersection(pairwise(tier.all_tokens))
-            notable.update([first for first, _ in pairs])
+        openers = self._phrases.openers_in(tier)
+        notable |= openers
         if not notable:
             return
         for index, tokens in enumerate(tier.tokens):
@@ -54,7 +56,7 @@ class TokenRules:
                 utterance = Utterance(tier, index)
                 for position, token in enumerate(tokens):
                     if token in notable:
-                        yield from self._check_token(utterance, position, token, bool(pairs))
+                        yield from self._check_token(utterance, position, token, token in openers)
 
     def _check_token(self, utterance: Utterance, position: int, token: str, phrases: bool) -> list[Flagged]:
         flagged = [*self._verdicts.get(token, ())]
@@ -104,7 +106,8 @@ class _Phrases:
     """Finds phrases by their first two tokens, which one set operation can look for in a whole tier."""
 
     def __init__(self, rules: Sequence[PhraseRule]) -> None:
-        self.opening_pairs: set[tuple[str, str]] = set()
+        self._pairs: set[tuple[str, str]] = set()
+        self._firsts: set[str] = set()
         self._by_opening: dict[tuple[str, str], list[tuple[PhraseRule, str, list[str]]]] = {}
         for rule in rules:
             for phrase in rule.phrases():
@@ -124,11 +127,23 @@ class _Phrases:
             if form.intended.lower() in tokens_of and (word := _whole_word(form)):
                 tokens_of[word].append(form.text)
                 for first, second in self._openings_with[word]:
-                    self.opening_pairs.update(product(tokens_of[first], tokens_of[second]))
+                    self._pairs.update(product(tokens_of[first], tokens_of[second]))
+                    self._firsts.update(tokens_of[first])
+
+    def openers_in(self, tier: Tier) -> set[str]:
+        """The tokens that open a phrase somewhere in the tier."""
+        if not self._pairs:
+            return set()
+        tokens = tier.all_tokens
+        opens = list(map(self._firsts.__contains__, tokens))
+        found = self._pairs.intersection(
+            zip(compress(tokens, opens), compress(tokens[1:], opens), strict=False)
+        )
+        return {first for first, _ in found}
 
     def check(self, utterance: Utterance, position: int) -> Iterator[Flagged]:
         tokens, table = utterance.tokens, utterance.tier.forms
-        if tuple(tokens[position : position + 2]) not in self.opening_pairs:
+        if tuple(tokens[position : position + 2]) not in self._pairs:
             return
         opening = _whole_word(table[tokens[position]]), _whole_word(table[tokens[position + 1]])
         for rule, phrase, words in self._by_opening[opening]:

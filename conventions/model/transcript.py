@@ -6,9 +6,9 @@ An `Utterance` is a view of one row, made when something needs it.
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import chain
-from operator import sub
+from operator import iadd, sub
 from pathlib import Path
 from typing import NamedTuple
 
@@ -101,8 +101,18 @@ class Tier:
         return list(map(self.forms.split, self.texts))
 
     @cached_property
+    def sizes(self) -> list[int]:
+        """The number of tokens in each utterance."""
+        return list(map(len, self.tokens))
+
+    @cached_property
+    def all_text(self) -> str:
+        """The texts, one a line, for a rule to rule out a fault with one search."""
+        return "\n".join(self.texts)
+
+    @cached_property
     def all_tokens(self) -> list[str]:
-        return list(chain.from_iterable(self.tokens))
+        return reduce(iadd, self.tokens, [])
 
     @cached_property
     def vocabulary(self) -> set[str]:
@@ -148,7 +158,7 @@ class Tier:
     ) -> "Tier":
         """The same utterances with other texts, for a writer."""
         other = copy(self)
-        for derived in ("tokens", "all_tokens", "vocabulary", "silent", "words"):
+        for derived in ("tokens", "sizes", "all_text", "all_tokens", "vocabulary", "silent", "words"):
             vars(other).pop(derived, None)
         other.texts, other.read_words = texts, read_words
         return other

@@ -25,6 +25,7 @@ from conventions_plugins.formats._fields import field_spans, line_span, time_col
 _TRANSCRIPT, _WORDS = "trans.text", "word.text"
 _SIDE = re.compile(r"([^-]*\d)([AB])(?:-|$)", re.IGNORECASE)
 _SHAPE = re.compile(r"\s*\S+\s+\d+\.\d+\s+\d+\.\d+(?:\s|$)")
+_COMMENT_MARKS = ("#", ";;")
 _EXAMPLE = "sw2001A-ms98-a-0002 0.977625 11.561375 hi um yeah"
 
 
@@ -116,29 +117,39 @@ def _read_rows(source: Source) -> _Rows:
     while rows and not rows[-1]:
         rows.pop()
     lines: Sequence[int] = range(len(rows))
-    if min(map(len, rows), default=4) < 4 or "#" in source.text or ";;" in source.text:
-        lines = [line for line, row in enumerate(rows) if row and not row[0].startswith(("#", ";;"))]
+    if min(map(len, rows), default=4) < 4 or _has_comments(source):
+        lines = [line for line, row in enumerate(rows) if row and not row[0].startswith(_COMMENT_MARKS)]
         for line in lines:
             if len(rows[line]) < 3:
-                raise ReadError(
-                    source.path, f"expected an id, two times and text, as in `{_EXAMPLE}`", line + 1
-                )
+                cause = f"expected an id, two times and text, as in `{_EXAMPLE}`"
+                raise ReadError(source.path, cause, line + 1)
         rows = [[*rows[line], ""][:4] for line in lines]
-    if not rows:
-        return _Rows((), (), (), (), ())
-    ids, start_texts, end_texts, texts = zip(*rows, strict=True)
-    if start_texts[1:] == end_texts[:-1]:
-        # Each start is the last end, so half the column needs no reading.
-        times = time_column(source, [*start_texts, end_texts[-1]], [*lines, lines[-1]])
-        return _Rows(lines, ids, times[:-1], times[1:], texts)
-    return _Rows(
-        lines, ids, time_column(source, start_texts, lines), time_column(source, end_texts, lines), texts
-    )
+    return _timed(source, lines, *zip(*rows, strict=True)) if rows else _Rows((), (), (), (), ())
 
 
 def _read_word_rows(source: Source) -> _Rows:
+    """A word file is ten times its transcript's size, so one that is plainly regular is split in one go."""
+    text = source.text
+    fields = text.replace("\n", " \0 ").split()
+    count = len(fields) // 5
+    four_on_each_line = len(fields) == 5 * count and fields[4::5].count("\0") == count == text.count("\n")
+    if count and four_on_each_line and not _has_comments(source):
+        return _timed(source, range(count), *(fields[column::5] for column in range(4)))
     rows = _read_rows(source)
     return rows._replace(texts=list(map(str.rstrip, rows.texts)))
+
+
+def _has_comments(source: Source) -> bool:
+    return any(mark in source.text for mark in _COMMENT_MARKS)
+
+
+def _timed(source: Source, lines: Sequence[int], *columns: Sequence[str]) -> _Rows:
+    ids, starts, ends, texts = columns
+    if starts[1:] == ends[:-1]:
+        # Each start is the last end, so half the times need no reading.
+        times = time_column(source, [*starts, ends[-1]], [*lines, lines[-1]])
+        return _Rows(lines, ids, times[:-1], times[1:], texts)
+    return _Rows(lines, ids, time_column(source, starts, lines), time_column(source, ends, lines), texts)
 
 
 def _sides(rows: _Rows) -> list[_Rows]:

@@ -21,7 +21,7 @@ class SilenceWithSpeech(TierRule):
     def check(self, tier: Tier) -> Iterator[Flag]:
         silences = tier.tokens_where(is_silence) & tier.vocabulary
         # Nearly always each one is a whole utterance, which counting shows at once.
-        if all(tier.all_tokens.count(token) == tier.texts.count(token) for token in silences):
+        if all(tier.all_text.count(token) == tier.texts.count(token) for token in silences):
             return
         for utterance in tier.utterances_with(is_silence):
             for position, token in enumerate(utterance.tokens):

@@ -24,6 +24,7 @@ _CONTROLS = {
     "\x7f": "DELETE",
     "\x85": "NEXT LINE",
 }
+_ORDINARY = b"\t\n" + bytes(range(0x20, 0x7F))
 _LOST = "\ufffd"
 
 
@@ -45,10 +46,9 @@ class UnusualCharacter(TierRule):
     allowed = option("", "Characters that this rule leaves alone.")
 
     def check(self, tier: Tier) -> Iterator[Flag]:
-        everything = "".join(tier.texts)
-        if everything.isascii() and everything.isprintable():
+        if tier.all_text.isascii() and not tier.all_text.encode().translate(None, _ORDINARY):
             return
-        unusual = set(filter(_is_unusual, set(everything).difference(self.allowed)))
+        unusual = set(filter(_is_unusual, set(tier.all_text).difference(self.allowed)))
         for utterance in tier if unusual else ():
             for offset, character in enumerate(utterance.text):
                 if character in unusual:

@@ -1,8 +1,13 @@
 from collections.abc import Iterator
+from itertools import compress, count
+from operator import not_
 
-from conventions.api import SECOND, Flag, Form, Kind, Tier, TimingRule, Utterance, counted, option, show_time
+from conventions.api import SECOND, Flag, Form, Kind, Tier, TimingRule, counted, option, show_time
 
-_WORD, _EVENT = Kind.WORD, Kind.EVENT
+_WORDS = frozenset({Kind.WORD, Kind.ALTERNATION})
+_SOUNDS = _WORDS | {Kind.EVENT, Kind.UNINTELLIGIBLE, Kind.MALFORMED}
+_REGULAR = _SOUNDS | {Kind.SILENCE}
+_UNTRANSCRIBED = Kind.UNTRANSCRIBED
 
 
 class SpeechRate(TimingRule):
@@ -24,42 +29,34 @@ class SpeechRate(TimingRule):
     min_words_per_second = option(0.5, "The lowest rate that passes.")
 
     def check(self, tier: Tier) -> Iterator[Flag]:
-        least, most = self.min_words_per_second / SECOND, self.max_words_per_second / SECOND
-        irregular = tier.tokens_where(_is_irregular) & tier.vocabulary
         # Counting tokens is a first, generous sieve. Only what it catches is counted properly.
+        least, most = 1.001 * self.min_words_per_second / SECOND, 0.999 * self.max_words_per_second / SECOND
+        sounded = compress(zip(count(), tier.sizes, tier.durations), map(not_, tier.silent))
         suspects = {
-            index
-            for index, (tokens, duration, silent) in enumerate(
-                zip(tier.tokens, tier.durations, tier.silent, strict=True)
-            )
-            if not silent and not least * duration * 1.001 < len(tokens) < most * duration * 0.999
+            index for index, size, duration in sounded if not least * duration < size < most * duration
         }
-        if irregular:
-            suspects.update(
-                index for index, tokens in enumerate(tier.tokens) if not irregular.isdisjoint(tokens)
-            )
-        return filter(None, (self._judge(tier[index]) for index in suspects))
+        suspects.update(utterance.index for utterance in tier.utterances_with(_is_irregular))
+        return filter(None, [self._judge(tier, index) for index in suspects])
 
-    def _judge(self, utterance: Utterance) -> Flag | None:
-        duration = utterance.tier.durations[utterance.index]
-        kinds = [each.kind for form in utterance.forms for each in form.parts or [form]]
-        words = kinds.count(Kind.WORD) + kinds.count(Kind.ALTERNATION)
-        if not words or duration <= 0 or Kind.UNTRANSCRIBED in kinds:
+    def _judge(self, tier: Tier, index: int) -> Flag | None:
+        duration = tier.durations[index]
+        kinds = [each.kind for form in tier.forms.of(tier.tokens[index]) for each in form.parts or [form]]
+        words = sum(map(_WORDS.__contains__, kinds))
+        if not words or duration <= 0 or _UNTRANSCRIBED in kinds:
             return None
-        sounds = words + sum(map(kinds.count, (Kind.EVENT, Kind.UNINTELLIGIBLE, Kind.MALFORMED)))
         if words * SECOND > self.max_words_per_second * duration:
             verdict, advice = f"over {self.max_words_per_second:g}", "listen for words that belong elsewhere"
-        elif sounds * SECOND < self.min_words_per_second * duration:
+        elif sum(map(_SOUNDS.__contains__, kinds)) * SECOND < self.min_words_per_second * duration:
             verdict, advice = (
                 f"under {self.min_words_per_second:g}",
-                "listen for missing words, or split off the silence",
+                "listen for missing words or a long pause",
             )
         else:
             return None
         message = f"{counted(words, 'word')} in {show_time(duration)} is {verdict} words a second"
-        return Flag(message, advice=advice, utterance=utterance)
+        return Flag(message, advice=advice, utterance=tier[index])
 
 
 def _is_irregular(form: Form) -> bool:
-    """Whether the token counts as other than one word."""
-    return form.kind is not _WORD and form.kind is not _EVENT and form.kind is not Kind.SILENCE
+    """Whether counting the token as one sound could hide a finding."""
+    return form.kind not in _REGULAR

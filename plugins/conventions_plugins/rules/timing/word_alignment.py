@@ -41,7 +41,7 @@ class WordAlignment(TimingRule):
 def _other_words(tier: Tier, words: Tier) -> Iterator[Flag]:
     tier.forms.learn(set(words.texts))
     silences = tier.tokens_where(is_silence)
-    timed: dict[str, list[str]] = {name: [] for name in words.ids}
+    timed: dict[str, list[str]] = {name: [] for name in set(words.ids)}
     for name, word in zip(words.ids, words.texts, strict=True):
         if word not in silences:
             timed[name].append(word)

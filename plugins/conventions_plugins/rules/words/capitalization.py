@@ -77,12 +77,8 @@ class Capitalization(ContextRule):
 
     def _name(self, word: str) -> str:
         """How a word that is only ever a name is written; empty for other words."""
-        if word in self._names:
-            return self._names[word]
-        spellings = self.lexicon.spellings(word)
-        # Single letters are listed in capitals, and a small lexicon may list `Bill` but not `bill`.
-        only_name = spellings and word not in spellings and len(word) > 1
-        return spellings[0] if only_name else ""
+        # Dictionaries list the names of letters in capitals.
+        return self._names.get(word) or (self.lexicon.name_spelling(word) if len(word) > 1 else "")
 
     def _is_common(self, word: str) -> bool:
         return word in self._common or (self.lexicon.records_case and self.lexicon.spellings(word) == [word])

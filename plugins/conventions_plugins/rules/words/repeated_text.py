@@ -26,38 +26,38 @@ class RepeatedText(TierRule):
 
     def check(self, tier: Tier) -> Iterator[Flag]:
         least = max(2, self.min_words)
-        long = [(index, tokens) for index, tokens in enumerate(tier.tokens) if len(tokens) >= least]
-        for (_, previous), (index, tokens) in pairwise([(0, []), *long]):
-            copies = list(_second_copies(tokens, least)) if _may_repeat(tokens, least) else []
+        long = [index for index, size in enumerate(tier.sizes) if size >= least]
+        for earlier, index in pairwise(long) if len({*map(tier.texts.__getitem__, long)}) < len(long) else ():
+            tokens = tier.tokens[index]
             if (
-                tokens == previous
+                tokens == tier.tokens[earlier]
                 and len(set(tokens)) >= least
-                and not _was_heard(tier[index], 0, len(tokens) - 1)
+                and not _was_heard(tier[index], 0, None)
             ):
-                yield Flag(
-                    "this is the same text as the speaker's last long utterance", utterance=tier[index]
-                )
-            for first, last in copies:
-                if not _was_heard(tier[index], first, last):
-                    message = f"these {last - first + 1} words repeat the ones before them"
-                    yield Flag(message, unsafe(""), utterance=tier[index], tokens=(first, last))
+                yield Flag("this repeats the speaker's last long utterance", utterance=tier[index])
+        for index in long:
+            tokens, size = tier.tokens[index], tier.sizes[index]
+            # Two quick sieves: a repeat needs this many tokens, and pairs of tokens, to occur again.
+            if (
+                size >= 2 * least
+                and size - len({*tokens}) >= least
+                and size - len({*pairwise(tokens)}) >= least
+            ):
+                for first, last in _second_copies(tokens, least):
+                    if not _was_heard(tier[index], first, last + 1):
+                        message = f"these {last - first + 1} words repeat the ones before them"
+                        yield Flag(message, unsafe(""), utterance=tier[index], tokens=(first, last))
 
 
-def _may_repeat(tokens: list[str], least: int) -> bool:
-    return len(tokens) >= 2 * least and len(tokens) - len(set(tokens)) >= least
-
-
-def _was_heard(utterance: Utterance, first: int, last: int) -> bool:
+def _was_heard(utterance: Utterance, start: int, stop: int | None) -> bool:
     """Whether word times leave time to say the stretch. An aligner squeezes text that is not there."""
-    words, rows = utterance.tier.words, (utterance.word_rows() or [])[first : last + 1]
+    words, rows = utterance.tier.words, (utterance.word_rows() or [])[start:stop]
     lengths = [words.durations[row] for row in rows if row is not None] if words else []
     return bool(lengths) and sum(lengths) >= _QUICKEST_WORD * len(lengths)
 
 
 def _second_copies(tokens: list[str], least: int) -> Iterator[tuple[int, int]]:
-    openings = list(zip(*(tokens[offset:] for offset in range(least)), strict=False))
-    if len(set(openings)) == len(openings):
-        return
+    openings = zip(*(tokens[offset:] for offset in range(least)), strict=False)
     last_seen: dict[tuple[str, ...], int] = {}
     resume = 0
     for here, opening in enumerate(openings):
