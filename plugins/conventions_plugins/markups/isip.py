@@ -129,10 +129,10 @@ def _repairs(token: str) -> Iterator[tuple[str, str]]:
     for tag in ("[noise]", "[laughter]", "[vocalized-noise]", "[silence]", "<b_aside>", "<e_aside>"):
         if tag in token:
             yield f"needs a space beside `{tag}`", " ".join(token.replace(tag, f" {tag} ").split())
-    yield "is a partial word with no dash after its brackets", f"{token}-"
-    yield "is a partial word with no dash before its brackets", f"-{token}"
     if token.endswith("-]"):
         yield "has its dash inside the brackets", f"{token[:-2]}]-"
+    yield "is a partial word with no dash after its brackets", f"{token}-"
+    yield "is a partial word with no dash before its brackets", f"-{token}"
     if token.endswith("]]"):
         yield "is a partial word with no dash after its brackets", f"{token[:-1]}-]"
     for opening, closing in _BRACKETS:
