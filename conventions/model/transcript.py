@@ -250,6 +250,7 @@ class Document:
         convention: str | None = None,
         order: Sequence[tuple[int, int]] | None = None,
         notes: Sequence[str] = (),
+        header: str = "",
     ) -> None:
         self.source, self.tiers = source, tiers
         self.convention = convention
@@ -258,6 +259,8 @@ class Document:
         """(tier, utterance) indexes in the file's order, if the tiers interleave."""
         self.notes = notes
         """What the user should know about the reading, such as tiers left out."""
+        self.header = header
+        """What the file says besides its utterances, such as STM's `;; LABEL` lines."""
 
     @property
     def path(self) -> Path:

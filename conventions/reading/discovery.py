@@ -36,10 +36,22 @@ class FormatChooser:
         if named := self.by_name(source.path.name):
             return named
         fitting = [format for format in self._formats if format.fits(source)]
-        if len(fitting) == 1:
-            return fitting[0]
-        names = " or ".join(format.name for format in fitting)
-        cause = f"could be {names}" if fitting else "is in no known format"
+        names = {format.name for format in fitting}
+        fitting = [format for format in fitting if names.isdisjoint(format.yields_to)]
+        odd_lines = {format: format.odd_line(source) for format in fitting}
+        exact = [format for format in fitting if odd_lines[format] is None]
+        if fitting and not exact:
+            # Taking it for prose would make words of its ids.
+            cause = (
+                f"most lines are in the {fitting[0].name} format, as in `{fitting[0].example}`, but not this"
+                " one; correct it, or choose another format with --format"
+            )
+            raise ReadError(source.path, cause, odd_lines[fitting[0]])
+        exact = exact or [format for format in self._formats if format.is_last_resort]
+        if len(exact) == 1:
+            return exact[0]
+        either = " or ".join(format.name for format in exact)
+        cause = f"could be {either}" if exact else "is in no known format"
         raise ReadError(source.path, f"{cause}; choose one with --format")
 
     def main_file(self, path: str) -> str:

@@ -1,7 +1,9 @@
 """What a format plugin provides, and what it is given."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple
 
@@ -9,6 +11,8 @@ from conventions.model.source import Edit, Source, Span
 from conventions.model.time import format_time
 from conventions.model.transcript import Document, Utterance
 from conventions.reading.decoding import load_source
+
+_LINES_THAT_TELL = 200
 
 
 class Reading(NamedTuple):
@@ -44,10 +48,25 @@ class Format:
     """Lower-case globs for the file names that are surely this format."""
     shared_patterns: ClassVar[tuple[str, ...]] = ()
     """Globs for names that may be this format, if `fits` agrees."""
+    line_shape: ClassVar[str] = ""
+    """A regular expression that matches the start of each line, if the format has such a thing."""
+    example: ClassVar[str] = ""
+    """A well-formed line, for messages."""
+    yields_to: ClassVar[tuple[str, ...]] = ()
+    """The narrower formats, whose files have this one's shape too."""
+    is_last_resort: ClassVar[bool] = False
+    """It reads any text that fits no other format."""
 
     def fits(self, source: Source) -> bool:
-        """Whether the text has this format's shape."""
-        return False
+        """Whether the text has this format's shape, but for slips."""
+        lines = [line for _, line in islice(_telling_lines(source), _LINES_THAT_TELL)]
+        shaped = sum(map(bool, map(re.compile(self.line_shape or "(?!)").match, lines)))
+        return bool(shaped) and 2 * shaped >= len(lines)
+
+    def odd_line(self, source: Source) -> int | None:
+        """The number of the first line that lacks `line_shape`."""
+        has_shape = re.compile(self.line_shape).match
+        return next((number for number, line in _telling_lines(source) if not has_shape(line)), None)
 
     def main_file(self, path: str) -> str:
         """The file to read when given this one, which may be only its companion."""
@@ -80,3 +99,10 @@ class Format:
     def join(self, written: Iterable[str]) -> Iterator[str]:
         """One file's text, in pieces, from what `write` gave for several documents."""
         return iter(written)
+
+
+def _telling_lines(source: Source) -> Iterator[tuple[int, str]]:
+    """Those that are neither blank nor comments, with their numbers."""
+    for number, line in enumerate(source.lines, 1):
+        if line.strip() and not line.startswith((";;", "# ")):
+            yield number, line

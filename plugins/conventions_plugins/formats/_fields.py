@@ -5,6 +5,27 @@ from collections.abc import Sequence
 from conventions.api import ReadError, Source, Span, parse_time, parse_times
 
 
+def content_lines(source: Source, comment: str = ";;") -> tuple[Sequence[int], Sequence[str]]:
+    """The lines that are neither blank nor comments, and their numbers from 0."""
+    lines = source.lines if source.lines[-1] else source.lines[:-1]
+    if comment not in source.text and all(map(str.strip, lines)):
+        return range(len(lines)), lines
+    numbers = [n for n, line in enumerate(lines) if line.strip() and not line.lstrip().startswith(comment)]
+    return numbers, [lines[number] for number in numbers]
+
+
+def field_columns(
+    source: Source, numbers: Sequence[int], rows: list[list[str]], needed: int, count: int, expected: str
+) -> Sequence[Sequence[str]]:
+    """`count` columns, of which each row must have the first `needed`. No row may have more than `count`."""
+    if min(map(len, rows), default=count) < count:
+        for number, row in zip(numbers, rows, strict=True):
+            if len(row) < needed:
+                raise ReadError(source.path, f"expected {expected}", number + 1)
+            row += [""] * (count - len(row))
+    return list(zip(*rows, strict=True)) or [()] * count
+
+
 def field_spans(source: Source, line: int, count: int) -> list[Span]:
     """Where a line's first `count` fields stand, and then the rest of it. `line` counts from 0."""
     text, start = source.lines[line], source.line_starts[line]

@@ -1,10 +1,11 @@
 """ISIP's word files: reading one that has no transcript, and keeping one in step with a fix."""
 
 from difflib import SequenceMatcher
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import NamedTuple
 
 from conventions.api import Document, Edit, FollowUp, Place, Tier, Utterance, format_time, is_silence
+from conventions_plugins.formats._word_times import share_time
 
 _SILENCE = "[silence]"
 
@@ -92,12 +93,9 @@ def _reword(entries: dict[int, list[_Entry]], rows: list[int], tokens: list[str]
         for row, token in zip(rows, tokens or [_SILENCE] * len(rows), strict=True):
             entries[row] = [entries[row][0]._replace(text=token)]
         return
-    # Nobody has timed the new words, so they share the old ones' time by their lengths.
     start, end = entries[rows[0]][0].start, entries[rows[-1]][0].end
-    letters = list(accumulate(map(len, tokens), initial=0))
-    times = [start + (end - start) * count // letters[-1] for count in letters]
     entries.update({row: [] for row in entries if rows[0] <= row <= rows[-1]})
-    entries[rows[0]] = [_Entry(*span, token) for span, token in zip(pairwise(times), tokens, strict=True)]
+    entries[rows[0]] = list(map(_Entry._make, share_time(start, end, tokens)))
 
 
 def _retime(entries: dict[int, list[_Entry]], start: int, end: int) -> dict[int, list[_Entry]] | None:

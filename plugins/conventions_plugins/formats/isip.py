@@ -24,7 +24,6 @@ from conventions_plugins.formats._fields import field_spans, line_span, time_col
 
 _TRANSCRIPT, _WORDS = "trans.text", "word.text"
 _SIDE = re.compile(r"([^-]*\d)([AB])(?:-|$)", re.IGNORECASE)
-_SHAPE = re.compile(r"\s*\S+\s+\d+\.\d+\s+\d+\.\d+(?:\s|$)")
 _COMMENT_MARKS = ("#", ";;")
 _EXAMPLE = "sw2001A-ms98-a-0002 0.977625 11.561375 hi um yeah"
 
@@ -53,10 +52,8 @@ class Isip(Format):
     name = "isip"
     patterns = (f"*{_TRANSCRIPT}", f"*{_WORDS}")
     shared_patterns = ("*.txt",)
-
-    def fits(self, source: Source) -> bool:
-        lines = [line for line in source.lines if line.strip()]
-        return bool(lines) and all(map(_SHAPE.match, lines))
+    line_shape = r"\s*\S+\s+\d+\.\d+\s+\d+\.\d+(?:\s|$)"
+    example = _EXAMPLE
 
     def main_file(self, path: str) -> str:
         transcript = _renamed(path, _WORDS, _TRANSCRIPT)

@@ -1,0 +1,46 @@
+"""What the writers share."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from conventions.api import ContentError, Document, Tier
+from conventions_plugins.formats._rows import Side, as_field, side_on, stem_of
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split()) if "\n" in text or "\r" in text else text.strip()
+
+
+def ids_and_texts(document: Document) -> Iterable[tuple[str, str]]:
+    """In the file's order, each fit for a line of fields."""
+    ids = [name for tier in document.tiers for name in tier.ids]
+    texts = [text for tier in document.tiers for text in tier.texts]
+    if document.order is not None:
+        ids, texts = [each.id for each in document], [each.text for each in document]
+    if len(" ".join(ids).split()) != len(ids):
+        ids = list(map(as_field, ids))
+    return zip(ids, map(one_line, texts), strict=True)
+
+
+def require_times(document: Document, format: str) -> None:
+    if not all(tier.timed for tier in document.tiers if len(tier)):
+        raise ContentError(f"{document.path}: has no times, which the {format} format needs")
+
+
+def full_side(tier: Tier) -> Side:
+    """The tier's speaker, recording and channel as fields, with stand-ins for those that it lacks."""
+    recording = as_field(tier.recording) or stem_of(tier.source.path)
+    channel = as_field(tier.channel) or "1"
+    return Side(as_field(tier.speaker) or side_on(recording, channel).speaker, recording, channel)
+
+
+def sorted_for_sclite(records: Sequence[str], time_field: int) -> Iterator[str]:
+    """By recording, channel and start. Records that start together keep their order."""
+
+    def key(record: str) -> tuple[str, str, float]:
+        fields = record.split(None, time_field + 1)
+        if fields[time_field] == "*":
+            # An alternation goes by its first word.
+            return key(record.partition("\n")[2])
+        return fields[0], fields[1], float(fields[time_field])
+
+    return iter(sorted(records, key=key))

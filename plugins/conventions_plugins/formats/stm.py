@@ -1,0 +1,67 @@
+"""NIST's segment time marks: `recording channel speaker start end <labels> words`."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from conventions.api import Document, Format, Place, Reading, Source, format_time
+from conventions_plugins.formats._fields import (
+    content_lines,
+    field_columns,
+    field_spans,
+    line_span,
+    time_column,
+)
+from conventions_plugins.formats._rows import Rows, Side
+from conventions_plugins.formats._writing import full_side, one_line, require_times, sorted_for_sclite
+
+_LABEL = re.compile(r"<([^\s<>]*)>(?:\s+|$)")
+
+
+class Stm(Format):
+    name = "stm"
+    patterns = ("*.stm", "stm")
+    line_shape = r"\s*(?:\S+\s+){3}\d+\.\d+\s+\d+\.\d+(?:\s|$)"
+    example = "sw1001 A sw1001A 0.5 2.25 hello there"
+
+    def read(self, source: Source, reading: Reading) -> Document:
+        numbers, lines = content_lines(source)
+        expected = f"a recording, channel, speaker and two times, as in `{self.example}`"
+        recordings, channels, speakers, starts, ends, rests = field_columns(
+            source, numbers, [line.split(None, 5) for line in lines], 5, 6, expected
+        )
+        texts, extras = rests, {}
+        if "<" in source.text and any(labels := list(map(_LABEL.match, rests))):
+            texts = [
+                rest[label.end() :] if label else rest for rest, label in zip(rests, labels, strict=True)
+            ]
+            extras["label"] = [label[1] if label else "" for label in labels]
+
+        def place(row: int) -> Place:
+            *_, start, end, (_, last) = field_spans(source, numbers[row], 5)
+            return Place(line_span(source, numbers[row]), (last - len(texts[row]), last), None, start, end)
+
+        times = (time_column(source, column, numbers) for column in (starts, ends))
+        rows = Rows(source, texts, place, None, next(times), next(times), extras)
+        document = rows.document(list(zip(speakers, recordings, channels, strict=True)), Side._make, "nist")
+        if len(lines) < len(source.lines) - 1 or not source.text.endswith("\n"):
+            document.header = "".join(f"{line}\n" for line in source.lines if line.startswith(";;"))
+        return document
+
+    def write(self, document: Document) -> str:
+        require_times(document, self.name)
+        lines = [f"{line}\n" for line in document.header.split("\n") if line.startswith(";;")]
+        for tier in document.tiers:
+            speaker, recording, channel = full_side(tier)
+            labels = tier.extras.get("label") or [""] * len(tier)
+            for start, end, label, text in zip(tier.starts, tier.ends, labels, tier.texts, strict=True):
+                # Without a label before it, a first word such as `<b_aside>` would be taken for one.
+                if label or text.lstrip().startswith("<"):
+                    text = f"<{label or 'O'}> {text}"
+                times = f"{format_time(start, 2)} {format_time(end, 2)}"
+                lines.append(f"{recording} {channel} {speaker} {times} {one_line(text)}".rstrip() + "\n")
+        return "".join(lines)
+
+    def join(self, written: Iterable[str]) -> Iterator[str]:
+        lines = [f"{line}\n" for text in written for line in text.split("\n")[:-1]]
+        yield "".join(dict.fromkeys(line for line in lines if line.startswith(";;")))
+        yield "".join(sorted_for_sclite([line for line in lines if not line.startswith(";;")], 3))

@@ -1,0 +1,127 @@
+"""Turns of a conversation, each opened by a label: `A:`, `B.12:`, `Interviewer:`.
+
+A turn runs to the next label, whether that is lines later or on the same line.
+"""
+
+import re
+
+from conventions.api import Document, Format, Place, Reading, Source
+from conventions_plugins.formats._rows import Rows, Side, as_field, side_on, stem_of
+from conventions_plugins.formats._writing import one_line
+
+# One letter, or up to three words that are capitalised or numbers: `Speaker 2`, `Dr. Lee`.
+_SPEAKER = r"[^\W\d_]|[^\W\d_a-z][\w'’-]{0,30}(?:\.? [^\W_a-z][\w'’-]{0,30}){0,2}|(?:speaker|spk)[ _-]?\d+"
+_LABEL = r"(?P<trim>@*+)[ \t]*+(?P<label>(?P<speaker>{})(?P<number>\.\d+)?[ \t]?:)(?![\d/:])"
+_OPENING = re.compile(rf"(?<![^\r\n])[ \t]*+{_LABEL.format(_SPEAKER)}")
+# Switchboard's files close their `FILENAME:` and `TOPIC#:` lines with a rule.
+_HEADER_END = re.compile(r"(?<![^\r\n])={5,}[ \t]*(?![^\r\n])")
+_LONGEST_HEADER = 5_000
+
+
+class Turns(Format):
+    name = "turns"
+    shared_patterns = ("*.txt",)
+    example = "A: hello there"
+
+    def fits(self, source: Source) -> bool:
+        body = source.text[_body_start(source) :][:20_000]
+        speakers = [label["speaker"] for label in _OPENING.finditer(body)]
+        lines = sum(1 for line in body.splitlines() if line.strip())
+        # Prose may have a `Note:` or two. In a conversation, speakers come back.
+        if len(set(speakers)) < len(speakers) or {"A", "B"} & set(speakers):
+            return 8 * len(speakers) >= lines
+        return len(speakers) == lines > 1
+
+    def read(self, source: Source, reading: Reading) -> Document:
+        text, labels = source.text, _labels(source)
+        if not labels and text.strip():
+            raise source.error(f"no line starts with a speaker's label, as in `{self.example}`", 0)
+        ends = [label.start("trim") for label in labels[1:]] + [len(text)]
+        raw = [text[label.end() : end] for label, end in zip(labels, ends, strict=False)]
+        texts = list(map(str.strip, raw))
+
+        def place(row: int) -> Place:
+            label = labels[row]
+            start = label.end() + (raw[row].index(texts[row]) if texts[row] else 0)
+            end = start + len(texts[row])
+            return Place((label.start("trim"), end), (start, end), (label.start("trim"), start))
+
+        def side_of(speaker: str) -> Side:
+            recording = stem_of(source.path)
+            return side_on(recording, speaker) if speaker in ("A", "B") else Side(speaker, recording)
+
+        extras = {"turn": [label["label"] for label in labels], "trim": [label["trim"] for label in labels]}
+        speakers = [label["speaker"] for label in labels]
+        document = Rows(source, texts, place, extras=extras).document(
+            [name.upper() if len(name) == 1 else name for name in speakers],
+            side_of,
+            "treebank" if _are_numbered(labels) else "ldc",
+        )
+        document.header = text[: labels[0].start("trim")] if labels else ""
+        if untold := text[_body_start(source) : len(document.header)].strip():
+            first = one_line(untold)[:40]
+            document.notes = [f"{source.path}: the text before the first turn is left out: `{first}`"]
+        return document
+
+    def write(self, document: Document) -> str:
+        utterances = list(document)
+        if all(tier.timed for tier in document.tiers):
+            utterances.sort(key=lambda each: each.start or 0)
+        lines = [document.header] if any("turn" in tier.extras for tier in document.tiers) else []
+        for each in utterances:
+            tier, text = each.tier, one_line(each.text)
+            if "turn" in tier.extras:
+                label = f"{tier.extras['trim'][each.index]}{tier.extras['turn'][each.index]}"
+            elif text:
+                label = f"{_as_speaker(tier.channel if tier.channel in ('A', 'B') else tier.speaker)}:"
+            else:
+                continue
+            lines.append(f"{label} {text}".rstrip() + "\n")
+        return "".join(lines)
+
+
+def _as_speaker(name: str) -> str:
+    """A name that will be read back as a label."""
+    if re.fullmatch(_SPEAKER, name):
+        return name
+    word = re.sub(r"[^\w'’-]", "_", as_field(name))[-30:]
+    word = word[:1].upper() + word[1:]
+    return word if re.fullmatch(_SPEAKER, word) else f"S{word}" if word else "A"
+
+
+def _body_start(source: Source) -> int:
+    rule = _HEADER_END.search(source.text, 0, _LONGEST_HEADER)
+    if rule is None:
+        return 0
+    speakers = [label["speaker"] for label in _OPENING.finditer(source.text, 0, rule.start())]
+    after = {label["speaker"] for label in _OPENING.finditer(source.text, rule.end())}
+    # A rule between turns closes no header.
+    return rule.end() if after and after.isdisjoint(speakers) else 0
+
+
+def _are_numbered(labels: list[re.Match[str]]) -> bool:
+    return 2 * sum(1 for label in labels if label["number"]) > len(labels)
+
+
+def _labels(source: Source) -> list[re.Match[str]]:
+    text, start = source.text, _body_start(source)
+    opening = list(_OPENING.finditer(text, start))
+    if not opening or text.count(":", start) == len(opening):
+        return opening
+    # In mid-line, only a known speaker starts a turn, and not straight after a word, as in `plan B: go`.
+    numbered = _are_numbered(opening)
+    known = {label["speaker"] for label in opening}
+    known |= {"A", "B"} if known & {"A", "B"} else set()
+    before = r"(?<=[^\s@][ \t])" if numbered else r"(?<=[^\s\w@][ \t])"
+    inside = [
+        label
+        for label in re.compile(rf"{before}[ \t]{{0,8}}{_LABEL.format(_SPEAKER)}").finditer(
+            text, opening[0].end()
+        )
+        if label["speaker"] in known and (label["number"] or not numbered)
+    ]
+    labels: list[re.Match[str]] = []
+    for label in sorted(opening + inside, key=lambda label: label.start()):
+        if not labels or label.start() >= labels[-1].end():
+            labels.append(label)
+    return labels
