@@ -6,7 +6,7 @@ from itertools import compress, product
 from conventions.checking.rule import ContextRule, FormRule, PhraseRule, Rule
 from conventions.errors import ConfigError, ConventionsError, PluginError
 from conventions.model.findings import Flag, Replace
-from conventions.model.forms import Form
+from conventions.model.forms import Form, is_silence
 from conventions.model.markup import FormTable
 from conventions.model.transcript import Tier, Utterance
 
@@ -85,7 +85,7 @@ class TokenRules:
                     (form, _lifted(flag, part, form)) for form, part in nested if (flag := rule.check(part))
                 ]
             for form, flag in flags:
-                self._verdicts.setdefault(form.text, []).append((rule, flag))
+                self._verdicts.setdefault(form.text, []).append((rule, self._vetted(flag, form)))
                 self._notable.add(form.text)
         for waker in self._context_rules:
             with Blame(waker):
@@ -93,6 +93,24 @@ class TokenRules:
                     self._wakers.setdefault(form.text, []).append(waker)
                     self._notable.add(form.text)
         self._phrases.learn(new)
+
+    def _vetted(self, flag: Flag, form: Form) -> Flag:
+        """A fix is not safe if it trades one error for another, as `7 percent` for `7%` would."""
+        if not isinstance(flag.fix, Replace) or flag.fix.safety != "safe":
+            return flag
+        after = self._forms.of(self._forms.split(flag.fix.text))
+        if self._objectors(after) <= self._objectors([form]) and not (
+            after[1:] and any(map(is_silence, after))
+        ):
+            return flag
+        return flag._replace(fix=flag.fix._replace(safety="unsafe"))
+
+    def _objectors(self, forms: list[Form]) -> set[Rule]:
+        """The rules that find an error in one of these tokens, or might in some context."""
+        parts = [part for form in forms for part in (form, *form.inner)]
+        rules: list[Rule] = [rule for rule in self._form_rules if any(map(rule.check, parts))]
+        rules += [rule for rule in self._context_rules if any(map(rule.wakes, forms))]
+        return {rule for rule in rules if rule.severity == "error"}
 
 
 def _lifted(flag: Flag, part: Form, whole: Form) -> Flag:

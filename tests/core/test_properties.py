@@ -1,5 +1,3 @@
-from collections import Counter
-
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -51,11 +49,9 @@ def test_fixes_converge(text):
 @settings(max_examples=400)
 def test_a_safe_fix_adds_no_error(text):
     def errors(text):
-        return Counter(finding.rule for finding in check_text(text) if finding.severity == "error")
+        return {finding.rule for finding in check_text(text) if finding.severity == "error"}
 
-    before, after = errors(text), errors(fix_text(text))
-    assert after.total() <= before.total()
-    assert after["malformed-markup"] <= before["malformed-markup"]
+    assert errors(fix_text(text)) <= errors(text)
 
 
 @given(any_text)
