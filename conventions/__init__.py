@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from conventions.checking.accepting import write_baseline as write_baseline
     from conventions.checking.pages import explain as explain
     from conventions.checking.pages import rules as rules
     from conventions.checking.run import check as check
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 else:
     # Each name is imported on first use, so that no job pays for another's libraries.
     _MODULES = {
+        "checking.accepting": "write_baseline",
         "checking.pages": "explain rules",
         "checking.run": "check check_text fix fix_text",
         "corpus.missing_words": "missing_words",

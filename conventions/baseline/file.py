@@ -58,7 +58,7 @@ class Baseline:
     def entries_of(self, transcript: str | Path) -> Sequence[Entry]:
         return self._by_name.get(self.name_of(transcript), ())
 
-    def entries_of_missing_files(self, folders: Iterable[str | Path]) -> list[Entry]:
+    def entries_of_missing_files(self, folders: Iterable[str | os.PathLike[str]]) -> list[Entry]:
         """The entries for transcripts that have gone from these folders."""
         inside = tuple(os.path.join(os.path.abspath(each), "") for each in folders if os.path.isdir(each))
         paths = {name: os.path.normpath(os.path.join(self._folder, name)) for name in self._by_name}

@@ -113,7 +113,7 @@ class Checker:
 
     def __init__(self, workspace: Workspace, baseline: "Baseline | None" = None) -> None:
         """`baseline` stands in for the one that the options or the configuration name."""
-        self.workspace, self._baseline = workspace, baseline
+        self.workspace, self.given_baseline = workspace, baseline
         options = workspace.options
         self._rules = cache(lambda convention: _Rules(convention, workspace.registry, "audio" in options))
         self._listener = None
@@ -124,14 +124,14 @@ class Checker:
         self._read_baseline = cache(_read_baseline)
 
     def __reduce__(self) -> tuple[type["Checker"], tuple[object, ...]]:
-        return Checker, (self.workspace, self._baseline)
+        return Checker, (self.workspace, self.given_baseline)
 
     def rules(self, convention: Convention) -> Sequence[Rule]:
         return self._rules(convention).selected
 
     def baseline(self, config: Config) -> "Baseline | None":
         path = self.workspace.options.get("baseline", config.baseline)
-        return self._baseline or (self._read_baseline(Path(path)) if path else None)
+        return self.given_baseline or (self._read_baseline(Path(path)) if path else None)
 
     def check(self, transcript: Transcript) -> list[Finding]:
         """The findings that no baseline accepts."""

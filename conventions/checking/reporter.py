@@ -12,7 +12,7 @@ class Tally:
     """The counts of one run."""
 
     def __init__(self) -> None:
-        self.files = self.failed = self.fixed = 0
+        self.files = self.failed = self.fixed = self.accepted = 0
         self.by_rule: Counter[str] = Counter()
         self.fixes: Counter[str] = Counter()
         """By safety."""
@@ -34,6 +34,8 @@ class Tally:
         words = [f"{counted(total, 'finding') if total else 'No findings'} in {counted(self.files, 'file')}."]
         if self.fixed:
             words.insert(0, f"Fixed {self.fixed:,}.")
+        if self.accepted:
+            words.append(f"The baseline accepts {self.accepted:,}.")
         if self.failed:
             words.append(f"{counted(self.failed, 'more file')} failed.")
         if self.fixes["safe"]:

@@ -51,6 +51,10 @@ def add_selection(parser: ArgumentParser) -> None:
         ("--ignore", "do not run these rules"),
     ):
         group.add_argument(flag, metavar="RULE,…", type=comma_list, action="extend", help=meaning)
+    group.add_argument("--baseline", metavar="FILE", help="leave out the findings that this file accepts")
+    group.add_argument(
+        "--no-baseline", dest="baseline", action="store_const", const=False, help="show accepted findings too"
+    )
     group.add_argument("--audio", metavar="FILE|DIR", help="run the acoustic rules against this audio")
 
 

@@ -59,6 +59,10 @@ class Fix(NamedTuple):
     edits: tuple[Edit, ...]
     """Changes to the text of the finding's file."""
 
+    @property
+    def action(self) -> str:
+        return f"write `{self.replacement}`" if self.replacement.strip() else "remove it"
+
 
 class Finding(NamedTuple):
     rule: str

@@ -11,6 +11,7 @@ from conventions.settings.definition import Layer
 from conventions.settings.table import Table, locate
 
 FILE_NAME = "conventions.toml"
+FILE_NAMES = (FILE_NAME, "pyproject.toml")
 
 
 class Config:
@@ -44,7 +45,7 @@ class Config:
 
     @classmethod
     def in_folder(cls, folder: str, registry: Registry) -> "Config | None":
-        for name in (FILE_NAME, "pyproject.toml"):
+        for name in FILE_NAMES:
             path = os.path.join(folder, name)
             if os.access(path, os.F_OK) and (table := _settings_in(Path(path))) is not None:
                 return cls(table, registry)

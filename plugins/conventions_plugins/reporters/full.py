@@ -33,8 +33,7 @@ class Full(Reporter):
             times = "" if finding.start is None else f", {finding.start:.2f} to {finding.end:.2f} s"
             lines.append(self._paint("aside", f"    in tier `{finding.tier}`{times}"))
         if finding.fix:
-            action = f"write `{finding.fix.replacement}`" if finding.fix.replacement.strip() else "remove it"
-            lines.append(self._paint("fix", f"    {finding.fix.safety} fix: {action}"))
+            lines.append(self._paint("fix", f"    {finding.fix.safety} fix: {finding.fix.action}"))
         if finding.advice:
             lines.append(self._paint("aside", f"    {finding.advice}"))
         return "\n".join(lines) + "\n\n"

@@ -1,0 +1,67 @@
+"""Bringing a baseline up to date with a check."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple, Unpack
+
+from conventions.baseline.entry import Entry
+from conventions.baseline.file import Baseline
+from conventions.checking.checker import Checker
+from conventions.checking.run import FileResult, check_files
+from conventions.settings.workspace import Options, PathName, Paths, Workspace, as_paths
+
+
+class Revision(NamedTuple):
+    """Counts of a baseline's entries."""
+
+    added: int
+    removed: int
+    total: int
+
+
+def baseline_to_write(path: PathName) -> Baseline:
+    """An existing file is read, so that its reasons are kept and no other kind of file is overwritten."""
+    has_content = os.path.isfile(path) and os.path.getsize(path)
+    return Baseline.read(Path(path)) if has_content else Baseline(Path(path))
+
+
+def revise(
+    baseline: Baseline, results: Iterable[FileResult], folders: Iterable[PathName], accept_new: bool
+) -> Revision:
+    """Save the baseline without its stale entries. Those of files and rules that did not run stay."""
+    stale = baseline.entries_of_missing_files(folders)
+    replaced: list[Entry] = []
+    refreshed: list[Entry] = []
+    added: list[Entry] = []
+    for result in results:
+        stale += result.review.stale
+        for finding, entry in result.review.accepted:
+            replaced.append(entry)
+            notes = {k: v for k, v in entry.items() if k == "reason" or k not in Entry.__annotations__}
+            refreshed.append(baseline.entry(finding, result.path) | notes)  # type: ignore[operator]
+        if accept_new:
+            added += [baseline.entry(finding, result.path) for finding in result.findings]
+
+    # By value, since entries come back from other processes as copies.
+    leaving = Counter(map(json.dumps, stale + replaced))
+    kept = []
+    for entry in baseline.entries:
+        leaving[key := json.dumps(entry)] -= 1
+        if leaving[key] < 0:
+            kept.append(entry)
+    revised = Baseline(baseline.path, kept + refreshed + added)
+    revised.save()
+    return Revision(len(added), len(stale), len(revised.entries))
+
+
+def write_baseline(paths: Paths, file: PathName, **options: Unpack[Options]) -> Revision:
+    """Accept every finding in files and folders. An unreadable file raises `ReadError`."""
+    workspace, baseline, paths = Workspace(options), baseline_to_write(file), as_paths(paths)
+    results = list(check_files(Checker(workspace, baseline), workspace.find(paths)))
+    for result in results:
+        if result.error:
+            raise result.error
+    return revise(baseline, results, paths, accept_new=True)

@@ -1,0 +1,78 @@
+"""A checker that lives as long as an editor does, and starts afresh when its settings change."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from pathlib import Path
+
+from conventions.checking.checker import Checker
+from conventions.settings.config import FILE_NAMES
+from conventions.settings.table import extension_chain, locate
+from conventions.settings.workspace import Options, Workspace, as_paths
+
+
+class Stamps:
+    """Tells whether files were changed, made or removed since they were added."""
+
+    def __init__(self) -> None:
+        self._stamps: dict[Path, object] = {}
+
+    def add(self, paths: Iterable[Path]) -> None:
+        self._stamps.update({path: _stamp(path) for path in paths if path not in self._stamps})
+
+    def changed(self) -> bool:
+        return any(_stamp(path) != stamp for path, stamp in self._stamps.items())
+
+
+def _stamp(path: Path) -> object:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+class Session:
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._restart()
+
+    def _restart(self) -> None:
+        self.checker = Checker(Workspace(self._options))
+        self.workspace = self.checker.workspace
+        self._settings = Stamps()
+        self._chain = cache(partial(extension_chain, catalog=self.workspace.registry.definitions))
+        self._tracked: set[str] = set()
+
+    def refresh(self) -> bool:
+        """Start afresh if a configuration, convention, lexicon or baseline has changed, and say if so."""
+        changed = self._settings.changed()
+        if changed:
+            self._restart()
+        return changed
+
+    def track(self, folder: str) -> None:
+        """Note the files that this folder's settings come from, or would if they existed."""
+        if folder not in self._tracked:
+            # A few at a time, so that a broken file is noted before it raises its error.
+            for paths in self._settings_files(Path(os.path.abspath(folder))):
+                self._settings.add(paths)
+            self._tracked.add(folder)
+
+    def _settings_files(self, folder: Path) -> Iterator[Iterable[Path]]:
+        options, definitions = self._options, self.workspace.registry.definitions
+        yield [Path(options["config"])] if "config" in options else _above(folder, FILE_NAMES)
+        config = self.workspace.config_in(str(folder))
+        named = [*as_paths(options.get("lexicon", ())), options.get("baseline", config.baseline)]
+        yield [*config.layer.lexicons, *(Path(path) for path in named if path)]
+        chosen = options.get("convention")
+        if convention := locate(os.fspath(chosen), definitions) if chosen else config.convention:
+            yield [convention]
+        # With no convention chosen, a file's format may imply any.
+        for path in [convention] if convention else map(definitions.get, definitions):
+            for table in self._chain(path):
+                yield [table.path, *table.paths("lexicon"), *_above(folder, table.strings("lexicon-names"))]
+
+
+def _above(folder: Path, names: Iterable[str]) -> list[Path]:
+    return [each / name for name in names for each in (folder, *folder.parents)]

@@ -1,0 +1,69 @@
+"""`check --watch`: checking each file again as it is saved."""
+
+import os
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from watchfiles import watch
+
+from conventions.checking.checker import Checker
+from conventions.checking.session import Session
+from conventions.cli.output import complain, tell
+from conventions.errors import ConventionsError
+from conventions.settings.workspace import Options, Workspace
+
+# Settings may lie outside the watched folders, so they are polled.
+_POLL_MILLISECONDS = 500
+# Praat writes a file in place, and a check should not see half of it.
+_QUIET_MILLISECONDS = 150
+
+
+def keep_checking(
+    paths: Sequence[str],
+    options: Options,
+    find: Callable[[Workspace], list[str]],
+    check: Callable[[Checker, Sequence[str]], object],
+) -> NoReturn:
+    # Forking is not safe once the watcher has started its threads.
+    session = Session(options | {"jobs": 1})
+    for path in paths:
+        if not os.path.exists(path):
+            raise ConventionsError(f"{path}: there is no such file or folder to watch")
+    # A file's folder is watched, since saving often puts a new file in the old one's place.
+    folders = {
+        os.path.realpath(path if os.path.isdir(path) else Path(path).resolve().parent) for path in paths
+    }
+    changes = watch(
+        *folders,
+        watch_filter=None,
+        step=_QUIET_MILLISECONDS,
+        rust_timeout=_POLL_MILLISECONDS,
+        yield_on_timeout=True,
+        recursive=any(map(os.path.isdir, paths)),
+        ignore_permission_denied=True,
+    )
+    # The first round comes once the watcher is running, so that no save falls between the two.
+    for number, changed in enumerate(changes):
+        everything = session.refresh() or number == 0
+        chooser = session.workspace.chooser
+        saved = {os.path.realpath(chooser.main_file(path)) for _, path in changed}
+        if not (everything or saved):
+            continue
+        try:
+            for path in paths:
+                session.track(path if os.path.isdir(path) else os.path.dirname(path))
+            files = [f for f in find(session.workspace) if everything or os.path.realpath(f) in saved]
+            for file in files:
+                session.track(os.path.dirname(file))
+            if not files:
+                continue
+            tell(f"\n{time.strftime('%H:%M:%S')} {files[0] if len(files) == 1 else ' '.join(paths)}")
+            check(session.checker, files)
+        except ConventionsError as error:
+            if not (everything or any(chooser.is_candidate(os.path.basename(path)) for path in saved)):
+                continue
+            complain(error)
+        tell("Watching for changes. Press Ctrl+C to stop.")
+    raise ConventionsError("the watcher has stopped")
