@@ -41,6 +41,7 @@ from conventions.model.markup import PLAIN_CHARACTERS, Markup, is_invisible, spl
 from conventions.model.source import Edit, Place, Source, Span
 from conventions.model.time import SECOND, format_time, microseconds, parse_time, parse_times, show_time
 from conventions.model.transcript import Document, Media, Tier, Utterance, document_of_lines
+from conventions.normalizing.speller import NOTHING, Speller
 from conventions.reading.format import FollowUp, Format, Reading
 from conventions.terminal import counted, printable
 

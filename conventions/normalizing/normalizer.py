@@ -4,21 +4,29 @@ The result is in NIST's notation: `(OPTIONAL)`, `{ ONE / OTHER / @ }`, `FRAG-`, 
 """
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import islice
 
 from conventions.model.forms import Form, Kind
 from conventions.model.transcript import Tier
+from conventions.normalizing import numbers
+from conventions.normalizing.speller import NOTHING, Speller
 from conventions.normalizing.style import Style
 from conventions.settings.workspace import Convention
 
 _CASES: dict[str, Callable[[str], str]] = {"upper": str.upper, "lower": str.lower, "keep": str}
 _WORD = Kind.WORD
+_SPAN_MARKS = (Kind.OPEN, Kind.CLOSE)
+
+_Around = tuple[Form, Form, list[str]]
+"""The forms before and after, and a list to receive any words that are said only after the next."""
 
 
 class Normalizer(dict[str, str]):
     """Maps each token to its words, which may be none or several, working each out once.
 
-    A token with no meaning maps to no words and is recorded in `refused`.
+    A token with no meaning maps to no words and is recorded in `refused`. With `readings`, a numeral
+    or abbreviation maps to an alternation of all the ways to say it.
     """
 
     def __init__(
@@ -28,10 +36,12 @@ class Normalizer(dict[str, str]):
         self.style, self.convention = style, convention
         self.refused: dict[str, str] = {}
         """Why each token that has no meaning has none."""
-        self.split = convention.forms.split
-        self.joiners = convention.forms.markup.joiners
+        self.leaning: set[str] = set()
+        """The tokens so far whose words depend on their neighbours: see `between`."""
         self._reference, self._readings = reference, readings
         self._case = _CASES[style.case]
+        self._speller = Speller(convention) if style.spell_out and style.language == "en" else None
+        self._in_other_language = style.spell_out and style.language != "en"
 
     def __missing__(self, token: str) -> str:
         if self.style.verbatim:
@@ -42,12 +52,37 @@ class Normalizer(dict[str, str]):
         return words
 
     def text(self, text: str) -> str:
-        return " ".join(filter(None, map(self.__getitem__, self.convention.forms.split(text))))
+        return " ".join(filter(None, self.words(self.convention.forms.split(text))))
+
+    def words(self, tokens: Sequence[str]) -> list[str]:
+        """The words of each of these consecutive tokens."""
+        words = list(map(self.__getitem__, tokens))
+        if not self.leaning.isdisjoint(tokens):
+            padded = ["", *tokens, ""]
+            for index, token in enumerate(tokens):
+                if token in self.leaning:
+                    amended = self.between(*padded[index : index + 3])
+                    words[index : index + len(amended)] = amended
+        return words
+
+    def between(self, before: str, token: str, after: str) -> list[str]:
+        """The words of a leaning token between two others, then those of `after` if it changes them."""
+        forms, moved = self.convention.forms, list[str]()
+        around = _edge(forms[before], -1), _edge(forms[after], 0), moved
+        words = self._case(self._render(forms[token], token, around))
+        return [words, *(f"{self[after]} {self._case(each)}" for each in moved)]
 
     def tier(self, tier: Tier) -> Tier:
         """The tier in this style. Its word times follow, with a word that is split sharing its time."""
-        words_of, split = self.__getitem__, self.convention.forms.split
-        texts = [" ".join(filter(None, map(words_of, split(text)))) for text in tier.texts]
+        words_of, rows = self.__getitem__, list(map(self.convention.forms.split, tier.texts))
+        texts = [" ".join(filter(None, map(words_of, tokens))) for tokens in rows]
+        if self.leaning and tier.one_word_each:
+            words = iter(self.words([token for tokens in rows for token in tokens]))
+            texts = [" ".join(filter(None, islice(words, len(tokens)))) for tokens in rows]
+        elif self.leaning:
+            for index, tokens in enumerate(rows):
+                if not self.leaning.isdisjoint(tokens):
+                    texts[index] = " ".join(filter(None, self.words(tokens)))
         return tier.with_texts(texts, lambda: None if tier.words is None else self.tier(tier.words))
 
     def refusals(self, tier: Tier) -> list[str]:
@@ -62,16 +97,16 @@ class Normalizer(dict[str, str]):
                     places.append(f"{tier.source.path}:{line}:{column}: {self.refused[token]}")
         return places
 
-    def _render(self, form: Form, token: str) -> str:
+    def _render(self, form: Form, token: str, around: _Around | None = None) -> str:
         if form.kind is _WORD:
-            return self._word(form)
+            return self._word(form, token, around)
         match form.kind:
             case Kind.EVENT if self.style.events == "keep":
                 return f"[{'-'.join(form.name.split())}]"
             case Kind.UNINTELLIGIBLE:
                 return self.style.unintelligible
             case Kind.GROUP:
-                return self._sequence(form.parts, token)
+                return self._sequence(form.parts, token, around)
             case Kind.ALTERNATION:
                 return (
                     "{ " + " / ".join(self._sequence(choice, token) or "@" for choice in form.choices) + " }"
@@ -82,19 +117,73 @@ class Normalizer(dict[str, str]):
                 self.refused[token] = "this speech has not been transcribed yet"
         return ""
 
-    def _sequence(self, forms: tuple[Form, ...], token: str) -> str:
-        return " ".join(filter(None, (self._render(form, token) for form in forms)))
+    def _sequence(self, forms: Sequence[Form], token: str, around: _Around | None = None) -> str:
+        """The words of the forms inside a token, which are each other's neighbours."""
+        before, after, moved = around or (NOTHING, NOTHING, [])
+        forms = [form for form in forms if form.kind not in _SPAN_MARKS]
+        words: list[str] = []
+        owed: list[str] = []
+        for left, form, right in zip([before, *forms], forms, [*forms[1:], after], strict=False):
+            due, owed = owed, []
+            words += self._render(form, token, (left, right, owed)), *due
+        moved += owed
+        return " ".join(filter(None, words))
 
-    def _word(self, form: Form) -> str:
-        style = self.style
+    def _word(self, form: Form, token: str, around: _Around | None) -> str:
+        style, speller = self.style, self._speller
         if not (form.cut_start or form.cut_end) or (style.fragments == "complete" and form.intended):
             as_said = form.mispronounced and style.mispronunciations == "spoken" and not form.partial
-            words = self._whole(form.spoken if as_said else form.intended)
-        else:
-            words = [] if style.fragments == "drop" else self._fragment(form)
+            word = form.spoken if as_said else form.intended
+            if speller and speller.concerns(word) and word.lower() not in style.replace:
+                return self._spelled(speller, form, word, token, around)
+            if self._in_other_language and not word.isalpha():
+                word = self._foreign(word)
+            elif self._readings and "." in form.text and ".".join(word) in form.text:
+                return self._either(form, [word, " ".join(word)])
+            return self._written(form, self._whole(word))
+        if style.fragments == "drop":
+            return ""
+        if speller and speller.is_numeral(form.spoken) and not self._may_be_listed(form.spoken):
+            said = speller.spell(form, form.spoken).readings[0]
+            form = form._replace(spoken=said)
+        return self._written(form, self._fragment(form))
+
+    def _spelled(self, speller: Speller, form: Form, word: str, token: str, around: _Around | None) -> str:
+        if self.style.apostrophe not in ("", "'") and word.replace(self.style.apostrophe, "", 1).isalpha():
+            # It is in this style already: `DON+T`.
+            return self._either(form, [word])
+        stays = speller.is_numeral(word) and self.convention.lexicon.vouches_for(word)
+        if stays and not self._readings:
+            return self._either(form, [word])
+        if speller.needs_neighbours(form, word):
+            self.leaning.add(token)
+        before, after, moved = around or (NOTHING, NOTHING, [])
+        readings, after_next = speller.spell(form, word, before, after)
+        if after_next:
+            moved.append(self._either(form, after_next))
+        return self._either(form, [word] * stays + readings)
+
+    def _may_be_listed(self, fragment: str) -> bool:
+        """`401-` may be the start of the lexicon's `401K`, which stays as it is."""
+        return fragment.isalnum() and bool(self.convention.lexicon.files or self.style.fragment_hyphens)
+
+    def _foreign(self, word: str) -> str:
+        if self.convention.lexicon.vouches_for(word):
+            return word
+        return numbers.in_language(word, self.style.language)
+
+    def _either(self, form: Form, readings: Sequence[str]) -> str:
+        said = (
+            self._written(form, [piece for word in reading.split() for piece in self._whole(word)])
+            for reading in (readings if self._readings else readings[:1])
+        )
+        choices = list({each.lower(): each for each in said}.values())
+        return choices[0] if len(choices) == 1 else "{ " + " / ".join(each or "@" for each in choices) + " }"
+
+    def _written(self, form: Form, words: list[str]) -> str:
         if form.optional:
             words = [word if word[0] == "(" else f"({word})" for word in words]
-        return " ".join(words).replace("'", style.apostrophe)
+        return " ".join(words).replace("'", self.style.apostrophe)
 
     def _whole(self, word: str) -> list[str]:
         replace = self.style.replace
@@ -121,3 +210,9 @@ class Normalizer(dict[str, str]):
 
     def _pieces(self, word: str) -> list[str]:
         return (word.replace("-", " ") if self.style.hyphens == "split" else word).split()
+
+
+def _edge(form: Form, side: int) -> Form:
+    """The form that stands at one side of a token."""
+    parts = [part for part in form.parts if part.kind not in _SPAN_MARKS]
+    return parts[side] if parts else form

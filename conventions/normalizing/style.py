@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from conventions.normalizing.numbers import languages
 from conventions.registry import Registry
 from conventions.settings.table import extension_chain
 
@@ -32,6 +33,8 @@ class Style(NamedTuple):
     unintelligible: str = ""
     hyphens: str = "keep"
     apostrophe: str = "'"
+    spell_out: bool = True
+    language: str = "en"
     replace: Mapping[str, str] = {}
 
 
@@ -45,5 +48,7 @@ def read_style(path: Path, registry: Registry) -> Style:
                 table.choice(key, _CHOICES[key], value) if key in _CHOICES else table.get(key, value)
             )
         values["replace"] = inherited | {word.lower(): new for word, new in values["replace"].items()}
+        if values["language"] != "en":
+            table.choice("language", languages(), "")
         table.finish()
     return Style(path.stem, **values)

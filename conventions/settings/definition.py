@@ -9,6 +9,30 @@ from conventions.registry import Registry
 from conventions.settings.table import Table, extension_chain
 
 
+class Spoken(NamedTuple):
+    """How abbreviations and symbols are said. An entry may give two forms: `foot/feet`."""
+
+    abbreviations: Mapping[str, str] = {}
+    after_name: Mapping[str, str] = {}
+    before_number: Mapping[str, str] = {}
+    symbols: Mapping[str, str] = {}
+
+    @classmethod
+    def read(cls, table: Table) -> "Spoken":
+        spoken = cls(*(table.get(field.replace("_", "-"), {}) for field in cls._fields))
+        table.finish()
+        for symbol in spoken.symbols:
+            if len(symbol) != 1 or symbol.isalnum():
+                raise table.error("symbols", f"takes single symbols, not `{symbol}`")
+        # `Dr.` is how people will type the key of `Dr`.
+        return cls(*({key.removesuffix("."): words for key, words in each.items()} for each in spoken))
+
+    def under(self, other: "Spoken") -> "Spoken":
+        """Both sets of entries. An empty one removes what was inherited."""
+        merged = ({**old, **new} for old, new in zip(self, other, strict=True))
+        return Spoken(*({key: words for key, words in each.items() if words} for each in merged))
+
+
 class Layer(NamedTuple):
     """The keys that a convention file and a configuration share."""
 
@@ -19,6 +43,7 @@ class Layer(NamedTuple):
     rules: Mapping[str, Table] = {}
     words: tuple[str, ...] = ()
     lexicons: tuple[Path, ...] = ()
+    spoken: Spoken = Spoken()
 
     @classmethod
     def read(cls, table: Table) -> "Layer":
@@ -31,6 +56,7 @@ class Layer(NamedTuple):
             rules={name: rules.table(name) for name in rules},
             words=table.strings("words"),
             lexicons=table.paths("lexicon"),
+            spoken=Spoken.read(table.table("spoken")),
         )
 
 
@@ -46,6 +72,7 @@ class Definition(NamedTuple):
     """The template of each rule that a file defines."""
     words: tuple[str, ...] = ()
     lexicons: tuple[Path, ...] = ()
+    spoken: Spoken = Spoken()
 
     def under(self, layer: Layer, registry: Registry) -> "Definition":
         """This definition with a more particular layer over it."""
@@ -63,6 +90,7 @@ class Definition(NamedTuple):
             rule_tables={**self.rule_tables, **tables},
             words=self.words + layer.words,
             lexicons=layer.lexicons or self.lexicons,
+            spoken=self.spoken.under(layer.spoken),
         )
 
     def require_rules(self, names: Iterable[str], registry: Registry, where: str) -> None:

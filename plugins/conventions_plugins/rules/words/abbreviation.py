@@ -1,13 +1,13 @@
-from functools import cached_property
+from conventions.api import Flag, Form, Replace, Utterance, safe
+from conventions_plugins.rules.words._spelling_out import SpellingOut
 
-from conventions.api import Flag, Form, FormRule, safe, unsafe, word_map
 
-
-class Abbreviation(FormRule):
+class Abbreviation(SpellingOut):
     """Finds an abbreviation or a symbol in place of the word that was said.
 
     A transcript holds what was spoken, and `St.` does not say whether that was `Saint` or `Street`. With
-    no period, an abbreviation that your own lexicon lists counts as a word.
+    no period, an abbreviation that your own lexicon lists counts as a word. The lists are the
+    convention's `[spoken]` tables.
 
     Bad:
         we live in Ft. Worth
@@ -20,37 +20,26 @@ class Abbreviation(FormRule):
     """
 
     name = "abbreviation"
-    words = word_map("Each abbreviation, without its period, and the word to suggest.")
-    symbols = word_map("Each symbol and its word.")
 
-    def check(self, form: Form) -> Flag | None:
+    def wakes(self, form: Form) -> bool:
         word = form.intended
-        if word in self.words:
-            return self._abbreviation(form, word)
-        if word.isalpha() or self._symbols.isdisjoint(word) or self.lexicon.vouches_for(word):
-            return None
-        symbol = next(character for character in word if character in self._symbols)
-        rest, name = word.replace(symbol, "", 1), self.symbols[symbol]
-        if symbol == "&" and rest:
-            return None
-        spelled = (
-            f"{rest} {name}".strip() if not rest or rest.replace(".", "").replace(",", "").isdigit() else None
-        )
-        mend = safe if symbol in "%&" else unsafe
-        return Flag(
-            f"`{symbol}` is written as the word that was said", mend(spelled and form.respelled(spelled))
-        )
+        if word in self.speller.abbreviations:
+            return self.speller.is_abbreviation(form, word)
+        return not word.isalpha() and bool(self._symbol_in(word)) and not self.lexicon.vouches_for(word)
 
-    def _abbreviation(self, form: Form, word: str) -> Flag | None:
-        dotted = "." in form.text
-        if not dotted and self.lexicon.vouches_for(word):
-            return None
-        typed = f"{word}." if f"{word}." in form.text else form.bare or form.text if dotted else word
-        fix = (
-            None if form.partial or typed not in form.text else form.text.replace(typed, self.words[word], 1)
-        )
-        return Flag(f"`{typed}` is an abbreviation; write the word that was said", unsafe(fix))
+    def check(self, utterance: Utterance, position: int) -> Flag:
+        form = utterance.tier.forms[utterance.tokens[position]]
+        word = form.intended
+        if word in self.speller.abbreviations:
+            typed = f"{word}." if f"{word}." in form.text else word
+            message = f"`{typed}` is an abbreviation; write the word that was said"
+            return self.spelled_out(message, utterance, position, typed)
+        message = f"`{self._symbol_in(word)}` is written as the word that was said"
+        flag = self.spelled_out(message, utterance, position)
+        if word in ("%", "&") and isinstance(flag.fix, Replace):
+            return flag._replace(fix=safe(flag.fix.text))
+        return flag
 
-    @cached_property
-    def _symbols(self) -> frozenset[str]:
-        return frozenset(self.symbols)
+    def _symbol_in(self, word: str) -> str:
+        symbols = [each for each in word if each in self.speller.symbols and (each != "&" or each == word)]
+        return symbols[0] if symbols and self.speller.is_numeral(word) else ""

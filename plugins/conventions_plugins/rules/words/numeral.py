@@ -1,11 +1,12 @@
 import re
 
-from conventions.api import ContextRule, Flag, Form, Utterance, option, unsafe, word_list, word_map
+from conventions.api import Flag, Form, Utterance, option, unsafe, word_list, word_map
+from conventions_plugins.rules.words._spelling_out import SpellingOut
 
 _DIGITS = re.compile(r"'?\d[\d.,:/-]*(?:st|nd|rd|th|'?s)?")
 
 
-class Numeral(ContextRule):
+class Numeral(SpellingOut):
     """Finds a number in digits or Roman numerals.
 
     `1983` can be said in several ways, and the transcript must tell which. A numeral with a meaning of its
@@ -35,7 +36,7 @@ class Numeral(ContextRule):
         form = utterance.tier.forms[utterance.tokens[position]]
         message = f"`{form.intended}` is spelled out, as it was said"
         if form.intended not in self.roman:
-            return Flag(message)
+            return self.spelled_out(message, utterance, position)
         before = " ".join(["", *utterance.tokens[max(0, position - 3) : position]])
         if before.endswith(tuple(f" {phrase}" for phrase in self.counted)):
             return Flag(message, unsafe(form.respelled(self.roman[form.intended])))
