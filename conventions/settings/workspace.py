@@ -131,10 +131,13 @@ class Workspace:
 
     def open(self, path: PathName, text: str | None = None) -> Transcript:
         """Read a file, or standard input for `-`. `text` stands in for the file's own."""
+        return self.read(*self.load(path, text))
+
+    def load(self, path: PathName, text: str | None = None) -> tuple[Source, Reading]:
+        """A file's text, with the choices for reading it. It need not be a transcript."""
         piped = path == STANDARD_INPUT
         path = Path(self.options.get("stdin_filename", "stdin") if piped else path)
-        folder = os.path.abspath(os.path.dirname(path))
-        config = self.config_in(folder)
+        config = self.config_in(os.path.abspath(os.path.dirname(path)))
         reading = Reading(
             self.options.get("encoding", config.encoding),
             self.options.get("tiers", config.tiers),
@@ -146,7 +149,11 @@ class Workspace:
             source = decode_source(path, sys.stdin.buffer.read(), reading.encoding)
         else:
             source = reading.load(path)
-        format_name = self.options.get("format", config.format)
+        return source, reading
+
+    def read(self, source: Source, reading: Reading) -> Transcript:
+        folder = os.path.abspath(os.path.dirname(source.path))
+        format_name = self.options.get("format", self.config_in(folder).format)
         format = self.format(format_name) if format_name else self.chooser.choose(source)
         return self._transcript(format.read(source, reading), format, reading, folder)
 
