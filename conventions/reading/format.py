@@ -56,6 +56,12 @@ class Format:
     """The narrower formats, whose files have this one's shape too."""
     is_last_resort: ClassVar[bool] = False
     """It reads any text that fits no other format."""
+    suffix: ClassVar[str] = ".txt"
+    """Of the files that it writes."""
+    holds: ClassVar[tuple[str, ...]] = ()
+    """What its writer keeps besides text, of `ids`, `times`, `speakers`, `word times`, `rows of words`,
+    `audio links`, `blank silences`, `other columns`, and names in `Tier.extras`."""
+    one_recording_a_file: ClassVar[bool] = False
 
     def fits(self, source: Source) -> bool:
         """Whether the text has this format's shape, but for slips."""
@@ -87,6 +93,10 @@ class Format:
             return []
         decimals = len(utterance.tier.source.text[slice(*span)].partition(".")[2])
         return [Edit(*span, format_time(time, min(decimals, 6)))]
+
+    def add_tier(self, document: Document, name: str, spans: Sequence[tuple[int, int, str]]) -> list[Edit]:
+        """The edits that add a tier of (start, end, label) to the file; none if it cannot hold one."""
+        return []
 
     def follow(self, before: Document, after: Document) -> FollowUp:
         """Keep companion files in step with a fix that turned `before` into `after`."""

@@ -24,9 +24,10 @@ class Side(NamedTuple):
     @property
     def label(self) -> str:
         """A name with no spaces that tells this side from those of other recordings."""
+        # The speaker comes first, which is where sclite and Kaldi look for it in an id.
         if self.speaker.startswith(self.recording):
             return as_field(self.speaker)
-        return as_field("-".join(filter(None, (self.recording, self.speaker or self.channel))))
+        return as_field("-".join(filter(None, (self.speaker, self.recording))))
 
 
 def side_named(speaker: str) -> Side:

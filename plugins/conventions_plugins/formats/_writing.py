@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from conventions.api import ContentError, Document, Tier
+from conventions.api import ContentError, Document, Tier, Utterance
 from conventions_plugins.formats._rows import Side, as_field, side_on, stem_of
 
 
@@ -19,6 +19,11 @@ def ids_and_texts(document: Document) -> Iterable[tuple[str, str]]:
     if len(" ".join(ids).split()) != len(ids):
         ids = list(map(as_field, ids))
     return zip(ids, map(one_line, texts), strict=True)
+
+
+def place_of(utterance: Utterance) -> str:
+    source = utterance.tier.source
+    return f"{source.path}:{source.position(utterance.place.text[0])[0]}"
 
 
 def require_times(document: Document, format: str) -> None:

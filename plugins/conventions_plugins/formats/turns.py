@@ -4,6 +4,7 @@ A turn runs to the next label, whether that is lines later or on the same line.
 """
 
 import re
+from collections import Counter
 
 from conventions.api import Document, Format, Place, Reading, Source
 from conventions_plugins.formats._rows import Rows, Side, as_field, side_on, stem_of
@@ -16,6 +17,7 @@ _OPENING = re.compile(rf"(?<![^\r\n])[ \t]*+{_LABEL.format(_SPEAKER)}")
 # Switchboard's files close their `FILENAME:` and `TOPIC#:` lines with a rule.
 _HEADER_END = re.compile(r"(?<![^\r\n])={5,}[ \t]*(?![^\r\n])")
 _LONGEST_HEADER = 5_000
+_MOST_SPEAKERS = 100
 
 
 class Turns(Format):
@@ -110,16 +112,11 @@ def _labels(source: Source) -> list[re.Match[str]]:
         return opening
     # In mid-line, only a known speaker starts a turn, and not straight after a word, as in `plan B: go`.
     numbered = _are_numbered(opening)
-    known = {label["speaker"] for label in opening}
+    known = {name for name, _ in Counter(label["speaker"] for label in opening).most_common(_MOST_SPEAKERS)}
     known |= {"A", "B"} if known & {"A", "B"} else set()
     before = r"(?<=[^\s@][ \t])" if numbered else r"(?<=[^\s\w@][ \t])"
-    inside = [
-        label
-        for label in re.compile(rf"{before}[ \t]{{0,8}}{_LABEL.format(_SPEAKER)}").finditer(
-            text, opening[0].end()
-        )
-        if label["speaker"] in known and (label["number"] or not numbered)
-    ]
+    pattern = re.compile(rf"{before}[ \t]{{0,8}}{_LABEL.format('|'.join(map(re.escape, known)))}")
+    inside = [label for label in pattern.finditer(text, opening[0].end()) if label["number"] or not numbered]
     labels: list[re.Match[str]] = []
     for label in sorted(opening + inside, key=lambda label: label.start()):
         if not labels or label.start() >= labels[-1].end():

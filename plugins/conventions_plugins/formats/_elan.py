@@ -1,0 +1,208 @@
+"""Reading ELAN's annotations, which take their times from time slots or from each other."""
+
+from __future__ import annotations
+
+import os
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain, groupby
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from conventions.api import Media, Place, Source, Span, parse_times
+from conventions_plugins.formats._tiers import CODES, Layer
+from conventions_plugins.formats._xml import Tree
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+MILLISECOND = 1000
+EXACT_TIMES = "conventions-exact-times:"
+"""With a tier's name, the header property that holds the times which ELAN's milliseconds round."""
+SLOT_REFERENCES = {"start": "TIME_SLOT_REF1", "end": "TIME_SLOT_REF2"}
+
+
+def milliseconds(time: int) -> int:
+    return (time + MILLISECOND // 2) // MILLISECOND
+
+
+class Annotations:
+    def __init__(self, source: Source) -> None:
+        self.tree = Tree(source)
+        root = self.tree.root
+        if root.tag != "ANNOTATION_DOCUMENT":
+            raise self.tree.error(root, "is not an ELAN file, whose root is `ANNOTATION_DOCUMENT`")
+        for header in root.iterfind("HEADER"):
+            if (units := header.get("TIME_UNITS", "milliseconds")) != "milliseconds":
+                raise self.tree.error(header, f"the times are in `{units}`; save the file again in ELAN")
+        self.slots = {slot.get("TIME_SLOT_ID"): slot for slot in root.iter("TIME_SLOT")}
+        self.times = {
+            name: self._time(slot, "TIME_VALUE")
+            for name, slot in self.slots.items()
+            if "TIME_VALUE" in slot.attrib
+        }
+        self.tiers = {tier: [each for holder in tier for each in holder] for tier in root.iterfind("TIER")}
+        self._by_id = {each.get("ANNOTATION_ID"): each for each in chain.from_iterable(self.tiers.values())}
+        self._aligned: dict[Element, Element] = {}
+        self._types = {each.get("LINGUISTIC_TYPE_ID"): each for each in root.iterfind("LINGUISTIC_TYPE")}
+        self._properties = {each.get("NAME"): each for each in root.iterfind("HEADER/PROPERTY")}
+        self._relatives_times = cache(self._find_relatives_times)
+        for members in self.tiers.values():
+            self._time_unaligned_slots(members)
+
+    def layers(self) -> Iterator[Layer]:
+        return map(self._layer, self.tiers)
+
+    def _layer(self, tier: Element) -> Layer:
+        name, annotations = tier.get("TIER_ID", ""), self.tiers[tier]
+        aligned = [
+            each if each.tag == "ALIGNABLE_ANNOTATION" else self._source_of_times(each)
+            for each in annotations
+        ]
+        starts, ends = ([self.times[each.get(key)] for each in aligned] for key in SLOT_REFERENCES.values())
+        if starts != sorted(starts):
+            rows = sorted(zip(starts, ends, annotations, aligned, strict=True), key=lambda row: row[0])
+            starts, ends, annotations, aligned = map(list, zip(*rows, strict=True))
+        if exact := self._exact_times(name):
+            starts, ends = ([exact.get(time, time) for time in times] for times in (starts, ends))
+
+        def place(index: int) -> Place:
+            annotation = annotations[index]
+            value = annotation.find("ANNOTATION_VALUE")
+            opening = self.tree.tag(annotation)
+            text, anchors = (opening, ()) if value is None else self.tree.text(value)
+            start, end = (
+                self.tree.attribute(self.slots[aligned[index].get(key)], "TIME_VALUE")
+                for key in SLOT_REFERENCES.values()
+            )
+            return Place((opening[0], text[1]), text, None, start, end, anchors)
+
+        kind = self._types.get(tier.get("LINGUISTIC_TYPE_REF"), tier)
+        return Layer(
+            name,
+            [self._text(each) for each in annotations],
+            starts,
+            ends,
+            place,
+            content=CODES if kind.get("CONTROLLED_VOCABULARY_REF") else "",
+            type_name=tier.get("LINGUISTIC_TYPE_REF", ""),
+            participant=tier.get("PARTICIPANT", ""),
+            language=tier.get("LANG_REF", ""),
+            parent=tier.get("PARENT_REF", ""),
+        )
+
+    def _text(self, annotation: Element) -> str:
+        for value in annotation:
+            if len(value):
+                raise self.tree.error(value[0], "an annotation holds a tag; type its `<` as `&lt;`")
+        return annotation.findtext("ANNOTATION_VALUE", "")
+
+    def _time(self, element: Element, attribute: str) -> int:
+        value = element.get(attribute, "0").strip()
+        if not (value.isascii() and value.removeprefix("-").isdecimal() and len(value) < 13):
+            raise self.tree.error(element, f"`{value[:40]}` is not a whole number of milliseconds")
+        return int(value) * MILLISECOND
+
+    def _exact_times(self, tier: str) -> dict[int, int]:
+        listed = self._properties.get(EXACT_TIMES + tier)
+        if listed is None:
+            return {}
+        try:
+            return {
+                milliseconds(time) * MILLISECOND: time for time in parse_times((listed.text or "").split())
+            }
+        except ValueError:
+            raise self.tree.error(listed, "this property should hold times in seconds") from None
+
+    def _source_of_times(self, annotation: Element) -> Element:
+        """The aligned annotation at the end of a chain of references."""
+        passed: dict[Element, None] = {}
+        while annotation.tag != "ALIGNABLE_ANNOTATION":
+            if annotation in passed:
+                raise self.tree.error(annotation, "this annotation's references go round in a circle")
+            passed[annotation] = None
+            name = annotation.get("ANNOTATION_REF", "")
+            if name not in self._by_id:
+                raise self.tree.error(annotation, f"this refers to an annotation `{name}` that is not there")
+            annotation = self._aligned.get(annotation, self._by_id[name])
+        self._aligned.update(dict.fromkeys(passed, annotation))
+        return annotation
+
+    def _time_unaligned_slots(self, annotations: Sequence[Element]) -> None:
+        """As ELAN shows them: spread evenly between the tier's aligned slots."""
+        aligned = [each for each in annotations if each.tag == "ALIGNABLE_ANNOTATION"]
+        names = [each.get(key) for each in aligned for key in SLOT_REFERENCES.values()]
+        if all(map(self.times.__contains__, names)):
+            return
+        for index, name in enumerate(names):
+            if name not in self.slots:
+                raise self.tree.error(aligned[index // 2], f"there is no time slot `{name}`")
+        waiting: list[str | None] = []
+        last = 0
+        for name, _ in groupby(names):
+            if name not in self.times:
+                waiting.append(name)
+                continue
+            time = self.times[name]
+            for step, each in enumerate(waiting, 1):
+                self.times[each] = last + (time - last) * step // (len(waiting) + 1)
+            waiting, last = [], time
+        self.times.update(dict.fromkeys(waiting, last))
+
+    def binds(self, tier_name: str, slot_place: Span, old: int, new: int) -> bool:
+        """Whether moving a slot would pass a boundary on a tier that must lie within, or around, this one."""
+        times, slots = self._relatives_times(tier_name)
+        passed = slots[bisect_left(times, min(old, new)) : bisect_right(times, max(old, new))]
+        return any(self.tree.attribute(self.slots[name], "TIME_VALUE") != slot_place for name in passed)
+
+    def _find_relatives_times(self, tier_name: str) -> tuple[list[int], list[str | None]]:
+        parents = {tier.get("TIER_ID", ""): tier.get("PARENT_REF") for tier in self.tiers}
+
+        def root_of(name: str) -> str:
+            for _ in parents:
+                name = parents.get(name) or name
+            return name
+
+        names = {
+            name
+            for tier, annotations in self.tiers.items()
+            if (other := tier.get("TIER_ID", "")) != tier_name and root_of(other) == root_of(tier_name)
+            for each in annotations
+            for key in SLOT_REFERENCES.values()
+            if (name := each.get(key)) in self.times
+        }
+        slots = sorted(names, key=self.times.__getitem__)
+        return [self.times[name] for name in slots], slots
+
+    def media(self, speaker: str) -> Media | None:
+        """The linked sound file, or the speaker's own if there are several."""
+        from urllib.parse import unquote
+
+        links = self.tree.root.findall("HEADER/MEDIA_DESCRIPTOR")
+        if not links:
+            return None
+        link = max(
+            links,
+            key=lambda each: (
+                each.get("MIME_TYPE", "").startswith("audio"),
+                len(speaker) > 1 and speaker.lower() in each.get("MEDIA_URL", "").rpartition("/")[2].lower(),
+            ),
+        )
+        urls = [url for key in ("RELATIVE_MEDIA_URL", "MEDIA_URL") if (url := link.get(key))]
+        paths = [
+            self.tree.source.path.parent / spelling
+            for url in urls
+            if url.startswith("file:") or "://" not in url
+            for spelling in (_as_path(url), _as_path(unquote(url)))
+        ]
+        offset = self._time(link, "TIME_ORIGIN")
+        if not paths:
+            return Media(None, offset, problem="its link is not to a local file, and is never fetched")
+        return Media(next(filter(os.path.exists, paths), paths[0]), offset)
+
+
+def _as_path(url: str) -> Path:
+    # ELAN writes `file:///C:/x.wav`, `file:///x.wav` and `file:/../x.wav`.
+    return Path(re.sub(r"^file:(?:/+(?=[A-Za-z]:|\.\.?/)|/*(?=/))?", "", url).replace("\0", ""))

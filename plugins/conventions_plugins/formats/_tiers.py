@@ -1,0 +1,201 @@
+"""For Praat and ELAN, whose files hold named tiers of every kind: choosing them, and laying them out."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from heapq import heappop, heappush
+from itertools import chain, count, pairwise
+from typing import NamedTuple
+
+from conventions.api import ContentError, Document, Place, ReadError, Reading, Source, Tier
+from conventions_plugins.formats._rows import Numbering, Side, side_named, side_on, stem_of
+from conventions_plugins.formats._writing import place_of, require_times
+
+Stretch = tuple[int, int, str]
+"""A start, an end and a label."""
+
+POINTS, CODES = "points", "codes"
+_WORDS, _PHONES, _TRANSLATION, _IDS = "words", "phones", "a translation", "ids"
+_REVIEW = "conventions-review"
+_WORD_SUFFIX = " - words"
+
+_NAMES_OF_UNITS = {
+    _PHONES: "phone phones phoneme phonemes phon phn segment segments syllable syllables syl mau kan mas",
+    _WORDS: "word words wrd wd wort woord mot mots palabra palabras token tokens ort",
+}
+_NAMES_OF_CONTENT = {
+    _TRANSLATION: "translation translations transl ft fte ftn free traduction traducción übersetzung",
+    "phonetic spelling": "ipa sampa phonetic phonetics phonemic",
+    "an analysis": "gloss glosses gls ge morph morphs morpheme morphemes mb lemma pos ps tones tobi prosody",
+    "notes": "note notes comment comments nt remarks",
+    CODES: "gesture gestures gaze",
+    _IDS: "ref segnum",
+}
+_NAMES_OF_SPEECH = {"tx", "txt", "text", "transcript", "transcription", "orthography", "ortho", "utterance"}
+_ID = re.compile(r"\S*\d")
+_CALL = re.compile(r"[A-Za-z]*\d{3,}")
+_LABELS_THAT_TELL = 20
+
+
+class Layer(NamedTuple):
+    """A tier as the file has it, whatever it holds."""
+
+    name: str
+    texts: Sequence[str]
+    starts: Sequence[int]
+    ends: Sequence[int]
+    place: Callable[[int], Place]
+    content: str = ""
+    """What it holds in place of speech, if the file says."""
+    type_name: str = ""
+    participant: str = ""
+    language: str = ""
+    parent: str = ""
+    covers_all_time: bool = False
+
+
+def document_of(source: Source, layers: Sequence[Layer], reading: Reading) -> Document:
+    """The tiers that the user named, or else those that hold a transcription."""
+    layers = [layer for layer in layers if not layer.name.startswith(_REVIEW)]
+    contents = list(map(_content, layers))
+    if reading.tiers:
+        chosen, notes = _named(source, layers, reading.tiers)
+    else:
+        chosen, notes = _transcribed(layers, contents)
+    recording, numbering, tiers = stem_of(source.path), Numbering(), []
+    for index in chosen:
+        layer = layers[index]
+        side = _side(layer.participant or layer.name.removesuffix(_WORD_SUFFIX), recording)
+        tiers.append(
+            Tier(
+                source,
+                layer.texts,
+                numbering.ids(side.label, len(layer.texts)),
+                layer.place,
+                starts=layer.starts,
+                ends=layer.ends,
+                speaker=side.speaker,
+                recording=side.recording,
+                channel=side.channel,
+                name=layer.name,
+                has_ids=False,
+                covers_all_time=layer.covers_all_time,
+                blank_is_silence=True,
+                one_word_each=contents[index] in (_WORDS, _PHONES, POINTS),
+            )
+        )
+    return Document(source, tiers, notes=notes)
+
+
+def _side(speaker: str, recording: str) -> Side:
+    if speaker[-1:] in ("A", "B") and _CALL.fullmatch(speaker[:-1]):
+        return side_named(speaker)
+    if speaker in ("A", "B") and _CALL.fullmatch(recording):
+        return side_on(recording, speaker)
+    return Side(speaker.strip(), recording)
+
+
+def _named(source: Source, layers: Sequence[Layer], wanted: Sequence[str]) -> tuple[list[int], list[str]]:
+    matches = {
+        pattern: [index for index, layer in enumerate(layers) if layer.name == pattern]
+        or [index for index, layer in enumerate(layers) if fnmatchcase(layer.name.lower(), pattern.lower())]
+        for pattern in wanted
+    }
+    if not any(matches.values()):
+        names = ", ".join(dict.fromkeys(f"`{layer.name}`" for layer in layers))[:400] or "none"
+        raise ReadError(source.path, f"has no tier named `{'` or `'.join(wanted)}`; it has {names}")
+    notes = [f"not every file has a tier named `{name}`" for name, found in matches.items() if not found]
+    return sorted(set(chain.from_iterable(matches.values()))), notes
+
+
+def _transcribed(layers: Sequence[Layer], contents: list[str]) -> tuple[list[int], list[str]]:
+    speech = {layer.name: layer for layer, content in zip(layers, contents, strict=True) if not content}
+    reasons = [content or _dependence(layer, speech) for layer, content in zip(layers, contents, strict=True)]
+    filled = [any(map(str.strip, layer.texts)) for layer in layers]
+    if all(reason for reason, used in zip(reasons, filled, strict=True) if used):
+        # An aligner's file has its words and nothing longer.
+        reasons = ["" if reason == _WORDS else reason for reason in reasons]
+    left_out = ", ".join(
+        f"`{layer.name}` ({reason})"
+        for layer, reason, used in zip(layers, reasons, filled, strict=True)
+        if reason and used
+    )
+    notes = [f"tiers left out: {left_out}; choose tiers with --tier NAME"] if left_out else []
+    # A blank parent only lends its times.
+    lenders = {layer.parent for layer, used in zip(layers, filled, strict=True) if used}
+    return [
+        index
+        for index, layer in enumerate(layers)
+        if not reasons[index] and (filled[index] or (not layer.parent and layer.name not in lenders - {""}))
+    ], notes
+
+
+def _dependence(layer: Layer, speech: dict[str, Layer]) -> str:
+    """What hangs from a transcription is about it, unless it says that it is one too."""
+    parent = speech.get(layer.parent) if layer.parent else None
+    if parent is None or not any(map(str.strip, parent.texts)):
+        return ""
+    if layer.language and parent.language and layer.language != parent.language:
+        return _TRANSLATION
+    another_speaker = layer.participant and parent.participant and layer.participant != parent.participant
+    if another_speaker or _NAMES_OF_SPEECH & _name_parts(layer.name):
+        return ""
+    return f"annotations of `{parent.name}`"
+
+
+def _name_parts(name: str) -> set[str]:
+    # What follows an `@` is a speaker's code, which could be any of these names.
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name.partition("@")[0])
+    # So could short capitals, such as `GE` and `NT`.
+    return {part.lower() for part in re.findall(r"[^\W\d_]+", spaced) if len(part) > 2 or part.islower()}
+
+
+def _content(layer: Layer) -> str:
+    """What a tier holds in place of utterances of speech; nothing if it holds them."""
+    if layer.content:
+        return layer.content
+    parts = _name_parts(layer.name) | _name_parts(layer.type_name) - {"note", "notes"}
+    for content, names in _NAMES_OF_CONTENT.items():
+        if not parts.isdisjoint(names.split()):
+            return content
+    filled = [index for index, text in enumerate(layer.texts[:400]) if text.strip()]
+    labels = [layer.texts[index].strip() for index in filled]
+    if not labels or 10 * sum(len(label.split(None, 1)) > 1 for label in labels) > len(labels):
+        return ""
+    for content, names in _NAMES_OF_UNITS.items():
+        if not parts.isdisjoint(names.split()):
+            return content
+    if len(labels) > 1 and all(map(_ID.match, labels)) and not any(map(str.isdigit, labels)):
+        return _IDS
+    # A listener's `yeah`s are single words too, but they do not follow each other without a pause.
+    joined = sum(layer.ends[a] >= layer.starts[b] for a, b in pairwise(filled))
+    if len(labels) >= _LABELS_THAT_TELL and 2 * joined > len(labels):
+        return _PHONES if 20 * sum(len(label) > 3 for label in labels) < len(labels) else _WORDS
+    return ""
+
+
+def lanes(document: Document, format: str) -> Iterator[tuple[Tier, str, list[Stretch]]]:
+    """Each tier with its name and its labels in order. Labels that overlap go in further tiers."""
+    require_times(document, format)
+    for tier in document.tiers:
+        found: list[list[Stretch]] = [[]]
+        busy: list[tuple[int, int]] = []
+        free = [0]
+        for index in sorted(range(len(tier)), key=tier.starts.__getitem__):
+            start, end = tier.starts[index], tier.ends[index]
+            if end <= start:
+                cause = f"the {format} format cannot hold a label that does not end after it starts"
+                raise ContentError(f"{place_of(tier[index])}: {cause}")
+            while busy and busy[0][0] <= start:
+                heappush(free, heappop(busy)[1])
+            lane = heappop(free) if free else len(found)
+            found += [[]] * (lane == len(found))
+            found[lane].append((start, end, tier.texts[index].strip()))
+            heappush(busy, (end, lane))
+        name = tier.name or (tier.speaker or tier.recording or "speech") + _WORD_SUFFIX * tier.one_word_each
+        for stretches in found:
+            yield tier, name, stretches
+
+
+def unused_name(name: str, taken: Sequence[str] | set[str]) -> str:
+    return next(each for each in chain([name], (f"{name}-{n}" for n in count(2))) if each not in taken)

@@ -1,0 +1,82 @@
+"""An XML tree that can say where its elements stand."""
+
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from conventions.api import ReadError, Source, Span
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+_UNPARSED = r"<!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z)"
+_CDATA = r"<!\[CDATA\[(?P<cdata>.*?)(?:\]\]>|\Z)"
+_START_TAG = r"""<[^/!?](?:[^>"']++|"[^"]*+"|'[^']*+')*+>"""
+_ATTRIBUTE = r"""([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')"""
+_ENDS_TOO_SOON = {3, 5, 6, 20}
+"""Expat's codes for a missing element, and an unclosed token, character or CDATA section."""
+
+
+class Tree:
+    def __init__(self, source: Source) -> None:
+        from xml.etree.ElementTree import ParseError, fromstring
+        from xml.parsers.expat import ErrorString
+
+        self.source = source
+        if doctype := re.match(rf"(?>{_UNPARSED}|[^<]+)*+(<!DOCTYPE)", source.text, re.DOTALL):
+            cause = "XML that declares a document type is refused, since it can declare entities"
+            raise source.error(cause, doctype.start(1))
+        try:
+            self.root = fromstring(source.text)
+        except ParseError as error:
+            cause = f"is not well-formed XML: {ErrorString(error.code)}"
+            if error.code in _ENDS_TOO_SOON:
+                cause = "the XML ends too soon; the file may have been cut short"
+            raise ReadError(source.path, cause, error.position[0]) from None
+
+    @cached_property
+    def _tags(self) -> dict["Element", Span]:
+        # The parser has shown the text to be well formed, so its start tags are the elements, in order.
+        found = re.finditer(f"{_UNPARSED}|{_CDATA}|(?P<tag>{_START_TAG})", self.source.text, re.DOTALL)
+        return dict(zip(self.root.iter(), [each.span() for each in found if each["tag"]], strict=True))
+
+    def tag(self, element: "Element") -> Span:
+        """Where the element's start tag stands."""
+        return self._tags[element]
+
+    def error(self, element: "Element", cause: str) -> ReadError:
+        return self.source.error(cause, self.tag(element)[0])
+
+    def attribute(self, element: "Element", name: str) -> Span | None:
+        """Where an attribute's value stands."""
+        found = re.compile(_ATTRIBUTE).finditer(self.source.text, *self.tag(element))
+        return next((each.span(each.lastindex or 0) for each in found if each[1] == name), None)
+
+    def text(self, element: "Element") -> tuple[Span, tuple[tuple[int, int], ...]]:
+        """Where the element's text stands, and the anchors after all that reads shorter than it is typed."""
+        text, (_, start) = self.source.text, self.tag(element)
+        anchors: list[tuple[int, int]] = []
+        if text[start - 2] == "/":
+            return (start, start), ()
+        shortened, in_cdata = 0, False
+        pattern = re.compile(r"\r\n|&[^;<\]]+;|<!\[CDATA\[|\]\]>|<", re.DOTALL)
+        end = start
+        while found := pattern.search(text, end):
+            typed, end = found[0], found.end()
+            if in_cdata and typed not in ("]]>", "\r\n"):
+                continue
+            if typed == "<":
+                if not (skipped := re.compile(_UNPARSED, re.DOTALL).match(text, found.start())):
+                    return (start, found.start()), tuple(anchors)
+                typed, end = skipped[0], skipped.end()
+            in_cdata = typed == "<![CDATA[" or (in_cdata and typed != "]]>")
+            shortened += len(typed) - (typed[0] in "&\r")
+            anchors.append((end - start - shortened, end))
+        raise AssertionError("a well-formed element has an end tag")
+
+
+def escape(text: str) -> str:
+    """For an element's text or an attribute in double quotes."""
+    for character, reference in zip('&<>"\r', ("&amp;", "&lt;", "&gt;", "&quot;", "&#13;"), strict=True):
+        text = text.replace(character, reference)
+    return text
