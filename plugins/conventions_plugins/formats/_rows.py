@@ -1,7 +1,7 @@
 """From a file's rows to its tiers, and the names that a file leaves unsaid."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby
 from pathlib import Path
 from typing import NamedTuple, TypeVar, overload
@@ -98,7 +98,7 @@ class Rows(NamedTuple):
     extras: Mapping[str, Sequence[object]] = {}
 
     def document(
-        self, keys: Sequence[Key], side_of: Callable[[Key], Side], convention: str | None = None
+        self, keys: Iterable[Key], side_of: Callable[[Key], Side], convention: str | None = None
     ) -> Document:
         """A tier for each distinct key. There is a key for each row."""
         runs: dict[Key, list[range]] = {}

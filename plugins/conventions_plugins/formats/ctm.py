@@ -1,9 +1,9 @@
 """NIST's time-marked words: `recording channel start duration word confidence`."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import add
-from typing import Literal
+from typing import Any, Literal
 
 from conventions.api import (
     Document,
@@ -16,7 +16,9 @@ from conventions.api import (
     Span,
     Utterance,
     format_time,
+    parse_time,
 )
+from conventions_plugins.formats._bulk import even_columns, regular_lines
 from conventions_plugins.formats._fields import (
     content_lines,
     field_columns,
@@ -29,7 +31,11 @@ from conventions_plugins.formats._word_times import share_time, timed_words
 from conventions_plugins.formats._writing import full_side, sorted_for_sclite
 
 _MARKS = {"<ALT_BEGIN>": "{", "<ALT>": "/", "<ALT_END>": "}"}
+_ALTERNATION = re.compile("<[Aa][Ll][Tt]")
 _RECORD = re.compile(r"\S+ \S+ \* \* <ALT_BEGIN>.*\n(?:.*\n)*?.* <ALT_END>.*\n|.*\n")
+
+_Columns = tuple[Sequence[int], Sequence[Sequence[Any]], dict[int, list[int]]]
+"""The rows' line numbers, their fields with times read, and the lines of each row that is an alternation."""
 
 
 class Ctm(Format):
@@ -39,19 +45,11 @@ class Ctm(Format):
     example = "sw1001 A 0.50 0.25 hello"
 
     def read(self, source: Source, reading: Reading) -> Document:
-        numbers, lines = content_lines(source)
-        fields = [line.split(None, 5) for line in lines]
-        blocks: dict[int, list[int]] = {}
-        if re.search("<[Aa][Ll][Tt]", source.text):
-            numbers, fields, blocks = _fold_alternations(source, numbers, fields)
-        expected = f"a recording, channel, start, duration and word, as in `{self.example}`"
-        recordings, channels, start_texts, durations, words, *rest = field_columns(
-            source, numbers, fields, 5, max(5, max(map(len, fields), default=0)), expected
-        )
+        numbers, columns, blocks = _regular_columns(source) or self._any_columns(source)
+        recordings, channels, starts, durations, words, *rest = columns
         if rest:
             _check_confidences(source, rest[0], numbers)
-        starts = time_column(source, start_texts, numbers)
-        ends = list(map(add, starts, time_column(source, durations, numbers)))
+        ends = list(map(add, starts, durations))
 
         def place(row: int) -> Place:
             if row in blocks:
@@ -60,12 +58,22 @@ class Ctm(Format):
             return Place(line_span(source, numbers[row]), word, None, start, duration)
 
         rows = Rows(source, words, place, None, starts, ends, {"confidence": rest[0]} if rest else {})
-        document = rows.document(
-            list(zip(recordings, channels, strict=True)), lambda key: side_on(*key), "nist"
-        )
+        document = rows.document(zip(recordings, channels, strict=True), lambda key: side_on(*key), "nist")
         for tier in document.tiers:
             tier.one_word_each = True
         return document
+
+    def _any_columns(self, source: Source) -> _Columns:
+        numbers, lines = content_lines(source)
+        fields = [line.split(None, 5) for line in lines]
+        blocks: dict[int, list[int]] = {}
+        if _ALTERNATION.search(source.text):
+            numbers, fields, blocks = _fold_alternations(source, numbers, fields)
+        expected = f"a recording, channel, start, duration and word, as in `{self.example}`"
+        count = max(5, max(map(len, fields), default=0))
+        columns: list[Sequence[Any]] = list(field_columns(source, numbers, fields, 5, count, expected))
+        columns[2:4] = [time_column(source, column, numbers) for column in columns[2:4]]
+        return numbers, columns, blocks
 
     def replace_text(self, utterance: Utterance, characters: Span, text: str) -> list[Edit]:
         old, place, tier = utterance.text, utterance.place, utterance.tier
@@ -100,6 +108,17 @@ class Ctm(Format):
     def join(self, written: Iterable[str]) -> Iterator[str]:
         records = [record for text in written for record in _RECORD.findall(text)]
         yield "".join(sorted_for_sclite(records, 2))
+
+
+def _regular_columns(source: Source) -> _Columns | None:
+    """What `_any_columns` gives, five times faster, for a file whose lines are all alike."""
+    if _ALTERNATION.search(source.text) or not (lines := regular_lines(source)):
+        return None
+    numbers, body = lines
+    confident = len(body[: body.index("\n")].split()) > 5
+    readers: list[Callable[[str], Any]] = [str, str, parse_time, parse_time, str, *[str] * confident]
+    columns = even_columns(body, readers)
+    return (numbers, columns, {}) if columns else None
 
 
 def _times(start: int, end: int) -> str:

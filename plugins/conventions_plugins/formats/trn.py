@@ -1,14 +1,28 @@
 """NIST's `words (id)` lines."""
 
 import re
+from collections.abc import Sequence
 
 from conventions.api import Document, Format, Place, ReadError, Reading, Source
+from conventions_plugins.formats._bulk import regular_lines
 from conventions_plugins.formats._fields import content_lines, line_span
 from conventions_plugins.formats._rows import Rows, side_named, speakers_in
 from conventions_plugins.formats._writing import ids_and_texts
 
 # Sphinx puts a score after the id.
 _ENDING = r"\(\s*([^\s()]+)(?:\s+-?[\d.]+)?\s*\)\s*$"
+_USUAL_ENDING = re.compile(r"\(([!-'*-~]+)\)[ \r]*\n")
+
+_Columns = tuple[Sequence[int], Sequence[str], Sequence[str]]
+"""Line numbers, texts and ids."""
+
+
+def _regular_columns(source: Source) -> _Columns | None:
+    """In one pass, for a file whose lines all end in the usual way."""
+    if not (lines := regular_lines(source)):
+        return None
+    numbers, parts = lines[0], _USUAL_ENDING.split(lines[1])
+    return (numbers, parts[:-1:2], parts[1::2]) if len(parts) == 2 * len(numbers) + 1 else None
 
 
 class Trn(Format):
@@ -19,19 +33,18 @@ class Trn(Format):
     example = "hello there (sw1001A-0001)"
 
     def read(self, source: Source, reading: Reading) -> Document:
-        numbers, lines = content_lines(source)
-        texts, brackets, endings = zip(*[line.rpartition("(") for line in lines], ("", "(", ")"), strict=True)
-        # One pass over all the endings shows that each is an id and a bracket, as they nearly always are.
-        ids = " ".join(endings[:-1]).replace(") ", " ").removesuffix(")").split()
-        if not (all(brackets) and tuple([f"{name})" for name in ids]) == endings[:-1]):
-            ids = [self._id(source, number) for number in numbers]
+        numbers, texts, ids = _regular_columns(source) or self._any_columns(source)
 
         def place(row: int) -> Place:
             start, end = line_span(source, numbers[row])
             name = source.text.index(ids[row], start + len(texts[row]) + 1)
             return Place((start, end), (start, start + len(texts[row])), (name, name + len(ids[row])))
 
-        return Rows(source, texts[:-1], place, ids).document(speakers_in(ids), side_named, "nist")
+        return Rows(source, texts, place, ids).document(speakers_in(ids), side_named, "nist")
+
+    def _any_columns(self, source: Source) -> _Columns:
+        numbers, lines = content_lines(source)
+        return numbers, [line.rpartition("(")[0] for line in lines], [self._id(source, n) for n in numbers]
 
     def _id(self, source: Source, number: int) -> str:
         if ending := re.search(_ENDING, source.lines[number]):
