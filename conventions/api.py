@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from conventions import __version__
 from conventions.audio.limits import Limits
-from conventions.checking.pages import explain
 from conventions.checking.reporter import Reporter, Tally
 from conventions.checking.rule import (
     AudioRule,

@@ -93,6 +93,11 @@ class Lexicon:
         ranked = sorted(best, key=lambda found: (-JaroWinkler.similarity(key, found), found))
         return [self.spellings(found)[0] for found in ranked[:most]]
 
+    def starting_with(self, beginning: str) -> list[str]:
+        key, index = beginning.lower(), self._index
+        rows = index[bisect_left(index, key) : bisect_left(index, key + "\U0010ffff")]
+        return [row.rpartition("\t")[2] for row in rows]
+
     @cached_property
     def _keys(self) -> list[str]:
         return [row.partition("\t")[0] for row in self._index if not row.endswith(("-", "]", "}"))]

@@ -66,7 +66,7 @@ class Baseline:
         return [entry for name in gone for entry in self._by_name[name]]
 
     def text(self) -> str:
-        lines = [json.dumps(entry, ensure_ascii=False) for entry in sorted(self.entries, key=_order)]
+        lines = [json.dumps(entry, ensure_ascii=False) for entry in sorted(self.entries, key=order)]
         accepted = "[\n" + ",\n".join(lines) + "\n]" if lines else "[]"
         return f'{{"version": {VERSION}, "accepted": {accepted}}}\n'
 
@@ -81,7 +81,7 @@ def _exists(path: str) -> bool:
     return os.path.lexists(path) or os.path.lexists(unicodedata.normalize("NFD", path))
 
 
-def _order(entry: Entry) -> tuple[object, ...]:
+def order(entry: Entry) -> tuple[object, ...]:
     place = entry["path"], entry.get("start", 0), entry.get("utterance", ""), entry.get("tier", "")
     return *place, entry["rule"], entry.get("before", ""), entry["text"], entry.get("after", "")
 

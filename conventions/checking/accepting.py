@@ -37,11 +37,13 @@ def revise(
     refreshed: list[Entry] = []
     added: list[Entry] = []
     for result in results:
+        if result.error:
+            continue
         stale += result.review.stale
         for finding, entry in result.review.accepted:
             replaced.append(entry)
             notes = {k: v for k, v in entry.items() if k == "reason" or k not in Entry.__annotations__}
-            refreshed.append(baseline.entry(finding, result.path) | notes)  # type: ignore[operator]
+            refreshed.append(baseline.entry(finding, result.path) | notes)  # type: ignore[arg-type]
         if accept_new:
             added += [baseline.entry(finding, result.path) for finding in result.findings]
 

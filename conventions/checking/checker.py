@@ -156,12 +156,12 @@ class Checker:
         ran = {rule.name for rule in self.rules(transcript.convention) if rule.can_judge(document)}
         ran -= transcript.config.ignored_rules(document.path)
         tiers = {tier.name for tier in document.tiers} if transcript.reading.tiers else None
-        judged = [e for e in entries if e["rule"] in ran and (tiers is None or e.get("tier", "") in tiers)]
-        matched = match([baseline.entry(finding, document.path) for finding in findings], judged)
+        matched = match([baseline.entry(finding, document.path) for finding in findings], entries)
+        unused = [entries[index] for index in sorted(set(range(len(entries))).difference(matched.values()))]
         return Review(
             [finding for index, finding in enumerate(findings) if index not in matched],
-            [(findings[index], judged[matched[index]]) for index in sorted(matched)],
-            [judged[index] for index in sorted(set(range(len(judged))).difference(matched.values()))],
+            [(findings[index], entries[matched[index]]) for index in sorted(matched)],
+            [e for e in unused if e["rule"] in ran and (tiers is None or e.get("tier", "") in tiers)],
         )
 
     def _findings(self, transcript: Transcript, problems: list[ReadError]) -> list[Finding]:

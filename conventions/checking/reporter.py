@@ -2,10 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
+from conventions.errors import ConfigError
 from conventions.model.findings import Finding
 from conventions.terminal import counted
+
+if TYPE_CHECKING:
+    from conventions.checking.pages import Page
 
 
 class Tally:
@@ -65,3 +69,12 @@ class Reporter:
     def statistics(self, tally: Tally) -> str:
         """All the output of `--statistics`."""
         return tally.table()
+
+    def page(self, rule: str) -> "Page | None":
+        """What `explain` says of a rule. None if only some other folder's configuration defines it."""
+        from conventions.checking.pages import explain
+
+        try:
+            return explain(rule)
+        except ConfigError:
+            return None

@@ -70,6 +70,10 @@ class Rule:
         """False if the rule lacks something, such as audio. Its baseline entries are then not stale."""
         return True
 
+    def offers(self) -> Iterable[str]:
+        """The tokens that an editor should offer to complete, such as the tags that are allowed."""
+        return ()
+
 
 def _overridden(value: Any, key: str, table: Table) -> Any:
     """`key` replaces a setting, and `extend-key` adds to a list or table."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Literal, NamedTuple, Unpack
 
-from conventions.checking.checker import Checker, Review
+from conventions.checking.checker import AudioError, Checker, Review
 from conventions.errors import ConventionsError, ReadError, WriteError
 from conventions.model.findings import Finding
 from conventions.parallel import ordered_map
@@ -52,6 +52,8 @@ def _check_file(checker: Checker, action: Action, unsafe: bool, path: str) -> Fi
         if action == "check":
             return FileResult(path, checker.review(transcript), notes=transcript.notes)
         return _fix_file(checker, transcript, action, unsafe, path)
+    except AudioError as error:
+        return FileResult(path, Review(list(error.findings)), error)
     except (ReadError, WriteError) as error:
         return FileResult(path, error=error)
 

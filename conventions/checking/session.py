@@ -14,8 +14,8 @@ from conventions.settings.workspace import Options, Workspace, as_paths
 class Stamps:
     """Tells whether files were changed, made or removed since they were added."""
 
-    def __init__(self) -> None:
-        self._stamps: dict[Path, object] = {}
+    def __init__(self, paths: Iterable[Path] = ()) -> None:
+        self._stamps = {path: _stamp(path) for path in paths}
 
     def add(self, paths: Iterable[Path]) -> None:
         self._stamps.update({path: _stamp(path) for path in paths if path not in self._stamps})

@@ -50,7 +50,7 @@ class Flag(NamedTuple):
     field: Field = "text"
     """With neither: the whole of this field."""
     details: Mapping[str, str | int | float] | None = None
-    """For reporters, such as where in the audio to listen."""
+    """For reporters, such as where in the audio to listen. Editors offer to add an `unlisted` word."""
 
 
 class Fix(NamedTuple):

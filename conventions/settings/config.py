@@ -15,8 +15,8 @@ FILE_NAMES = (FILE_NAME, "pyproject.toml")
 
 
 class Config:
-    def __init__(self, table: Table, registry: Registry) -> None:
-        self.path = table.path
+    def __init__(self, table: Table, registry: Registry, exists: bool = True) -> None:
+        self.path, self.exists = table.path, exists
         convention, style = table.get("convention", ""), table.get("style", "")
         self.convention = locate(convention, registry.definitions, self.path) if convention else None
         self.style = locate(style, registry.styles, self.path) if style else None
@@ -34,7 +34,7 @@ class Config:
 
     @classmethod
     def empty(cls, registry: Registry) -> "Config":
-        return cls(Table({}, Path(FILE_NAME)), registry)
+        return cls(Table({}, Path(FILE_NAME)), registry, exists=False)
 
     @classmethod
     def read(cls, path: Path, registry: Registry) -> "Config":

@@ -143,15 +143,14 @@ def _check(
 
 
 def _tallied(results: Iterable[FileResult], tally: Tally) -> Iterator[FileResult]:
-    """The results of the files that could be checked. Notes and errors are told on the way."""
+    """The same results, with their notes and errors told on the way."""
     notes = Notes()
     for result in results:
         notes.tell(result.notes)
         if result.error:
             complain(result.error)
-            tally.failed += 1
-            continue
-        tally.files += 1
+        tally.failed += bool(result.error)
+        tally.files += not result.error
         tally.fixed += result.fixed
         tally.accepted += len(result.review.accepted)
         tally.add(result.findings)

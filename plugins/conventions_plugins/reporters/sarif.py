@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from conventions.api import ConfigError, Finding, Reporter, Tally, __version__, explain
+from conventions.api import Finding, Reporter, Tally, __version__
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 # The results come first, since the rules that they use are known only at the end.
@@ -24,7 +24,7 @@ class Sarif(Reporter):
         return opening + ",\n".join(json.dumps(_result(finding)) for finding in findings)
 
     def finish(self, tally: Tally) -> str:
-        rules = [_rule(name) for name in sorted(tally.by_rule)]
+        rules = [self._rule(name) for name in sorted(tally.by_rule)]
         rest = {
             "tool": {"driver": {"name": "conventions", "version": __version__, "rules": rules}},
             "invocations": [{"executionSuccessful": not tally.failed}],
@@ -32,6 +32,18 @@ class Sarif(Reporter):
             "columnKind": "unicodeCodePoints",
         }
         return f"{'' if self._started else _OPENING}\n], {json.dumps(rest)[1:]}]}}\n"
+
+    def _rule(self, name: str) -> dict[str, object]:
+        if not (page := self.page(name)):
+            return {"id": name}
+        manual = _message(page.markdown())
+        return {
+            "id": name,
+            "shortDescription": _message(page.summary),
+            "fullDescription": _message(" ".join(page.reason.split()) or page.summary),
+            "help": manual | {"markdown": manual["text"]},
+            "defaultConfiguration": {"level": page.severity},
+        }
 
 
 def _result(finding: Finding) -> dict[str, object]:
@@ -80,18 +92,3 @@ def _message(text: str) -> dict[str, str]:
     if "](" in text:
         text = text.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
     return {"text": text.replace("{", "{{").replace("}", "}}")}
-
-
-def _rule(name: str) -> dict[str, object]:
-    try:
-        page = explain(name)
-    except ConfigError:
-        # Only the configuration of some other folder defines it.
-        return {"id": name}
-    return {
-        "id": name,
-        "shortDescription": _message(page.summary),
-        "fullDescription": _message(" ".join(page.reason.split()) or page.summary),
-        "help": _message(page.markdown()) | {"markdown": _message(page.markdown())["text"]},
-        "defaultConfiguration": {"level": page.severity},
-    }

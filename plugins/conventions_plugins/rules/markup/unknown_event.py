@@ -22,6 +22,10 @@ class UnknownEvent(FormRule):
     closest = word_map("For the name in a tag that is not allowed, the tag or name to suggest.")
     sentence_case = option(False, "Whether a name may start with a capital, as at the start of a sentence.")
 
+    def offers(self) -> list[str]:
+        named = [f"{opening}{name}{closing}" for opening, closing in ("[]", "<>") for name in self.names]
+        return [tag for tag in (*self.tags, *named) if self.convention.forms.markup.parse(tag).name]
+
     def check(self, form: Form) -> Flag | None:
         if not form.name or (tag := form.bare or form.text) in self.tags:
             return None

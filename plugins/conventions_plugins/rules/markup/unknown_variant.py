@@ -18,6 +18,9 @@ class UnknownVariant(FormRule):
     name = "unknown-variant"
     variants = word_list("The variants that are allowed, such as `them_1`.")
 
+    def offers(self) -> tuple[str, ...]:
+        return self.variants
+
     def check(self, form: Form) -> Flag | None:
         if not form.variant:
             return None

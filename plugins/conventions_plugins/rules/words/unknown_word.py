@@ -35,7 +35,7 @@ class UnknownWord(FormRule):
             return None
         hint = f"; did you mean {' or '.join(f'`{each}`' for each in near)}?" if near else ""
         fix = unsafe(_respelled(form, near[0])) if len(near) == 1 else None
-        return Flag(f"`{word}` is not in the lexicon{hint}", fix)
+        return Flag(f"`{word}` is not in the lexicon{hint}", fix, details={"unlisted": word})
 
     def yields_to(self, other: Rule) -> bool:
         return other.name != "punctuation"

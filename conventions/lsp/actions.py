@@ -1,0 +1,117 @@
+"""Code actions: quick fixes, fix-all, and adding a word to the project's."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from lsprotocol import types
+
+from conventions.checking.session import Stamps
+from conventions.errors import ConventionsError
+from conventions.lsp.analysis import Analysis
+from conventions.lsp.editor import NAME, Editor, diagnostic, path_of
+from conventions.lsp.fixes import Offer, fix_all, quick_fix
+from conventions.lsp.places import Places
+from conventions.model.findings import Finding
+from conventions.settings.config import FILE_NAME
+from conventions.settings.words import add_word
+from conventions.terminal import printable
+
+QUICK_FIX, FIX_ALL = "quickfix", f"source.fixAll.{NAME}"
+ADD_WORD, AFTER_FIX = f"{NAME}.addWord", f"{NAME}.afterFix"
+
+_MOST_QUICK_FIXES = 20
+
+
+def code_actions(editor: Editor, params: types.CodeActionParams) -> Iterator[types.CodeAction]:
+    if not (found := editor.analysis_at(params.text_document.uri)):
+        return
+    analysis, places = found
+    if _is_wanted(QUICK_FIX, params):
+        for finding in _findings_in(params.range, analysis, places)[:_MOST_QUICK_FIXES]:
+            for action in _actions_for(finding, editor, analysis, params.text_document.uri):
+                action.diagnostics = [diagnostic(finding, places)]
+                yield action
+    if _is_wanted(FIX_ALL, params) and places.source.path == analysis.path and (offer := fix_all(analysis)):
+        yield _action(offer, FIX_ALL, editor, analysis)
+
+
+def _is_wanted(kind: str, params: types.CodeActionParams) -> bool:
+    only = [getattr(each, "value", each) for each in params.context.only or ()]
+    return not only or any(f"{kind}.".startswith(f"{each}.") for each in only)
+
+
+def _findings_in(selected: types.Range, analysis: Analysis, places: Places) -> list[Finding]:
+    """Those at the cursor or, if there are none, on its line."""
+    first, last, path = selected.start.line + 1, selected.end.line + 1, str(places.source.path)
+    on_lines = [f for f in analysis.findings if f.path == path and f.line <= last and first <= f.end_line]
+    ranges = zip(on_lines, map(places.of_finding, on_lines), strict=True)
+    touched = [f for f, at in ranges if at.start <= selected.end and selected.start <= at.end]
+    return touched if any(finding.fix or finding.details for finding in touched) else on_lines
+
+
+def _actions_for(
+    finding: Finding, editor: Editor, analysis: Analysis, uri: str
+) -> Iterator[types.CodeAction]:
+    if finding.fix and (offer := quick_fix(analysis, finding)):
+        action = _action(offer, QUICK_FIX, editor, analysis)
+        action.is_preferred = finding.fix.safety == "safe"
+        yield action
+    if word := (finding.details or {}).get("unlisted"):
+        title = printable(f"Add `{word}` to the project's words")
+        yield types.CodeAction(
+            title, QUICK_FIX, command=types.Command(title, ADD_WORD, arguments=[uri, word])
+        )
+
+
+def _action(offer: Offer, kind: str, editor: Editor, analysis: Analysis) -> types.CodeAction:
+    # Edits worked out from the file on disk would land in the wrong places in its changed buffer.
+    offer = offer.sparing([path for path, disk in editor.edited_unseen.items() if not disk.changed()])
+    edits = {s.path: editor.places(analysis.sources[s.path]).edits_towards(s.text) for s in offer.sources}
+    action = types.CodeAction(printable(offer.full_title), kind, edit=_workspace_edit(editor, edits))
+    companions = [str(source.path) for source in offer.sources[1:]]
+    if companions or offer.notes:
+        action.command = types.Command(action.title, AFTER_FIX, arguments=[companions, list(offer.notes)])
+    return action
+
+
+def _workspace_edit(editor: Editor, edits: dict[Path, list[types.TextEdit]]) -> types.WorkspaceEdit:
+    workspace = editor.client_capabilities.workspace
+    if not (workspace and workspace.workspace_edit and workspace.workspace_edit.document_changes):
+        return types.WorkspaceEdit(changes={editor.uri(path): each for path, each in edits.items()})
+    # With versions, an editor refuses a fix for text that has changed since.
+    identifier = types.OptionalVersionedTextDocumentIdentifier
+    changes = [
+        types.TextDocumentEdit(identifier(editor.uri(path), editor.version_of(path)), each)
+        for path, each in edits.items()
+    ]
+    return types.WorkspaceEdit(document_changes=changes)
+
+
+def after_fix(editor: Editor, companions: list[str], notes: list[str]) -> None:
+    for path in map(Path, companions):
+        editor.tell(f"{path.name} was changed to match; save it too")
+        if not editor.is_open(path):
+            editor.edited_unseen[path] = Stamps([path])
+    for note in notes:
+        editor.tell(note, types.MessageType.Warning)
+
+
+def add_to_words(editor: Editor, uri: str, word: str) -> None:
+    if path := path_of(uri):
+        try:
+            add_word(config := _config_for(editor, path), word)
+            editor.tell(f"Added `{word}` to the words in {config}")
+        except ConventionsError as error:
+            editor.tell(error, types.MessageType.Error)
+        editor.poll()
+
+
+def _config_for(editor: Editor, transcript: Path) -> Path:
+    """The configuration in force or, with none, a new one at the top of the editor's project."""
+    workspace = editor.session.workspace
+    config = workspace.config_in(os.path.dirname(transcript))
+    if config.exists:
+        return config.path
+    root = editor.workspace.root_path
+    return Path(root if root and transcript.is_relative_to(root) else transcript.parent, FILE_NAME)

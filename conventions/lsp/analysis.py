@@ -1,0 +1,91 @@
+"""Checking a transcript as it stands in an editor, where a line is often half typed."""
+
+import os
+from bisect import bisect_right
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from conventions.checking.checker import AudioError
+from conventions.checking.rule import DocumentRule
+from conventions.checking.session import Session, Stamps
+from conventions.errors import ConventionsError, ReadError
+from conventions.model.findings import Finding
+from conventions.model.source import Edit, Source
+from conventions.model.transcript import Utterance
+from conventions.settings.workspace import Transcript
+
+_MOST_LINES_SET_ASIDE = 10
+
+
+class Analysis:
+    """What is known of one transcript and its companion files."""
+
+    def __init__(self, session: Session, path: Path, buffers: Mapping[Path, Source]) -> None:
+        """`buffers` are those of the files that are open in the editor."""
+        self.path, self.checker = path, session.checker
+        self.sources = dict(buffers)
+        """The text of each file that has findings or is open."""
+        self.transcript: Transcript | None = None
+        self.findings: list[Finding] = []
+        self.errors: list[ConventionsError] = []
+        self.is_whole = True
+        """False if lines that cannot be read were set aside."""
+        try:
+            session.track(os.path.dirname(path))
+            self._check_what_can_be_read(dict(buffers))
+        except ConventionsError as error:
+            self.errors = [error]
+        blamed = [Path(error.path) for error in self.errors if isinstance(error, ReadError)]
+        self.on_disk = Stamps({path, *blamed, *self.sources} - buffers.keys())
+
+    def _check_what_can_be_read(self, buffers: dict[Path, Source]) -> None:
+        for _ in range(_MOST_LINES_SET_ASIDE + 1):
+            try:
+                return self._check(buffers)
+            except ReadError as error:
+                self.errors.append(error)
+                source = buffers.get(Path(error.path))
+                if (
+                    not source
+                    or not error.line
+                    or not "".join(source.lines[error.line - 1 : error.line]).strip()
+                ):
+                    break
+                # Blanks of the same length leave every other place as it was.
+                start, length = source.line_starts[error.line - 1], len(source.lines[error.line - 1])
+                buffers[source.path] = source.edited([Edit(start, start + length, " " * length)])
+                self.is_whole = False
+        # Setting lines aside did not help, and may have caused the later errors.
+        del self.errors[1:]
+        return None
+
+    def _check(self, buffers: Mapping[Path, Source]) -> None:
+        main = buffers.get(self.path)
+        transcript = self.checker.workspace.open(self.path, main.text if main else None)
+        if companions := [source for source in buffers.values() if source is not main]:
+            transcript = transcript.reread(companions)
+        try:
+            findings = self.checker.check(transcript)
+        except AudioError as error:
+            findings = list(error.findings)
+            self.errors.append(error)
+        if not self.is_whole:
+            # They would find fault with the hole that a missing line leaves.
+            rules = self.checker.rules(transcript.convention)
+            unreliable = {rule.name for rule in rules if isinstance(rule, DocumentRule)}
+            findings = [finding for finding in findings if finding.rule not in unreliable]
+        self.transcript, self.findings = transcript, findings
+        self.sources.setdefault(self.path, transcript.document.source)
+        for tier in transcript.document.tiers:
+            self.sources.setdefault(tier.source.path, tier.source)
+            with suppress(ReadError):
+                if tier.words is not None:
+                    self.sources.setdefault(tier.words.source.path, tier.words.source)
+
+    def utterance_at(self, path: Path, offset: int) -> Utterance | None:
+        for tier in self.transcript.document.tiers if self.transcript else ():
+            index = bisect_right(range(len(tier)), offset, key=lambda row: tier.place(row).record[0]) - 1
+            if tier.source.path == path and index >= 0 and offset <= tier.place(index).record[1]:
+                return tier[index]
+        return None

@@ -1,0 +1,168 @@
+"""The server's view of the editor: which files are open, and what it has been told about them."""
+
+import asyncio
+import os
+import time
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.uris import from_fs_path, to_fs_path
+
+from conventions import __version__
+from conventions.checking.session import Session, Stamps
+from conventions.errors import ConventionsError, ReadError
+from conventions.lsp.analysis import Analysis
+from conventions.lsp.places import Places
+from conventions.model.findings import Finding
+from conventions.model.source import Source
+from conventions.settings.workspace import Options
+from conventions.terminal import printable, printable_lines
+
+NAME = "conventions"
+
+# Polling works in every editor, and for settings that lie outside the editor's project.
+_POLL_SECONDS = 0.5
+_SECONDS_WORTH_A_PAUSE = 0.05
+_SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
+
+
+class Editor(LanguageServer):
+    def __init__(self, options: Options) -> None:
+        # Whole texts, because pygls miscounts the lines of a partial change after a form feed.
+        super().__init__(NAME, __version__, types.TextDocumentSyncKind.Full)
+        self.session = Session(options)
+        self.edited_unseen: dict[Path, Stamps] = {}
+        """Companions that a fix has changed in a buffer whose text the editor does not send."""
+        self._uris: dict[Path, str] = {}
+        self._analyses: dict[Path, Analysis] = {}
+        self._published: dict[Path, set[Path]] = {}
+        self._waiting: dict[Path, asyncio.TimerHandle] = {}
+        self._seconds: dict[Path, float] = {}
+        self._told: set[str] = set()
+
+    def opened(self, uri: str) -> None:
+        if path := path_of(uri):
+            self._uris[path] = uri
+            self.edited_unseen.pop(path, None)
+            self.changed(uri)
+
+    def closed(self, uri: str) -> None:
+        if (path := path_of(uri)) and self._uris.pop(path, None):
+            self.changed(uri)
+
+    def changed(self, uri: str) -> None:
+        if not (path := path_of(uri)):
+            return
+        main = self._main_file(path)
+        self._analyses.pop(main, None)
+        if waiting := self._waiting.pop(main, None):
+            waiting.cancel()
+        if self._seconds.get(main, 0) < _SECONDS_WORTH_A_PAUSE:
+            self.publish(main)
+        else:
+            # A file that is slow to check waits for a pause in the typing.
+            self._waiting[main] = asyncio.get_running_loop().call_later(0.2, self.publish, main)
+
+    def keep_polling(self) -> None:
+        asyncio.get_running_loop().call_later(_POLL_SECONDS, self.keep_polling)
+        self.poll()
+
+    def poll(self) -> None:
+        """Check again whatever a change on disk bears on."""
+        everything = self.session.refresh()
+        for main in list(self._published):
+            if everything or (main in self._analyses and self._analyses[main].on_disk.changed()):
+                self._analyses.pop(main, None)
+                self.publish(main)
+
+    def analysis_at(self, uri: str) -> tuple[Analysis, Places] | None:
+        path = path_of(uri)
+        analysis = self._analysis(self._main_file(path)) if path and path in self._uris else None
+        return (analysis, self.places(analysis.sources[path])) if analysis and path else None
+
+    def places(self, source: Source) -> Places:
+        return Places(source, self.workspace.position_codec)
+
+    def uri(self, path: Path) -> str:
+        return self._uris.get(path) or from_fs_path(str(path)) or ""
+
+    def is_open(self, path: Path) -> bool:
+        return path in self._uris
+
+    def version_of(self, path: Path) -> int | None:
+        return self.workspace.get_text_document(self._uris[path]).version if self.is_open(path) else None
+
+    def tell(self, message: object, kind: types.MessageType = types.MessageType.Info) -> None:
+        self.window_show_message(types.ShowMessageParams(kind, printable_lines(str(message))))
+
+    def publish(self, main: Path) -> None:
+        started = time.process_time()
+        analysis = self._analysis(main)
+        diagnostics = self._diagnostics(analysis) if analysis else {}
+        for path in sorted(self._published.pop(main, set()).union(diagnostics)):
+            found = diagnostics.get(path, [])
+            self.text_document_publish_diagnostics(
+                types.PublishDiagnosticsParams(self.uri(path), found, self.version_of(path))
+            )
+        if self._buffers(main):
+            self._published[main] = set(diagnostics)
+        self._seconds[main] = time.process_time() - started
+        for note in analysis.transcript.notes if analysis and analysis.transcript else ():
+            if note not in self._told:
+                self._told.add(note)
+                self.tell(note)
+
+    def _main_file(self, path: Path) -> Path:
+        return Path(self.session.workspace.chooser.main_file(str(path)))
+
+    def _buffers(self, main: Path) -> dict[Path, Source]:
+        return {
+            path: Source(path, self.workspace.get_text_document(uri).source)
+            for path, uri in self._uris.items()
+            if self._main_file(path) == main
+        }
+
+    def _analysis(self, main: Path) -> Analysis | None:
+        if main not in self._analyses and (buffers := self._buffers(main)) and self._is_transcript(main):
+            self._analyses[main] = Analysis(self.session, main, buffers)
+        return self._analyses.get(main)
+
+    def _is_transcript(self, path: Path) -> bool:
+        workspace = self.session.workspace
+        named = workspace.chooser.is_candidate(path.name) or "format" in workspace.options
+        try:
+            self.session.track(os.path.dirname(path))
+            return bool((named or workspace.config_in(os.path.dirname(path)).format) and workspace.find(path))
+        except ConventionsError:
+            # The analysis meets the same error, and shows it.
+            return named
+
+    def _diagnostics(self, analysis: Analysis) -> dict[Path, list[types.Diagnostic]]:
+        places = {str(path): self.places(source) for path, source in analysis.sources.items()}
+        found: dict[Path, list[types.Diagnostic]] = {p: [] for p in analysis.sources if self.is_open(p)}
+        first_open = str(next(iter(found)))
+        for error in analysis.errors:
+            if isinstance(error, ReadError) and error.line and error.path in places:
+                path, line, message = error.path, error.line, error.cause
+            else:
+                path, line, message = first_open, 1, str(error)
+            place, severity = places[path].of_line(line), _SEVERITIES["error"]
+            problem = types.Diagnostic(place, printable_lines(message), severity, source=NAME)
+            found.setdefault(Path(path), []).append(problem)
+        for finding in analysis.findings:
+            if finding.path in places:
+                found.setdefault(Path(finding.path), []).append(diagnostic(finding, places[finding.path]))
+        return found
+
+
+def diagnostic(finding: Finding, places: Places) -> types.Diagnostic:
+    message = printable("; ".join(filter(None, (finding.message, finding.advice))))
+    severity = _SEVERITIES[finding.severity]
+    return types.Diagnostic(places.of_finding(finding), message, severity, code=finding.rule, source=NAME)
+
+
+def path_of(uri: str) -> Path | None:
+    """None for a buffer that has no file, such as one side of a diff."""
+    path = to_fs_path(uri)
+    return Path(path) if path else None

@@ -1,0 +1,62 @@
+"""The fixes to offer in an editor, each with what it does to companion files."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from conventions.checking.fixer import apply, fix
+from conventions.errors import ConventionsError
+from conventions.lsp.analysis import Analysis
+from conventions.model.findings import Finding
+from conventions.model.source import Source
+from conventions.terminal import counted
+
+
+class Offer(NamedTuple):
+    title: str
+    sources: Sequence[Source]
+    """As they would be: the transcript first, then its companions."""
+    notes: Sequence[str]
+
+    def sparing(self, paths: Collection[Path]) -> "Offer":
+        """The offer without its changes to these companions."""
+        spared = [source for source in self.sources[1:] if source.path in paths]
+        notes = [f"{source.path} is now stale: save it before the next fix" for source in spared]
+        kept = [source for source in self.sources if source not in spared]
+        return Offer(self.title, kept, [*self.notes, *notes])
+
+    @property
+    def full_title(self) -> str:
+        also = "".join(f", here and in {source.path.name}" for source in self.sources[1:])
+        return self.title + also + (" (leaves a companion file stale)" if self.notes else "")
+
+
+def quick_fix(analysis: Analysis, finding: Finding) -> Offer | None:
+    if not finding.fix or not analysis.transcript or finding.path != str(analysis.path):
+        return None
+    action, edits = finding.fix.action, finding.fix.edits
+    title = action[0].upper() + action[1:] + ("" if finding.fix.safety == "safe" else " (a guess)")
+    try:
+        _, sources, notes = apply(analysis.transcript, edits)
+    except ConventionsError:
+        return None
+    if not analysis.is_whole:
+        # The transcript has blanks for the lines that were set aside, and the buffer must keep those lines.
+        stale = [f"{source.path} is now stale: a line could not be read" for source in sources[1:]]
+        return Offer(title, [analysis.sources[analysis.path].edited(edits)], [*notes, *stale])
+    return Offer(title, sources, notes)
+
+
+def fix_all(analysis: Analysis) -> Offer | None:
+    """What `check --fix` would do."""
+    transcript = analysis.transcript
+    if not transcript or not analysis.is_whole or transcript.convention_is_fallback:
+        return None
+    if not any(finding.fix and finding.fix.safety == "safe" for finding in analysis.findings):
+        return None
+    try:
+        fixed = fix(transcript, analysis.checker)
+    except ConventionsError:
+        return None
+    title = f"Apply {counted(fixed.applied, 'safe fix', 'safe fixes')}"
+    return Offer(title, fixed.sources, fixed.notes) if fixed.applied else None
