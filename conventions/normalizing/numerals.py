@@ -101,9 +101,7 @@ class Numerals:
         currency, is_plain = piece["currency"], not (piece["scale"] or piece["low"])
         in_units = _combined([_sum(piece), self._symbol(currency, one=is_plain and piece["price"] == "1")])
         if not is_plain or len(cents) != 2 or currency not in _SMALL_CHANGE:
-            return in_units + [f"a {self._symbol(currency, True)[0]}"] * (
-                is_plain and whole == "1" and not cents
-            )
+            return in_units + [f"a {self._symbol(currency, True)[0]}"] * (piece[0] == f"{currency}1")
         units = _combined([numbers.amount(whole or "0"), self._symbol(currency, whole == "1")[:1]])
         units += [f"a {self._symbol(currency, True)[0]}"] * (whole == "1")
         change = _combined([numbers.amount(cents), inflected(_SMALL_CHANGE[currency], cents == "01")[:1]])

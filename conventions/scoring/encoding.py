@@ -73,7 +73,10 @@ class Encoder:
         )
         for (convention, format), run in alike:
             spans = [span for _, span in run]
-            first, normalizer = spans[0].start, Normalizer(self._style, convention, role == "ref")
+            first, normalizer = (
+                spans[0].start,
+                Normalizer(self._style, convention, role == "ref", readings=True),
+            )
             normalizers.append((first, normalizer))
             tokens, rows = split_texts(_glued(texts[first : spans[-1].stop], normalizer), self._jobs)
             outputs = [

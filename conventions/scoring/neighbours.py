@@ -1,24 +1,25 @@
 """Words that depend on the tokens beside them, such as those of `$5 million`, among rows of numbers."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from conventions.normalizing.normalizer import Normalizer
-from conventions.scoring.ragged import Ints, Ragged
+from conventions.scoring.ragged import Ragged
+from conventions.scoring.side import Side
 
 
 def amend(
-    normalizer: Normalizer, tokens: list[str], outputs: list[str], rows: Ragged, runs: Callable[[], Ints]
+    normalizer: Normalizer, tokens: list[str], outputs: list[str], rows: Ragged, side: Side, first: int
 ) -> Ragged:
     """The rows, with each leaning token pointing at its words in that place, which join `outputs`.
 
-    `runs` gives each row a number. Rows that share one, as the words of a CTM channel do, read on.
+    `rows` are those of `side` from row `first` on.
     """
     if not normalizer.leaning:
         return rows
     leaning = [number for number, token in enumerate(tokens) if token in normalizer.leaning]
-    run_of, values = runs().repeat(rows.lengths), rows.values.copy()
+    # Timed words read on from row to row, and utterances do not.
+    runs = np.where(side.where(lambda tier: tier.one_word_each), ~side.tier_of, np.arange(len(side)))
+    run_of, values = runs[first : first + len(rows)].repeat(rows.lengths), rows.values.copy()
     numbers: dict[str, int] = {}
 
     def token_at(place: int, run: int) -> str:
