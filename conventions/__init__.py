@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from conventions.normalizing.run import normalize as normalize
     from conventions.normalizing.run import normalize_text as normalize_text
     from conventions.normalizing.run import parse as parse
+    from conventions.review.alignments import report_alignments as report_alignments
+    from conventions.review.release import report as report
     from conventions.scoring.cross_validation import compare as compare
     from conventions.scoring.run import score as score
 else:
@@ -39,6 +41,8 @@ else:
         "model.findings": "Finding",
         "model.forms": "Form Kind",
         "normalizing.run": "normalize normalize_text parse",
+        "review.alignments": "report_alignments",
+        "review.release": "report",
         "scoring.cross_validation": "compare",
         "scoring.run": "score",
     }

@@ -11,3 +11,6 @@ SECONDS = 1_000_000_000
 ALIGNED_WORDS = 250_000
 ALTERNATION_WORDS = 2_000
 ALTERNATION_DEPTH = 20
+# A browser holds all of a page's data as one string, of half a billion characters at most.
+PAGE_FINDINGS = 250_000
+PAGE_WORDS = 15_000_000

@@ -1,0 +1,72 @@
+"""One HTML file from a template, its style, its scripts and its data."""
+
+import gzip
+import json
+from base64 import b64encode
+from collections.abc import Sequence
+from hashlib import sha256
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from conventions import __version__
+from conventions.errors import WriteError
+from conventions.terminal import counted, printable
+from conventions.writing import write_text
+
+_ASSETS = Path(__file__).with_name("assets")
+# Small pages stay searchable with grep; large ones shrink to a tenth.
+_LARGEST_PLAIN_DATA = 1_000_000
+
+
+def render(template: str, scripts: Sequence[str], data: object, **context: object) -> str:
+    """The scripts get `data`, and the template gets `context`."""
+    environment = Environment(
+        loader=FileSystemLoader(_ASSETS),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    environment.filters.update(counted=counted, number="{:,}".format)
+    style, script = _joined(["page.css"]), _joined(["page.js", *scripts])
+    policy = (
+        f"default-src 'none'; script-src '{_hash(script)}'; style-src '{_hash(style)}';"
+        " img-src data:; media-src data:; base-uri 'none'; form-action 'none'"
+    )
+    data_type, data_text = _embedded(data)
+    return environment.get_template(template).render(
+        context,
+        version=__version__,
+        policy=Markup(policy),
+        style=Markup(style),
+        script=Markup(script),
+        data=Markup(data_text),
+        data_type=data_type,
+        digest=_hash(data_text),
+    )
+
+
+def _joined(names: Sequence[str]) -> str:
+    return "\n".join((_ASSETS / name).read_text(encoding="utf-8") for name in names)
+
+
+def _hash(text: str) -> str:
+    return f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}"
+
+
+def _embedded(data: object) -> tuple[str, str]:
+    """A media type, and text with no `<`, so that nothing in it can end its script element."""
+    text = json.dumps(data, separators=(",", ":"))
+    if len(text) <= _LARGEST_PLAIN_DATA:
+        return "application/json", text.replace("<", "\\u003c")
+    return "application/gzip", b64encode(gzip.compress(text.encode(), compresslevel=4, mtime=0)).decode()
+
+
+def write_page(path: Path, page: str) -> None:
+    """It replaces a page, but nothing else: a slip such as `-o *.text` would cost a transcript."""
+    if path.is_file() and path.stat().st_size and path.suffix.lower() not in (".html", ".htm"):
+        raise WriteError(f"{path}: not written: this file exists and its name does not end in .html")
+    write_text(path, [page])

@@ -1,0 +1,144 @@
+"""The page for reviewing a release: its statistics, its findings, and a baseline to save."""
+
+import json
+import os
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Unpack
+
+from conventions import limits
+from conventions.baseline.file import VERSION, Baseline, order
+from conventions.checking.checker import Checker
+from conventions.corpus.counts import Counts
+from conventions.corpus.stats import Stats, summarize
+from conventions.errors import ConfigError, ConventionsError, ReadError
+from conventions.parallel import ordered_map
+from conventions.progress import no_progress
+from conventions.review.page import render, write_page
+from conventions.review.rows import Reader, Row
+from conventions.settings.workspace import Options, PathName, Paths, Workspace, as_paths
+from conventions.terminal import counted
+
+SPARE_BASELINE = "conventions-baseline.json"
+CLIP_MEGABYTES = 20
+
+
+class Report(NamedTuple):
+    stats: Stats
+    findings: int
+    accepted: int
+    """How many of the findings a baseline already accepts."""
+    errors: list[ReadError]
+    """The transcripts and recordings that could not be read. The page names them too."""
+    notes: list[str]
+
+
+def report(
+    paths: Paths, output: PathName, *, clip_megabytes: float = CLIP_MEGABYTES, **options: Unpack[Options]
+) -> Report:
+    """Check and count files and folders, and write the page. One bad file does not stop the rest."""
+    if not clip_megabytes >= 0:
+        raise ConfigError(f"the room for clips is {clip_megabytes} megabytes, but should be 0 or more")
+    paths, named = as_paths(paths), options.get("baseline")
+    # The page is how a baseline is first made, so the one named need not exist yet.
+    workspace = Workspace(options | {"baseline": False} if named else options)
+    reader, files = Reader(Checker(workspace), Path(named or SPARE_BASELINE)), workspace.find(paths)
+
+    counts, errors, summaries = Counts(), [], dict[str, str]()
+    rows: list[Row] = []
+    rows_of: dict[Path, list[Row]] = defaultdict(list)
+    parts = ordered_map(reader, files, workspace.jobs_for(files))
+    for part in options.get("progress", no_progress)(parts, len(files), "Checking"):
+        counts.add(part.counts)
+        summaries.update(part.summaries)
+        errors += [part.error] if part.error else []
+        if part.baseline:
+            rows += part.rows
+            rows_of[part.baseline] += part.rows
+        if len(rows) > limits.PAGE_FINDINGS:
+            raise ConventionsError(
+                f"a page holds up to {limits.PAGE_FINDINGS:,} findings, and these files have more;"
+                " report on fewer files, or leave out a rule with --ignore"
+            )
+    if errors and not rows_of:
+        raise errors[0]
+
+    stats = summarize([counts])
+    notes = [*stats.notes, *_add_clips(rows, clip_megabytes)]
+    if named and not os.path.exists(named):
+        notes.append(f"there is no baseline {named} yet, so the page starts one")
+    if not named and Path(SPARE_BASELINE) in rows_of and os.path.exists(SPARE_BASELINE):
+        notes.append(f"no baseline is named, so the page goes on from {SPARE_BASELINE}")
+    baselines = [
+        _savable(Baseline.read(path) if path.exists() else Baseline(path), its_rows, number)
+        for number, (path, its_rows) in enumerate(rows_of.items())
+    ]
+    by_rule = Counter(row.shown["rule"] for row in rows)
+    page = render(
+        "findings.html",
+        ["baseline.js", "waveform.js", "findings.js"],
+        {"findings": [row.shown for row in rows], "baselines": baselines, "rules": summaries},
+        title="Transcript review",
+        subject=", ".join(map(str, paths)) if len(paths) <= 2 else counted(len(files), "file"),
+        errors=[line for error in errors for line in str(error).split("\n")],
+        notes=notes,
+        stats=stats,
+        count=len(rows),
+        rules=sorted(by_rule, key=lambda rule: (-by_rule[rule], rule)),
+        baselines=[each["path"] for each in baselines],
+    )
+    write_page(Path(output), page)
+    return Report(stats, len(rows), sum(row.accepted for row in rows), errors, notes)
+
+
+def _savable(baseline: Baseline, rows: Sequence[Row], number: int) -> dict[str, Any]:
+    """Every line that the saved file could hold, in order. Each row is told which is its own.
+
+    Entries that match no finding here, such as those of other files, are lines that stay accepted.
+    """
+    claims: dict[str, list[Row | None]] = defaultdict(list)
+    for row in rows:
+        if row.accepted:
+            claims[json.dumps(row.entry)].append(row)
+    lines = [(entry, (claims[json.dumps(entry)] or [None]).pop()) for entry in baseline.entries]
+    lines += [(row.entry, row) for row in rows if not row.accepted]
+    lines.sort(key=lambda line: order(line[0]))
+    for index, (_, owner) in enumerate(lines):
+        if owner:
+            owner.shown.update(baseline=number, entry=index)
+    path = baseline.path
+    return {
+        "path": os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path),
+        "name": path.name,
+        "version": VERSION,
+        "lines": [{"entry": entry, "accepted": not owner or owner.accepted} for entry, owner in lines],
+    }
+
+
+def _add_clips(rows: Sequence[Row], megabytes: float) -> list[str]:
+    """Give clips to the acoustic findings while there is room, open ones first. Returns a note if not all."""
+    acoustic = [(row, row.details) for row in rows if row.details and {"audio", "time"} <= row.details.keys()]
+    if not acoustic:
+        return []
+
+    from conventions.review.sounds import clip_of
+
+    room, left_out = megabytes * 1_000_000, 0
+    for row, details in sorted(acoustic, key=lambda each: each[0].accepted):
+        try:
+            clip = clip_of(details, (row.shown["start"], row.shown["end"])) if room > 0 else None
+        except ReadError as error:
+            row.shown["no_clip"] = error.cause
+            continue
+        room -= len(clip["wav"]) if clip else 0
+        if room <= 0:
+            row.shown["no_clip"] = "the page has no room for more"
+            left_out += 1
+        else:
+            row.shown.update({"clip": clip} if clip else {"no_clip": "the audio ends before this place"})
+    note = (
+        f"clips are left out for {left_out:,} of {counted(len(acoustic), 'acoustic finding')}, to keep the"
+        f" page's audio under {megabytes:g} MB; report on fewer files, or raise --clip-megabytes"
+    )
+    return [note] if left_out else []

@@ -1,0 +1,142 @@
+"""One transcript's part of the page: its counts, and each finding as the page's script takes it."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from conventions.baseline.entry import Entry
+from conventions.baseline.file import Baseline
+from conventions.checking.checker import AudioError, Checker, Review
+from conventions.checking.pages import page_of
+from conventions.corpus.counts import Counts
+from conventions.errors import ReadError
+from conventions.model.findings import Finding, seconds
+from conventions.model.transcript import Document, Utterance
+from conventions.terminal import printable
+
+_NEIGHBOUR_WORDS = 6
+_NEIGHBOUR_CHARACTERS = 60
+
+
+class Row(NamedTuple):
+    shown: dict[str, Any]
+    entry: Entry
+    """The baseline's entry that accepts the finding, or the one that would."""
+    accepted: bool
+    details: Mapping[str, Any] | None
+
+
+class FilePart(NamedTuple):
+    counts: Counts
+    error: ReadError | None = None
+    rows: Sequence[Row] = ()
+    baseline: Path | None = None
+    summaries: Mapping[str, str] = {}
+    """Of the rules that have a finding."""
+
+
+class Reader:
+    """Checks and counts a file in one reading, since standard input can be read only once."""
+
+    def __init__(self, checker: Checker, spare: Path) -> None:
+        """`spare` is the baseline for files that have none."""
+        self.checker, self._spare = checker, spare
+        self._summaries: dict[str, str] = {}
+
+    @cached_property
+    def spare_baseline(self) -> Baseline:
+        # Saving from the page would replace one that is there, so its entries must be kept.
+        return Baseline.read(self._spare) if self._spare.exists() else Baseline(self._spare)
+
+    @cached_property
+    def _spare_checker(self) -> Checker:
+        return Checker(self.checker.workspace, self.spare_baseline)
+
+    def __call__(self, path: str) -> FilePart:
+        try:
+            transcript = self.checker.workspace.open(path)
+        except ReadError as error:
+            return FilePart(Counts(), error)
+        named = self.checker.baseline(transcript.config)
+        checker, baseline = (self.checker, named) if named else (self._spare_checker, self.spare_baseline)
+        problem = None
+        try:
+            review = checker.review(transcript)
+        except ReadError as error:
+            review, problem = Review(list(error.findings) if isinstance(error, AudioError) else []), error
+
+        document = transcript.document
+        judged = [(each, baseline.entry(each, document.path), False) for each in review.new]
+        judged += [(each, entry, True) for each, entry in review.accepted]
+        judged.sort(key=lambda each: (each[0].path, each[0].line, each[0].column, each[0].rule))
+        utterances = _by_heading(document) if judged else {}
+        rows = [
+            Row(_shown(each, utterances.get(_heading(each))), entry, accepted, each.details)
+            for each, entry, accepted in judged
+        ]
+        found = {each.rule for each, _, _ in judged}
+        for rule in checker.rules(transcript.convention):
+            if rule.name in found and rule.name not in self._summaries:
+                self._summaries[rule.name] = page_of(rule).summary
+        summaries = {name: self._summaries[name] for name in found}
+        return FilePart(Counts.of(transcript), problem, rows, baseline.path, summaries)
+
+
+def _heading(finding: Finding) -> tuple[object, ...]:
+    return finding.tier or "", finding.speaker or "", finding.utterance, finding.start
+
+
+def _by_heading(document: Document) -> dict[tuple[object, ...], Utterance | None]:
+    """None where several utterances share a heading, as untimed ones with no ids do."""
+    found: dict[tuple[object, ...], Utterance | None] = {}
+    for tier in document.tiers:
+        for each in tier:
+            heading = tier.name, tier.speaker, each.id if tier.has_ids else None, seconds(each.start)
+            found[heading] = None if heading in found else each
+    return found
+
+
+def _shown(finding: Finding, utterance: Utterance | None) -> dict[str, Any]:
+    context, (first, last) = finding.context, finding.context_span
+    if last - first >= len(context) and (context != finding.text or " " in context):
+        # It is about the utterance as a whole, or about its times.
+        first = last = 0
+    # A context that is cut short does not touch the neighbours.
+    previous, following = (
+        _neighbours(utterance) if utterance and utterance.text.strip() == context else ("", "")
+    )
+    texts = {
+        "message": finding.message,
+        "advice": finding.advice,
+        "path": finding.path,
+        "speaker": finding.speaker or finding.tier or "",
+        "utterance": finding.utterance or "",
+        "previous": previous,
+        "before": context[:first],
+        "flagged": context[first:last],
+        "after": context[last:],
+        "next": following,
+    }
+    fix = finding.fix
+    return {name: _one_line(text) for name, text in texts.items()} | {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "place": f"{finding.line}:{finding.column}",
+        "start": finding.start,
+        "end": finding.end,
+        "fix": fix and {"safety": fix.safety, "replacement": _one_line(fix.replacement)},
+    }
+
+
+def _one_line(text: str) -> str:
+    return printable(text.replace("\r\n", " ").replace("\n", " "))
+
+
+def _neighbours(utterance: Utterance) -> tuple[str, str]:
+    """The end of what the speaker said before, and the start of what comes next."""
+    texts, index = utterance.tier.texts, utterance.index
+    earlier, later = (texts[at].strip() if 0 <= at < len(texts) else "" for at in (index - 1, index + 1))
+    tail = " ".join(earlier[-_NEIGHBOUR_CHARACTERS:].split(" ")[-_NEIGHBOUR_WORDS:])
+    head = " ".join(later[:_NEIGHBOUR_CHARACTERS].split(" ")[:_NEIGHBOUR_WORDS])
+    return "… " * (tail != earlier) + tail, head + " …" * (head != later)
