@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import compress
-from operator import mul
+from operator import mul, not_
 from typing import NamedTuple
 
-from conventions.model.forms import Form, Kind
+from conventions.model.forms import UNSCORED, Form, Kind
 from conventions.model.markup import Markup
 from conventions.model.time import SECOND
 from conventions.model.transcript import Tier
@@ -91,8 +91,8 @@ class Counts:
         if tier.one_word_each:
             self.notes["files of timed words have no utterances, so only their words are counted"] = None
             return
-        speech = [not silent for silent in tier.silent]
-        self.totals["silence_utterances"] += sum(tier.silent)
+        speech = [not meanings.soundless.issuperset(tokens) for tokens in tier.tokens]
+        self.totals["silence_utterances"] += speech.count(False)
         self.lengths.update(compress(lengths, speech))
         self.only_words.update(
             word
@@ -107,7 +107,7 @@ class Counts:
     def _add_times(self, tier: Tier, speech: list[bool], lengths: list[int]) -> None:
         every = tier.durations
         self.totals["timed_tiers"] += 1
-        self.totals["silence_time"] += sum(time for time in compress(every, tier.silent) if time > 0)
+        self.totals["silence_time"] += sum(time for time in compress(every, map(not_, speech)) if time > 0)
         rows = [row for row in compress(range(len(tier)), speech) if every[row] >= 0]
         if not rows:
             return
@@ -145,10 +145,13 @@ class _Meanings:
         self.words: dict[str, tuple[str, ...]] = {}
         self.lengths: dict[str, int] = {}
         self.markup: dict[str, tuple[str, ...]] = {}
+        self.soundless: set[str] = set()
 
     def learn(self, tier: Tier) -> None:
         for token in tier.vocabulary.difference(self.words):
-            forms = list(_counted_forms(tier.forms[token]))
+            forms = [] if token.upper() in UNSCORED else list(_counted_forms(tier.forms[token]))
+            if all(form.kind is Kind.SILENCE for form in forms):
+                self.soundless.add(token)
             self.words[token] = tuple(_spelling(form) for form in forms if form.kind is Kind.WORD)
             self.lengths[token] = len(self.words[token])
             if labels := tuple(label for form in forms for label in _labels(form)):

@@ -28,6 +28,9 @@ UNTRANSCRIBED = "[untranscribed]"
 NEEDS_REVIEW = "NEEDS_REVIEW"
 """Stands beside the placeholder where the speech is too long and has no pause to cut at."""
 
+UNSCORED = "IGNORE_TIME_SEGMENT_IN_SCORING", "IGNORETIMESEGMENTINSCORING"
+"""NIST's placeholders, in any letter case, for a stretch that is no part of the transcript."""
+
 
 class Form(NamedTuple):
     text: str

@@ -30,7 +30,10 @@ def report_alignments(result: Score | Comparison, output: PathName) -> None:
     page = render(
         "alignments.html",
         ["alignments.js"],
-        [list(map(_shown, system.utterances())) for system in systems],
+        {
+            "systems": [list(map(_shown, system.utterances())) for system in systems],
+            "unit": "character" if result.method.characters else "word",
+        },
         title=title,
         subject=systems[0].name if len(systems) == 1 else counted(len(systems), noun.lower()),
         errors=[],
@@ -42,7 +45,6 @@ def report_alignments(result: Score | Comparison, output: PathName) -> None:
         transcribers=transcribers,
         tolerance=None if isinstance(result, Score) else result.tolerance,
         percent=percent,
-        seconds=seconds,
     )
     write_page(Path(output), page)
 

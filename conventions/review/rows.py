@@ -79,7 +79,7 @@ class Reader:
         for rule in checker.rules(transcript.convention):
             if rule.name in found and rule.name not in self._summaries:
                 self._summaries[rule.name] = page_of(rule).summary
-        summaries = {name: self._summaries[name] for name in found}
+        summaries = {name: self._summaries[name] for name in sorted(found)}
         return FilePart(Counts.of(transcript), problem, rows, baseline.path, summaries)
 
 

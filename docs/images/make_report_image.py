@@ -38,7 +38,7 @@ def main() -> None:
             soundfile.write(Path(scratch, f"{call}.wav"), np.stack(sides, axis=1), synthetic.RATE)
         output = Path(scratch, "report.html")
         conventions.report(RELEASE, output, audio=scratch)
-        page = launch(playwright).new_page(viewport={"width": 1200, "height": 860})
+        page = launch(playwright).new_page(viewport={"width": 1200, "height": 830})
         page.goto(output.as_uri())
         page.get_by_role("checkbox").nth(1).check()
         page.get_by_label("Reason for accepting", exact=True).nth(1).fill("The client's house spelling")

@@ -96,3 +96,36 @@ def test_switchboard(data):
     assert round(found.mean_duration, 2) == 4.34
     assert [row.word for row in found.one_word[:4]] == ["yeah", "um-hum", "uh-huh", "right"]
     assert found.one_word[3].coverage == pytest.approx(0.70, abs=0.01)
+
+
+def test_stm_with_nist_markup(tmp_path):
+    (tmp_path / "talk.stm").write_text(
+        "talk 1 inter_segment_gap 0 10 ignore_time_segment_in_scoring\n"
+        "talk 1 ann 10 14 (uh) { going to / gonna } th- go\n"
+        "talk 1 inter_segment_gap 14 15\n"
+    )
+    found = conventions.stats(tmp_path)
+    assert (found.speech_utterances, found.silence_utterances, found.words) == (1, 2, 5)
+    assert (found.speech_hours, found.shortest) == (4 / 3600, f"{tmp_path / 'talk.stm'}:2")
+    assert found.markup == {"alternations": 1, "optional words": 1, "partial words": 1}
+
+
+def test_turns_have_no_times_and_their_punctuation_is_no_part_of_a_word(cli):
+    turns = "A:  Yeah.\n\nB:  {very faint} Well, I do [laughter].\n\nA:  yeah,\n"
+    found = json.loads(cli("stats", "-", "--format", "turns", "--output-format", "json", stdin=turns).stdout)
+    assert (found["conversations"], found["sides"], found["words"], found["speech_hours"]) == (1, 2, 5, None)
+    assert found["one_word"] == [{"word": "yeah", "utterances": 2, "coverage": 1.0}]
+    assert list(found["histograms"]) == ["words"]
+
+
+def test_timed_words_are_not_utterances(tmp_path):
+    (tmp_path / "out.ctm").write_text("call A 0.0 0.3 hello\ncall A 0.3 0.3 there\n")
+    found = conventions.stats(tmp_path)
+    assert (found.words, found.speech_utterances, found.mean_duration, len(found.notes)) == (2, 0, None, 1)
+
+
+def test_files_of_one_name_in_two_folders_are_two_conversations(tmp_path):
+    for folder in (tmp_path / "monday", tmp_path / "tuesday"):
+        folder.mkdir()
+        (folder / "interview.txt").write_text("Well, it began in the spring.\n")
+    assert conventions.stats(tmp_path).conversations == 2

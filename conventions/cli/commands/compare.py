@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from conventions.cli import flags
-from conventions.cli.commands.score import add_report_flags
+from conventions.cli.commands.score import add_report_flags, write_report
 from conventions.cli.output import emit, emit_json, tell
 from conventions.scoring.as_json import comparison_json
 from conventions.scoring.as_text import comparison_text
@@ -39,6 +39,7 @@ def run(arguments: Namespace) -> int:
         tolerance=arguments.tolerance,
         **flags.options_from(arguments),
     )
+    write_report(result, arguments)
     if arguments.output_format == "json":
         emit_json(comparison_json(result, arguments.details, arguments.top))
     else:

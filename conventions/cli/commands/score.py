@@ -2,9 +2,14 @@
 
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import TYPE_CHECKING
 
 from conventions.cli import flags
 from conventions.cli.output import emit, emit_json, tell
+
+if TYPE_CHECKING:
+    from conventions.scoring.cross_validation import Comparison
+    from conventions.scoring.results import Score
 
 
 def _count(text: str) -> int:
@@ -23,8 +28,16 @@ def add_report_flags(parser: ArgumentParser, top: int) -> None:
         default=top,
         help=f"how many of the commonest errors to list (default: {top})",
     )
+    add("--report", metavar="FILE.html", help="also write a page of coloured alignments")
     flags.add_output_format(parser)
     flags.add_common(parser)
+
+
+def write_report(result: "Score | Comparison", arguments: Namespace) -> None:
+    if arguments.report:
+        from conventions.review.alignments import report_alignments
+
+        report_alignments(result, arguments.report)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -58,6 +71,7 @@ def run(arguments: Namespace) -> int:
         only_present=arguments.only_present,
         **flags.options_from(arguments),
     )
+    write_report(result, arguments)
     if arguments.output_format == "json":
         from conventions.scoring.as_json import score_json
 

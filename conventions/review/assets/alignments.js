@@ -2,7 +2,7 @@
 
 const EDIT_NAMES = { S: "substitution", D: "deletion", I: "insertion" };
 
-const systems = await loadData();
+const { systems, unit } = await loadData();
 const list = new PagedList(utteranceRow);
 const speakerTest = nameFilter("speaker", systems.flat().map((utterance) => utterance.speaker));
 
@@ -21,7 +21,7 @@ function utteranceRow({ id, speaker, start, end, words, errors, edits, reference
   const steps = [...edits].flatMap((edit, at) => [step(edit, ours[at], theirs[at]), " "]);
   const alignment = element("p", { className: "alignment", dir: "auto" }, steps);
   alignment.normalize();
-  const facts = [speaker, timeSpan(start, end), `${counted(errors, "error")} in ${number(words)}`];
+  const facts = [speaker, timeSpan(start, end), `${counted(errors, "error")} in ${counted(words, unit)}`];
   return element(
     "li",
     { className: "card", tabIndex: -1 },

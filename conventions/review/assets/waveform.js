@@ -15,7 +15,7 @@ function waveform({ start, end, peaks, wav, boundary, suggested }) {
     role: "img",
     "aria-label": `Waveform of ${timeSpan(start, end)}`,
   });
-  const outline = [...peaks.map((peak, at) => `${at + 0.5} ${peak + 1}`)];
+  const outline = peaks.map((peak, at) => `${at + 0.5} ${peak + 1}`);
   outline.push(...peaks.map((peak, at) => `${at + 0.5} ${-peak - 1}`).reverse());
   picture.append(shape("path", { class: "sound", d: `M${outline.join("L")}Z` }));
 
@@ -26,7 +26,7 @@ function waveform({ start, end, peaks, wav, boundary, suggested }) {
     legend.push(span(`key ${kind}`, `${kind} ${time.toFixed(2)} s`));
   }
 
-  const player = element("audio", { controls: true, preload: "metadata", src: `data:audio/wav;base64,${wav}` });
+  const player = element("audio", { controls: true, preload: "none", src: `data:audio/wav;base64,${wav}` });
   const playhead = picture.appendChild(shape("path", { class: "playhead" }));
   const follow = () => {
     playhead.setAttribute("d", player.ended ? "" : `M${x(start + player.currentTime)} -100V100`);
