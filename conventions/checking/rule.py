@@ -1,7 +1,7 @@
 """The base classes of rules. A rule's scope says how often the engine must call it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar, cast, get_args
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar, cast, get_args
 
 from conventions.audio.limits import Limits
 from conventions.model.findings import Flag, Severity
@@ -52,6 +52,11 @@ class Rule:
             self.severity = table.choice("severity", get_args(Severity), self.severity)
             table.get("template", "")
             table.finish()
+
+    @classmethod
+    def of(cls, convention: Convention) -> Self:
+        """This rule with a convention's settings, for code that needs its word lists or its verdicts."""
+        return cls(convention, convention.definition.rule_tables.get(cls.name, ()))
 
     @classmethod
     def options(cls) -> dict[str, Option]:

@@ -6,36 +6,22 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
-from conventions.api import Form, Kind, SpacedGrammarMarkup
+from conventions.api import Form, Kind, SpacedGrammarMarkup, join_forms
 from conventions_grammars import grammar
 
 if TYPE_CHECKING:
     from lark import Token
 
 # The 3 does not say which accent, so each letter takes its commonest.
-ACCENTS = {"n": "\N{COMBINING TILDE}", "c": "\N{COMBINING CEDILLA}"}
-ACUTE = "\N{COMBINING ACUTE ACCENT}"
+_ACCENTS = {"n": "\N{COMBINING TILDE}", "c": "\N{COMBINING CEDILLA}"}
+_ACUTE = "\N{COMBINING ACUTE ACCENT}"
 
 
 class LdcBuilder:
     """Each method rebuilds its own text, since a form for part of a token needs it too."""
 
     def start(self, items: Sequence["Form | Token"]) -> Form:
-        """A lone word or tag among marks is that form, with punctuation. More than one is a group."""
-        forms = [item if isinstance(item, Form) else _mark(item) for item in items]
-        if len(forms) == 1:
-            return forms[0]
-        text = "".join(form.text for form in forms)
-        punctuation = "".join(form.punctuation for form in forms)
-        held = [form for form in forms if form.kind is not Kind.MARK]
-        if not held:
-            return Form(text, Kind.MARK, punctuation=punctuation)
-        bare = " ".join(form.bare or form.text for form in held)
-        problem = next((form.problem for form in held if form.problem), "")
-        repair = problem and "".join(form.repair or form.text for form in forms)
-        parts = tuple(part for form in held for part in form.parts or [form])
-        whole = held[0] if len(held) == 1 else Form(text, Kind.GROUP, parts=parts)
-        return whole._replace(text=text, punctuation=punctuation, bare=bare, problem=problem, repair=repair)
+        return join_forms([item if isinstance(item, Form) else _mark(item) for item in items])
 
     doubt = start
 
@@ -86,14 +72,14 @@ def _mark(text: str) -> Form:
 
 def _accented(typed: str) -> str:
     first, *rest = typed.split("3")
-    marked = (piece[0] + ACCENTS.get(piece[0].lower(), ACUTE) + piece[1:] for piece in rest)
+    marked = (piece[0] + _ACCENTS.get(piece[0].lower(), _ACUTE) + piece[1:] for piece in rest)
     return unicodedata.normalize("NFC", first + "".join(marked))
 
 
 class LdcMarkup(SpacedGrammarMarkup):
     name = "ldc"
     grammar = grammar("ldc")
-    builder: ClassVar[type] = LdcBuilder
+    builder = LdcBuilder
     plain_word = "PLAIN"
     joiners = "{[(-"
     brackets: ClassVar[tuple[tuple[str, str], ...]] = (("{", "}"), ("((", "))"), ("[", "]"))

@@ -19,12 +19,13 @@ class UnknownWord(FormRule):
 
     name = "unknown-word"
     allowed = word_list("Words that the English list lacks: those of speech, and of fixed phrases.")
+    endings = word_list("With the English list: endings that make a new word of any listed one.")
 
     def check(self, form: Form) -> Flag | None:
         word = form.intended
         if not word or self.lexicon.covers(word) or form.coined or form.ending or word[0] == "%":
             return None
-        if not self.lexicon.files and (word[0].isupper() or word in self.allowed):
+        if not self.lexicon.files and (word[0].isupper() or word in self.allowed or self._is_derived(word)):
             return None
         # ISIP's dictionary lists whole tokens, slips and all, so such an entry excuses only a likely word.
         listed_whole = form.text in self.lexicon
@@ -39,6 +40,11 @@ class UnknownWord(FormRule):
 
     def yields_to(self, other: Rule) -> bool:
         return other.name != "punctuation"
+
+    def _is_derived(self, word: str) -> bool:
+        stems = [word.removesuffix(ending) for ending in self.endings if word.endswith(ending)]
+        undoubled = [stem[:-1] for stem in stems if len(stem) > 3 and stem[-1] == stem[-2]]
+        return any(len(stem) > 2 and self.lexicon.covers(stem) for stem in stems + undoubled)
 
 
 def _is_english(word: str) -> bool:

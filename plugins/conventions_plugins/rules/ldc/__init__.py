@@ -1,0 +1,1 @@
+"""Rules of the original Switchboard guidelines that ISIP's do not share."""

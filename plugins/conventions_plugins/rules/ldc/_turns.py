@@ -1,0 +1,158 @@
+"""What the rules about turns share: their order, and the marks at their edges."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from conventions.api import (
+    Convention,
+    Document,
+    Flag,
+    Form,
+    Kind,
+    Tier,
+    TierRule,
+    Utterance,
+    fold,
+    is_word,
+    unsafe,
+)
+
+SENTENCE_ENDS = frozenset(".?!…")
+_MARK = re.compile(r"-{2,}|\.{3,}|\(\(|\)\)|@+|.")
+
+
+def is_speech(form: Form) -> bool:
+    return is_word(form) or form.kind in (Kind.UNINTELLIGIBLE, Kind.MALFORMED, Kind.UNTRANSCRIBED)
+
+
+def marks_of(form: Form) -> list[str]:
+    """Each mark of punctuation in a token, with `--`, `...` and `((` as one each."""
+    return [mark for mark in _MARK.findall(form.punctuation) if len(mark) == 1 or mark in form.text]
+
+
+def leading(form: Form) -> str:
+    """The marks at the start of a token."""
+    return _common_start(fold(form.text), form.punctuation) if form.punctuation else ""
+
+
+def trailing(form: Form) -> str:
+    return _common_start(fold(form.text)[::-1], form.punctuation[::-1])[::-1] if form.punctuation else ""
+
+
+def _common_start(text: str, marks: str) -> str:
+    return next((marks[:at] for at, mark in enumerate(marks) if text[at : at + 1] != mark), marks)
+
+
+def is_initial(form: Form | None) -> bool:
+    """Whether this is a capital letter and a period."""
+    return form is not None and form.text[0].isupper() and form.text[1:] in (".", ".,")
+
+
+def is_shortened(form: Form, convention: Convention) -> bool:
+    """Whether a period after this word may be its own, as in `Dr.`, `U. S.` and `F.B.I.`."""
+    return (
+        is_initial(form) or " " in form.spoken or form.intended in convention.definition.spoken.abbreviations
+    )
+
+
+class Turn(NamedTuple):
+    """An utterance that has speech."""
+
+    utterance: Utterance
+    first: int
+    """The position of its first spoken token."""
+    last: int
+    before: str
+    """The marks before the speech, with sounds and comments left out."""
+    after: str
+
+    @classmethod
+    def of(cls, utterance: Utterance) -> "Turn | None":
+        tokens, forms = utterance.tokens, utterance.tier.forms
+        spoken, positions = utterance.tier.tokens_where(is_speech), range(len(tokens))
+        first = next((position for position in positions if tokens[position] in spoken), None)
+        if first is None:
+            return None
+        last = next(position for position in reversed(positions) if tokens[position] in spoken)
+        before = [*(form.punctuation for form in forms.of(tokens[:first])), leading(forms[tokens[first]])]
+        after = [trailing(forms[tokens[last]]), *(form.punctuation for form in forms.of(tokens[last + 1 :]))]
+        return cls(utterance, first, last, " ".join(before), " ".join(after))
+
+    @property
+    def opening(self) -> Form:
+        """The first word."""
+        form = self.utterance.tier.forms[self.utterance.tokens[self.first]]
+        return next(filter(is_word, form.parts), form)
+
+    def flag(self, position: int, message: str, replacement: str | None = None, advice: str = "") -> Flag:
+        return Flag(message, unsafe(replacement), advice, self.utterance, (position, position))
+
+
+class TurnRule(TierRule):
+    """Judges one speaker's turns. Those with only sounds are passed over: a sentence outlasts them."""
+
+    example_convention = "ldc"
+
+    def applies_to(self, tier: Tier) -> bool:
+        return not tier.one_word_each
+
+    def check(self, tier: Tier) -> Iterator[Flag]:
+        turns = list(filter(None, map(Turn.of, tier)))
+        for before, turn, after in zip([None, *turns], turns, [*turns[1:], None], strict=False):
+            yield from self.check_turn(before, turn, after)
+
+    def check_turn(self, before: Turn | None, turn: Turn, after: Turn | None) -> Iterator[Flag]:
+        raise NotImplementedError
+
+
+class MarkRule(TierRule):
+    """Finds marks that belong only at a turn's edge, or nowhere, and offers a comma."""
+
+    example_convention = "ldc"
+
+    def wanted(self, mark: str) -> bool:
+        raise NotImplementedError
+
+    def fault(self, mark: str, opens: bool, closes: bool) -> str:
+        """What is wrong, if anything. A mark with no speech before it `opens` a turn."""
+        raise NotImplementedError
+
+    def check(self, tier: Tier) -> Iterator[Flag]:
+        holders = tier.tokens_where(self._holds_one)
+        for utterance in tier.utterances_with(self._holds_one):
+            turn = Turn.of(utterance)
+            first, last = (turn.first, turn.last) if turn else (len(utterance.tokens), -1)
+            for position, token in enumerate(utterance.tokens):
+                if token not in holders:
+                    continue
+                form = tier.forms[token]
+                for mark in dict.fromkeys(filter(self.wanted, marks_of(form))):
+                    opens = position < first or (position == first and mark in leading(form))
+                    closes = position > last or (position == last and mark in trailing(form))
+                    if message := self.fault(mark, opens, closes):
+                        flag = Flag(message, utterance=utterance, tokens=(position, position))
+                        yield flag if opens or closes else _with_comma(flag, utterance, position, mark)
+
+    def _holds_one(self, form: Form) -> bool:
+        return bool(form.punctuation) and any(map(self.wanted, marks_of(form)))
+
+
+def _with_comma(flag: Flag, utterance: Utterance, position: int, mark: str) -> Flag:
+    form, previous = utterance.tier.forms[utterance.tokens[position]], utterance.form(position - 1)
+    if form.text == mark and previous:
+        if trailing(previous):
+            return flag._replace(fix=unsafe(""))
+        return flag._replace(fix=unsafe(f"{previous.text},"), tokens=(position - 1, position))
+    if form.punctuation == mark and not leading(form) and form.text.count(mark) == 1:
+        return flag._replace(fix=unsafe(form.text.replace(mark, ", ").rstrip()))
+    return flag
+
+
+def conversations(document: Document) -> list[list[Utterance]]:
+    """The turns of each recording, in the order in which they were spoken."""
+    recordings: dict[str, list[Utterance]] = {}
+    for utterance in document:
+        if utterance.tokens and not utterance.tier.one_word_each:
+            recordings.setdefault(utterance.tier.recording, []).append(utterance)
+    return [sorted(turns, key=lambda turn: turn.start or 0) for turns in recordings.values()]
