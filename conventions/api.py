@@ -36,13 +36,15 @@ from conventions.model.forms import (
     is_word,
     join_forms,
 )
-from conventions.model.markup import PLAIN_CHARACTERS, Markup, is_invisible, split_around
+from conventions.model.markup import PLAIN_CHARACTERS, Markup, fold, is_invisible, split_around
 from conventions.model.source import Edit, Place, Source, Span
 from conventions.model.time import SECOND, format_time, microseconds, parse_time, parse_times, show_time
 from conventions.model.transcript import Document, Media, Tier, Utterance, document_of_lines
 from conventions.normalizing.speller import NOTHING, Speller
 from conventions.reading.format import FollowUp, Format, Reading
+from conventions.settings.workspace import Convention
 from conventions.terminal import counted, printable
+from conventions.translating import Loss, Translation, Translator
 
 if TYPE_CHECKING:
     # For annotations only: it loads numpy.

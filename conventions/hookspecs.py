@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from conventions.checking.rule import Rule
     from conventions.model.markup import Markup
     from conventions.reading.format import Format
+    from conventions.translating import Translator
 
 hookspec = pluggy.HookspecMarker("conventions")
 hookimpl = pluggy.HookimplMarker("conventions")
@@ -68,6 +69,12 @@ def conventions_formats() -> Iterable[type[Format] | Lazy]:
 @hookspec
 def conventions_markups() -> Iterable[type[Markup] | Lazy]:
     """Parsers of tokens, for convention files to name."""
+    return ()
+
+
+@hookspec
+def conventions_translators() -> Iterable[type[Translator] | Lazy]:
+    """Translations between markups, for `convert --to-convention`."""
     return ()
 
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from conventions.checking.rule import Rule
     from conventions.model.markup import Markup
     from conventions.reading.format import Format
+    from conventions.translating import Translator
 
 Entry = TypeVar("Entry")
 
@@ -89,6 +90,7 @@ class Registry:
         self.templates: Catalog[type[Rule]] = Catalog("template", hook.conventions_templates)
         self.formats: Catalog[type[Format]] = Catalog("format", hook.conventions_formats)
         self.markups: Catalog[type[Markup]] = Catalog("markup", hook.conventions_markups)
+        self.translators: Catalog[type[Translator]] = Catalog("translator", hook.conventions_translators)
         self.reporters: Catalog[type[Reporter]] = Catalog("output format", hook.conventions_reporters)
         self.definitions: Catalog[Path] = Catalog("convention", hook.conventions_definitions)
         self.styles: Catalog[Path] = Catalog("style", hook.conventions_styles)

@@ -28,6 +28,11 @@ def conventions_markups() -> list[Lazy]:
 
 
 @hookimpl
+def conventions_translators() -> list[Lazy]:
+    return modules_of("conventions_plugins.translators")
+
+
+@hookimpl
 def conventions_reporters() -> list[Lazy]:
     return modules_of("conventions_plugins.reporters")
 
