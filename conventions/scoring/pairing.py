@@ -68,10 +68,11 @@ class Pairing:
             elif (rows := self._rows_named(tier, directory)) is not None:
                 whole[tuple(rows.tolist())].append(number)
 
-        if by_time or theirs.ids != self._ours.ids:
+        if by_time or (by_id and theirs.ids != self._ours.ids):
             has_ids = theirs.where(lambda tier: tier.has_ids and not tier.one_word_each)
             refuse_repeated_ids(theirs, np.flatnonzero(has_ids))
-        self._claim_by_id(np.flatnonzero(theirs.where(by_id.__contains__)), directory)
+        if by_id:
+            self._claim_by_id(np.flatnonzero(theirs.where(by_id.__contains__)), directory)
         for tiers, numbers in by_time.items():
             self._claim_by_time(self._ours.rows(tiers), numbers)
         for named, numbers in whole.items():
