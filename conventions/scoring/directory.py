@@ -1,5 +1,6 @@
 """Finding the part of a reference that a hypothesis names. Letter case never matters."""
 
+import re
 from collections import defaultdict
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from conventions.scoring.ragged import Ints
 from conventions.scoring.side import Side, side_name
 
 MOST_NAMED = 5
+_NUMBERED = re.compile(r"(?P<series>\D*)(?P<number>\d{3,20})(?:[-_]?(?P<side>[a-z])|.*)")
 
 
 def some_of(names: list[str]) -> str:
@@ -30,9 +32,20 @@ def names_for(tier: Tier) -> list[str]:
     return [name.casefold() for name in (*sides, tier.recording) if name]
 
 
-def is_one_recording(side: Side) -> bool:
+def _only_recording(side: Side) -> str | None:
     recordings = {tier.recording.casefold() for tier in side.tiers}
-    return len(recordings) == 1 and ("" not in recordings or len(side) == 1)
+    return recordings.pop() if len(recordings) == 1 and ("" not in recordings or len(side) == 1) else None
+
+
+def may_be_one_recording(ours: Side, theirs: Side) -> bool:
+    """Whether each side holds one recording, under names like `ref` and `hyp` that say nothing against it."""
+    one, other = _only_recording(ours), _only_recording(theirs)
+    if one is None or other is None:
+        return False
+    first, second = _NUMBERED.fullmatch(one), _NUMBERED.fullmatch(other)
+    if not (first and second and first["series"] == second["series"]):
+        return True
+    return int(first["number"]) == int(second["number"]) and not second["side"]
 
 
 def refuse_repeated_ids(side: Side, rows: Ints) -> None:

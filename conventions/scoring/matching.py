@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from conventions.model.transcript import Tier
-from conventions.scoring.directory import Directory, is_one_recording
+from conventions.scoring.directory import Directory, may_be_one_recording
 from conventions.scoring.encoding import Encoded
 from conventions.scoring.side import speaker_name
 
@@ -48,7 +48,7 @@ def match_sides(reference: Encoded, other: Encoded, directory: Directory) -> lis
             or directory.tiers_for(tier)
             or directory.tiers_named(tier.speaker)
         )
-        if not found and is_one_recording(reference.side) and is_one_recording(other.side):
+        if not found and may_be_one_recording(reference.side, other.side):
             found = list(range(len(ours)))
         elif found and (tier.channel or tier.speaker):
             found = directory.tiers_named(ours[found[0]].recording) or found

@@ -10,7 +10,7 @@ from conventions.model.transcript import Tier
 from conventions.scoring.directory import (
     Directory,
     folded,
-    is_one_recording,
+    may_be_one_recording,
     names_for,
     refuse_repeated_ids,
     refuse_repeated_sides,
@@ -162,11 +162,10 @@ class Pairing:
                 return np.array([directory.rows_by_id[name]])
             if not tier.channel and (tiers := directory.tiers_named(name)):
                 return ours.rows(tiers)
-        # With one recording on each side, a mere file name (`ref.txt`, `hyp.txt`) is no objection.
         unnamed = not (tier.timed or tier.channel) or not any(
             each.has_ids or each.timed for each in ours.tiers
         )
-        if unnamed and is_one_recording(ours) and is_one_recording(self._theirs):
+        if unnamed and may_be_one_recording(ours, self._theirs):
             return ours.rows(range(len(ours.tiers)))
         if not len(tier):
             return None

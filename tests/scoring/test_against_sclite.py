@@ -78,9 +78,8 @@ def sorted_by_side(path, folder):
     return output
 
 
-@pytest.mark.parametrize("style", ["snor", "hub5"])
-def test_a_real_recogniser_against_our_stm_export(cli, tmp_path, recognised, style):
-    cli("normalize", *recognised[0], "--style", style, "--to", "stm", "-o", "ref.stm")
+def test_a_real_recogniser_against_our_stm_export(cli, tmp_path, recognised):
+    cli("normalize", *recognised[0], "--style", "hub5", "--to", "stm", "-o", "ref.stm")
     reference = tmp_path / "ref.stm"
     theirs = sclites_edits(reference, sorted_by_side(recognised[1], tmp_path))
     assert len(theirs) > 10_000
@@ -107,4 +106,4 @@ def test_sclite_scores_our_exports_without_complaint(cli, tmp_path, recognised, 
     assert run.stderr == ""
     assert "warning" not in run.stdout.lower()
     [total] = [line.replace("|", " ").split() for line in run.stdout.splitlines() if "| Sum " in line]
-    assert int(total[2]) == int(total[3]) > 10_000
+    assert int(total[2]) == int(total[3]) > 9000

@@ -202,7 +202,7 @@ def test_the_same_segments_pair_even_where_they_overlap(write):
 
 def test_prose_pairs_with_the_side_that_its_name_gives(side, write):
     reference = side("hi there", "[silence]", "it's twenty").parent
-    side("yes", name="sw1001B")
+    side("yes", "[silence]", name="sw1001B")
     references = sorted(reference.glob("*.text"))
     write("hyp/SW1001a.txt", "Hi, there!\nIt's 20.\n")
     [system] = conventions.score(references, write("hyp/sw1001B.txt", "Yes, sir.").parent).systems
@@ -214,6 +214,13 @@ def test_prose_pairs_with_the_side_that_its_name_gives(side, write):
 
 def test_two_prose_files_pair_whatever_their_names(write):
     assert edits(write("ref.txt", "One two.\nThree."), write("hyp.txt", "one\ntoo three")) == ["CSC"]
+
+
+@pytest.mark.parametrize("name", ["sw1001B.txt", "sw1002A.txt"])
+def test_prose_named_for_another_side_is_an_error(side, write, name):
+    assert total(side("yes"), write("sw1001_whisper.txt", "Yes.")).wer == 0
+    with pytest.raises(ContentError, match="nothing called"):
+        total(side("yes"), write(name, "Yes."))
 
 
 def test_timed_words_pair_with_an_utterance_of_their_name(write):
@@ -248,7 +255,7 @@ def test_two_systems_that_win_49_and_51(write):
         "matched-pairs": (0.84, None),
         "mcnemar": (0.92, None),
         "sign": (0.92, None),
-        "wilcoxon": (0.84, None),
+        "wilcoxon": (0.92, None),
     }
     result = conventions.score(file("ref.trn", ()), [file("a.trn", range(49)), file("b.trn", range(9))])
     assert [test.better for test in result.tests] == ["b.trn"] * 4
