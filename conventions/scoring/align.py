@@ -1,6 +1,6 @@
 """The aligner: sclite's costs and tie order, for many pairs of utterances at once."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -8,7 +8,6 @@ from conventions.scoring.alignment import Alignment
 from conventions.scoring.long_pair import LongPair
 from conventions.scoring.ragged import Ints, Ragged, bounds_of, ranges
 from conventions.scoring.table import CORRECT, Table
-from conventions.scoring.threads import threaded_map
 from conventions.scoring.vocabulary import FIRST_WORD, SKIP_COST, START, Vocabulary
 
 # The most cells in one table. A pair that needs more is aligned in blocks.
@@ -45,7 +44,7 @@ def align(vocabulary: Vocabulary, reference: Ragged, hypothesis: Ragged, jobs: i
                     vocabulary, *words, heights[batch], widths[batch]
                 )
 
-        threaded_map(align_batch, list(_batches(heights, widths)), jobs)
+        _in_threads(align_batch, list(_batches(heights, widths)), jobs)
 
     align_rest(np.arange(len(reference)))
     trimmed = np.flatnonzero(opening)
@@ -59,6 +58,18 @@ def align(vocabulary: Vocabulary, reference: Ragged, hypothesis: Ragged, jobs: i
     for side, side_fates in zip(sides, fates, strict=True):
         side_fates *= side.values >= FIRST_WORD
     return Alignment(vocabulary, reference, hypothesis, fates[0], fates[1])
+
+
+def _in_threads(work: Callable[[Ints], None], batches: list[Ints], jobs: int) -> None:
+    """Threads are enough, since numpy releases the interpreter's lock."""
+    if jobs < 2 or len(batches) < 4:
+        for batch in batches:
+            work(batch)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(jobs) as pool:
+        list(pool.map(work, batches))
 
 
 def _common_run(vocabulary: Vocabulary, sides: tuple[Ragged, Ragged], room: Ints, step: int) -> Ints:

@@ -76,7 +76,7 @@ class _Index:
         return numbers
 
 
-def split_texts(texts: list[str], jobs: int = 1) -> tuple[list[str], Ragged]:
+def split_texts(texts: list[str]) -> tuple[list[str], Ragged]:
     """The distinct chunks, and for each text a row of indexes into them."""
     index = _Index()
     rows = index.split(texts)

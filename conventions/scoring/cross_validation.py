@@ -67,7 +67,7 @@ def compare(
         raise ConfigError(f"the tolerance is {tolerance} seconds, but should be from 0 to 60")
     workspace = Workspace(options)
     ours = read_reference(workspace, reference)
-    outside = Others(options, other_format, other_convention, FALLBACK_CONVENTION, "--other-format")
+    outside = Others(workspace, other_format, other_convention, FALLBACK_CONVENTION, "--other-format")
 
     def open_other(path: str) -> Transcript:
         # Colleagues share the reference's convention, unless their format implies one of its own.

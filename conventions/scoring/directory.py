@@ -8,7 +8,6 @@ import numpy as np
 
 from conventions.errors import ContentError
 from conventions.model.transcript import Tier
-from conventions.scoring.ragged import Ints
 from conventions.scoring.side import Side, side_name
 
 MOST_NAMED = 5
@@ -48,7 +47,12 @@ def may_be_one_recording(ours: Side, theirs: Side) -> bool:
     return int(first["number"]) == int(second["number"]) and not second["side"]
 
 
-def refuse_repeated_ids(side: Side, rows: Ints) -> None:
+def has_utterance_ids(tier: Tier) -> bool:
+    return tier.has_ids and not tier.one_word_each
+
+
+def refuse_repeated_ids(side: Side) -> None:
+    rows = np.flatnonzero(side.where(has_utterance_ids))
     ids = side.ids if len(rows) == len(side) else [side.ids[row] for row in rows.tolist()]
     if len(set(folded(ids))) == len(ids):
         return
@@ -83,7 +87,7 @@ class Directory:
     def __init__(self, reference: Side) -> None:
         self._reference = reference
         refuse_repeated_sides(reference)
-        refuse_repeated_ids(reference, np.flatnonzero(reference.where(lambda tier: not tier.one_word_each)))
+        refuse_repeated_ids(reference)
 
     @cached_property
     def rows_by_id(self) -> dict[str, int]:

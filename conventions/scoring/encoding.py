@@ -58,10 +58,10 @@ class Encoded:
 class Encoder:
     """Gives one numbering to the words of all the sides that are to be aligned."""
 
-    def __init__(self, style: Style, glm: Glm | None = None, jobs: int = 1) -> None:
+    def __init__(self, style: Style, glm: Glm | None = None) -> None:
         # Whatever a style writes for training, in scoring case means nothing and events are not words.
         self._style = style._replace(case="upper", events="drop", unintelligible="")
-        self.ids, self._jobs = WordIds(), jobs
+        self.ids = WordIds()
         self._filter = cache(glm.filter) if glm else None
 
     def encode(self, side: Side, role: Role) -> Encoded:
@@ -78,7 +78,7 @@ class Encoder:
                 Normalizer(self._style, convention, role == "ref", readings=True),
             )
             normalizers.append((first, normalizer))
-            tokens, rows = split_texts(_glued(texts[first : spans[-1].stop], normalizer), self._jobs)
+            tokens, rows = split_texts(_glued(texts[first : spans[-1].stop], normalizer))
             outputs = [
                 normalizer[token] if token.isprintable() else _words_of(token, normalizer) for token in tokens
             ]
@@ -90,9 +90,7 @@ class Encoder:
                 problems.setdefault(first + row, {}).update(refusals[token])
 
             if self._filter:
-                outputs, rows = split_texts(
-                    _filtered(outputs, rows, self._filter(format.name, role)), self._jobs
-                )
+                outputs, rows = split_texts(_filtered(outputs, rows, self._filter(format.name, role)))
             parts.append(rows.expanded(self._numbered(outputs, split=not self._filter)))
         words = Ragged.stacked(parts)
         for row in np.flatnonzero(

@@ -9,7 +9,15 @@ from conventions.errors import ContentError, ReadError
 from conventions.parallel import usable_cores
 from conventions.scoring.side import Side
 from conventions.settings.config import Config
-from conventions.settings.workspace import Options, PathName, Paths, Transcript, Workspace, as_paths
+from conventions.settings.workspace import (
+    Convention,
+    Options,
+    PathName,
+    Paths,
+    Transcript,
+    Workspace,
+    as_paths,
+)
 
 
 def thread_count(options: Options) -> int:
@@ -27,6 +35,17 @@ def read_reference(workspace: Workspace, paths: Paths) -> Side:
 class _Outsiders(Workspace):
     """For files from elsewhere, which a project's settings for its own transcripts do not describe."""
 
+    def __init__(self, options: Options, fallback: str, home: Workspace) -> None:
+        super().__init__(options, fallback=fallback)
+        self._home = home
+
+    def convention_in(self, folder: PathName = ".", implied: str | None = None) -> Convention:
+        # Where the reference would get the same convention, sharing it saves parsing each token twice.
+        chosen = "convention" in self.options | self._home.options
+        if implied and not chosen and not self._home.config_in(os.path.abspath(folder)).convention:
+            return self._home.convention_in(folder, implied)
+        return super().convention_in(folder, implied)
+
     def _config_in(self, folder: str) -> Config:
         config = super()._config_in(folder)
         config.format, config.convention, config.exclude = "", None, ()
@@ -39,13 +58,13 @@ class Others:
 
     def __init__(
         self,
-        options: Options,
+        home: Workspace,
         format: str | None,
         convention: PathName | None,
         fallback: str,
         format_flag: str,
     ) -> None:
-        own = options.copy()
+        own = home.options.copy()
         own.pop("convention", None)
         shared_format = own.pop("format", None)
         if convention is not None:
@@ -53,9 +72,9 @@ class Others:
         if format is not None:
             own["format"] = format
         self._format_flag = format_flag
-        self._named = self._unnamed = _Outsiders(own, fallback=fallback)
+        self._named = self._unnamed = _Outsiders(own, fallback, home)
         if shared_format and not format:
-            self._unnamed = _Outsiders(own | {"format": shared_format}, fallback=fallback)
+            self._unnamed = _Outsiders(own | {"format": shared_format}, fallback, home)
 
     def open(self, path: str) -> Transcript:
         workspace = self._named if self._named.chooser.by_name(os.path.basename(path)) else self._unnamed

@@ -10,6 +10,7 @@ from conventions.model.transcript import Tier
 from conventions.scoring.directory import (
     Directory,
     folded,
+    has_utterance_ids,
     may_be_one_recording,
     names_for,
     refuse_repeated_ids,
@@ -63,14 +64,13 @@ class Pairing:
             found = directory.tiers_for(tier) if tier.timed and timed else []
             if found and all(_has_segments(self._ours.tiers[each]) for each in found):
                 by_time[tuple(found)].append(number)
-            elif tier.has_ids and not tier.one_word_each:
+            elif has_utterance_ids(tier):
                 by_id.add(tier)
             elif (rows := self._rows_named(tier, directory)) is not None:
                 whole[tuple(rows.tolist())].append(number)
 
         if by_time or (by_id and theirs.ids != self._ours.ids):
-            has_ids = theirs.where(lambda tier: tier.has_ids and not tier.one_word_each)
-            refuse_repeated_ids(theirs, np.flatnonzero(has_ids))
+            refuse_repeated_ids(theirs)
         if by_id:
             self._claim_by_id(np.flatnonzero(theirs.where(by_id.__contains__)), directory)
         for tiers, numbers in by_time.items():

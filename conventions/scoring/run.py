@@ -45,7 +45,7 @@ def score(
     if characters and homophones:
         raise ConfigError("homophones are words, so they cannot be combined with scoring by characters")
     workspace, jobs = Workspace(options), thread_count(options)
-    others = Others(options, hyp_format, hyp_convention, HYPOTHESIS_CONVENTION, "--hyp-format")
+    others = Others(workspace, hyp_format, hyp_convention, HYPOTHESIS_CONVENTION, "--hyp-format")
     ours = read_reference(workspace, reference)
     first = ours.transcripts[0]
     encoding = first.reading.encoding
@@ -54,7 +54,7 @@ def score(
     pairs += read_homophones(Path(homophones), encoding, chosen.apostrophe) if homophones else []
     lexicon = first.convention.lexicon if first.convention.definition.lexicons and not characters else None
 
-    encoder = Encoder(chosen, read_glm(glm, encoding) if glm else None, jobs)
+    encoder = Encoder(chosen, read_glm(glm, encoding) if glm else None)
     directory, encoded = Directory(ours), encoder.encode(ours, "ref")
     systems, warnings = {}, ours.notes()
     for name, files in others.systems(hypotheses):
