@@ -69,7 +69,11 @@ def disagreements(system: SystemScore, ours: Origins, theirs: Origins) -> Iterat
         for run in re.finditer("[^C]+", "".join(step.edit for step in steps)):
             first, stop = run.span()
             down, across = (_nearest(placed, first, stop, side) for side in (1, 2))
-            start, end = _times(ours, down) or _times(theirs, across) or (heading.start, heading.end)
+            here, there = _times(ours, down), _times(theirs, across)
+            # Words added in a pause may be far from their neighbours in the reference.
+            if here and there and set(run[0]) == {"I"} and (there[1] <= here[0] or here[1] <= there[0]):
+                here = there
+            start, end = here or there or (heading.start, heading.end)
             yield Disagreement(
                 heading.id,
                 heading.speaker,

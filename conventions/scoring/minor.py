@@ -14,7 +14,7 @@ from conventions.scoring.equivalents import HESITATION, HESITATIONS
 from conventions.scoring.vocabulary import is_fragment, is_optional
 
 _SAME_SOUNDS = [
-    [HESITATION, *HESITATIONS],
+    [HESITATION, *HESITATIONS, "HUM"],
     ["%BCACK", "UH-HUH", "UM-HUM", "UH-HUM", "UM-HMM", "UM-HM", "MM-HMM", "MM-HM", "MHM", "MMHM", "UHHUH"],
     ["%BCNACK", "HUH-UH", "HUM-UM", "UH-UH", "UM-UM", "MM-MM", "NUH-UH"],
     ["OKAY", "OK", "O.K."],
@@ -22,7 +22,7 @@ _SAME_SOUNDS = [
     ["OOH", "OO"],
     ["YEAH", "YEA", "YEH"],
     ["YEP", "YUP"],
-    ["BECAUSE", "'CAUSE", "CUZ"],
+    ["BECAUSE", "'CAUSE", "CAUSE", "CUZ"],
     ["TILL", "TIL", "'TIL"],
     ["THEM", "'EM"],
 ]

@@ -77,6 +77,13 @@ def test_other_segments_change_no_word_count_and_score_as_boundaries(compared):
     assert compared(reference, other, tolerance=0.25).boundaries.matched == 3
 
 
+def test_words_added_in_a_pause_keep_their_own_time(compared):
+    reference = isip((2, "one"), (20, "[silence]"), (22, "two"))
+    other = isip((2, "one"), (9, "[silence]"), (11, "yes"), (20, "[silence]"), (22, "two"))
+    [found] = compared(reference, other).disagreements
+    assert (found.other, found.start, found.end) == ("YES", 9_000_000, 11_000_000)
+
+
 def test_word_times_place_a_disagreement(compared, write):
     tokens = ["[silence]", "part-time", "[noise]", "it's", "work", "[silence]"]
     write(
