@@ -3,18 +3,14 @@
 python -m benchmarks.scoring [DATA] [--runs N]
 """
 
-import argparse
-import os
 import random
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import conventions
-
-CONVENTIONS = [sys.executable, "-m", "conventions"]
+from benchmarks.measure import CONVENTIONS, Command, arguments, race
 
 # Each peer gets the least that a user could write: read both files, pair by id, print the rate.
 READ_PAIRS = """
@@ -31,30 +27,6 @@ PEERS = {
     "print(sum(edit_distance(r.split(), h.split(), True)['total'] for r, h in zip(references, hypotheses)))",
     "werx": "import werx; print(werx.wer(references, hypotheses))",
 }
-
-# A process inherits the peak memory of its parent, so a small one starts each command and reports on it.
-LAUNCHER = """
-import os, subprocess, sys, time
-started = time.perf_counter()
-child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
-_, status, usage = os.wait4(child.pid, 0)
-print(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
-sys.exit(bool(status))
-"""
-
-
-def measure(command: list[object], runs: int) -> tuple[float, float, float]:
-    """The wall seconds, processor seconds and peak megabytes of the fastest run."""
-    results = []
-    for _ in range(runs):
-        run = subprocess.run(
-            [sys.executable, "-c", LAUNCHER, *map(str, command)], capture_output=True, text=True
-        )
-        if run.returncode:
-            raise SystemExit(f"{command} failed:\n{run.stderr}")
-        wall, processor, megabytes = map(float, run.stdout.split())
-        results.append((wall, processor, megabytes))
-    return min(results)
 
 
 def misheard(words: list[str], vocabulary: list[str], chance: random.Random) -> list[str]:
@@ -97,49 +69,41 @@ def write_inputs(data: Path, folder: Path) -> None:
     print(f"{len(vocabulary):,} words in {len(utterances):,} utterances")
 
 
-def sclite(reference: Path, hypothesis: Path) -> list[object]:
+def sclite(reference: Path, hypothesis: Path) -> Command:
     ids = ["-i", "rm"] if reference.suffix == ".trn" else []
     files = ["-r", reference, reference.suffix[1:], "-h", hypothesis, hypothesis.suffix[1:]]
     return ["sctk", "sclite", *files, *ids, "-D", "-F", "-o", "sum", "stdout"]
 
 
-def race(title: str, arguments: list[object], peers: dict[str, list[object]], runs: int) -> None:
-    print(f"\n{title}")
-    ours = measure([*CONVENTIONS, "score", *arguments], runs)
-    print("  conventions  {:7.2f} s wall {:7.2f} s CPU {:6.0f} MB".format(*ours))
-    for name, command in peers.items():
-        if not shutil.which(str(command[0])):
-            print(f"  {name:12} not installed")
-            continue
-        theirs = measure(command, 1 if name == "sclite" else runs)
-        figures = "{:7.2f} s wall {:7.2f} s CPU {:6.0f} MB".format(*theirs)
-        print(f"  {name:12} {figures}   ours is {ours[0] / theirs[0]:.2f} of its wall time")
+def compare(title: str, files: list[Path], peers: list[str], runs: int) -> None:
+    commands: dict[str, Command] = {"conventions score": [CONVENTIONS, "score", *files]}
+    commands |= {
+        name: [sys.executable, "-c", READ_PAIRS + PEERS[name], *files] for name in peers if name in PEERS
+    }
+    if "sclite" in peers and shutil.which("sctk"):
+        commands["sclite"] = sclite(*files)
+    costs = race(title, commands, runs)
+    ours = costs.pop("conventions score")
+    for name, theirs in costs.items():
+        print(f"  ours takes {ours.wall / theirs.wall:.2f} of {name}'s wall time")
 
 
-def main(arguments: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=os.environ.get("CONVENTIONS_TEST_DATA"))
-    parser.add_argument("--runs", type=int, default=3)
-    options = parser.parse_args(arguments or [])
-    if options.data is None:
-        parser.error("name the folder that holds switchboard/ and samples/, or set CONVENTIONS_TEST_DATA")
+def main() -> None:
+    options = arguments(__doc__)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write_inputs(options.data, folder)
-
-        def python_peers(*files: Path) -> dict[str, list[object]]:
-            return {name: [sys.executable, "-c", READ_PAIRS + code, *files] for name, code in PEERS.items()}
-
-        trn, timed = (folder / "ref.trn", folder / "hyp.trn"), (folder / "ref.stm", folder / "hyp.ctm")
-        race("By id, 12% errors", [*trn], {"sclite": sclite(*trn), **python_peers(*trn)}, options.runs)
-        race("STM with CTM", [*timed], {"sclite": sclite(*timed)}, options.runs)
-        # sclite crashes on this pair, and kaldialign and werx fill a table of 2.5 billion cells.
-        long = folder / "long-ref.trn", folder / "long-hyp.trn"
-        race("One pair of 50,000 words", [*long], {"jiwer": python_peers(*long)["jiwer"]}, options.runs)
+        for title, files, peers in (
+            ("By id, with 12% errors", ["ref.trn", "hyp.trn"], [*PEERS, "sclite"]),
+            ("STM with CTM", ["ref.stm", "hyp.ctm"], ["sclite"]),
+            # sclite crashes on a pair of over 33,000 words.
+            ("One pair of 50,000 words", ["long-ref.trn", "long-hyp.trn"], ["jiwer"]),
+        ):
+            compare(title, [folder / file for file in files], peers, options.runs)
     for reference in sorted((options.data / "samples/earnings21/reference").iterdir()):
         hypothesis = reference.parent.with_name("hypothesis") / f"{reference.stem}.ctm"
-        race(f"earnings21 call {reference.stem}", [reference, hypothesis], {}, options.runs)
+        compare(f"earnings21 call {reference.stem}", [reference, hypothesis], [], options.runs)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

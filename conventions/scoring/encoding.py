@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import groupby, pairwise
+from itertools import pairwise
 from operator import itemgetter
 
 import numpy as np
@@ -17,10 +17,8 @@ from conventions.normalizing.style import Style
 from conventions.scoring.chunks import split_texts
 from conventions.scoring.ragged import Bools, Ints, Ragged
 from conventions.scoring.side import Side, is_ignored
+from conventions.scoring.tokens import normalized, tokenized
 from conventions.scoring.vocabulary import CLOSE, OPEN, WordIds
-
-# Stands for a space inside a token. No text holds one, since files with zero bytes are refused.
-_GLUE = "\0"
 
 Problems = dict[int, dict[str, str]]
 """For each row that cannot be scored, the pieces of its text that have no meaning, and why."""
@@ -39,7 +37,7 @@ class Encoded:
 
     def words_per_token(self, row: int) -> list[int]:
         normalizer = self.normalizers[bisect_right(self.normalizers, row, key=itemgetter(0)) - 1][1]
-        return [len(split_words(normalizer[token])) for token in self.side[row].tokens]
+        return [len(split_words(words)) for words in normalizer.words(self.side[row].tokens)]
 
     def refuse_problems(self, rows: Ints) -> None:
         """Raise an error naming each place among these rows that cannot be scored."""
@@ -68,34 +66,26 @@ class Encoder:
         texts = side.column(lambda tier: tier.texts)
         parts, normalizers, ignored = [], [], np.zeros(len(side), bool)
         problems: Problems = {}
-        alike = groupby(
-            zip(side.transcripts, side.spans, strict=True), lambda pair: (pair[0].convention, pair[0].format)
-        )
-        for (convention, format), run in alike:
-            spans = [span for _, span in run]
-            first, normalizer = (
-                spans[0].start,
-                Normalizer(self._style, convention, role == "ref", readings=True),
-            )
+        for span, convention, format_name in side.stretches():
+            first, normalizer = span.start, Normalizer(self._style, convention, role == "ref", readings=True)
             normalizers.append((first, normalizer))
-            tokens, rows = split_texts(_glued(texts[first : spans[-1].stop], normalizer))
-            outputs = [
-                normalizer[token] if token.isprintable() else _words_of(token, normalizer) for token in tokens
-            ]
+            tokens, rows = tokenized(texts[span], normalizer)
+            outputs, output_rows = normalized(tokens, rows, normalizer, side, first)
 
-            marks = [number for number, token in enumerate(tokens) if len(token) > 20 and is_ignored(token)]
+            marks = [number for number, token in enumerate(tokens) if is_ignored(token)]
             ignored[[first + row for row, _ in rows.find(marks)]] = True
-            refusals = _refusals(tokens, normalizer)
-            for row, token in rows.find(list(refusals)):
-                problems.setdefault(first + row, {}).update(refusals[token])
+            refused = normalizer.refused
+            for row, number in rows.find([number for number, token in enumerate(tokens) if token in refused]):
+                problems.setdefault(first + row, {})[tokens[number]] = refused[tokens[number]]
 
             if self._filter:
-                outputs, rows = split_texts(_filtered(outputs, rows, self._filter(format.name, role)))
-            parts.append(rows.expanded(self._numbered(outputs, split=not self._filter)))
+                outputs, output_rows = split_texts(
+                    _filtered(outputs, output_rows, self._filter(format_name, role))
+                )
+            parts.append(output_rows.expanded(self._numbered(outputs, split=not self._filter)))
         words = Ragged.stacked(parts)
-        for row in np.flatnonzero(
-            words.count(words.values == OPEN) != words.count(words.values == CLOSE)
-        ).tolist():
+        unpaired = words.count(words.values == OPEN) != words.count(words.values == CLOSE)
+        for row in np.flatnonzero(unpaired).tolist():
             problems.setdefault(row, {"{": "the braces of this alternation do not pair up"})
         return Encoded(side, words, ignored, problems, normalizers)
 
@@ -107,47 +97,6 @@ class Encoder:
             return [ids[without_tag(word) if verbatim else word] for word in words]
 
         return Ragged.from_lists([(ids[text],) if text.isalpha() else numbers(text) for text in outputs])
-
-
-def _glued(texts: list[str], normalizer: Normalizer) -> list[str]:
-    """The texts, with no space inside a token."""
-    markup = normalizer.convention.forms.markup
-    verbatim = normalizer.style.verbatim
-    if markup.splits_at_spaces and not verbatim:
-        return texts
-    joiners = "{" if verbatim else markup.joiners
-
-    def glue(text: str) -> str:
-        # Unparsed, a slash's meaning depends on the braces round it, so such a text is one token.
-        tokens = [text] if verbatim else markup.split(text)
-        return " ".join([_GLUE.join(token.split()) for token in tokens])
-
-    if not joiners:
-        return list(map(glue, texts))
-    everything = "".join(texts)
-    present = [joiner for joiner in joiners if joiner in everything]
-    rows = {row for joiner in present for row, text in enumerate(texts) if joiner in text}
-    texts = texts.copy()
-    for row in rows:
-        texts[row] = glue(texts[row])
-    return texts
-
-
-def _tokens_of(chunk: str) -> list[str]:
-    """A chunk is one token, unless it holds a tab or some other blank."""
-    return [token.replace(_GLUE, " ") for token in chunk.split()]
-
-
-def _words_of(chunk: str, normalizer: Normalizer) -> str:
-    return " ".join(filter(None, map(normalizer.__getitem__, _tokens_of(chunk))))
-
-
-def _refusals(chunks: list[str], normalizer: Normalizer) -> dict[int, dict[str, str]]:
-    refused = normalizer.refused
-    found = (
-        ({t: refused[t] for t in _tokens_of(chunk) if t in refused} for chunk in chunks) if refused else ()
-    )
-    return {number: reasons for number, reasons in enumerate(found) if reasons}
 
 
 def _filtered(outputs: list[str], rows: Ragged, glm_filter: Callable[[str], str]) -> list[str]:

@@ -1,8 +1,9 @@
 """All the rows of a reference or of one hypothesis, as columns in the order of their files."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import TypeVar
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from conventions.model.transcript import Tier, Utterance
 from conventions.scoring.ragged import Bools, Ints, bounds_of
 from conventions.scoring.timing import time_order
-from conventions.settings.workspace import Transcript
+from conventions.settings.workspace import Convention, Transcript
 
 Value = TypeVar("Value")
 
@@ -40,16 +41,15 @@ class Side:
         # Row `n` is number `_stacked[n]` of the tiers laid end to end.
         self._stacked: Ints = np.arange(self._bounds[-1])
         self._interleaved = False
-        self.spans: list[slice] = []
-        """The rows of each transcript."""
+        self._spans: list[slice] = []
         first_tier = 0
         for document in (each.document for each in transcripts):
             bounds = self._bounds[first_tier : first_tier + len(document.tiers) + 1]
-            self.spans.append(slice(int(bounds[0]), int(bounds[-1])))
+            self._spans.append(slice(int(bounds[0]), int(bounds[-1])))
             first_tier += len(document.tiers)
             if document.order:
                 order = np.fromiter(chain.from_iterable(document.order), np.intp)
-                self._stacked[self.spans[-1]] = bounds[order[::2]] + order[1::2]
+                self._stacked[self._spans[-1]] = bounds[order[::2]] + order[1::2]
                 self._interleaved = True
 
     def __len__(self) -> int:
@@ -58,6 +58,13 @@ class Side:
     def __getitem__(self, row: int) -> Utterance:
         tier = self.tier_of[row]
         return Utterance(self.tiers[tier], int(self._stacked[row] - self._bounds[tier]))
+
+    def stretches(self) -> Iterator[tuple[slice, Convention, str]]:
+        """The rows of each run of files that share a convention and a format."""
+        setups = [(each.convention, each.format.name) for each in self.transcripts]
+        for (convention, format_name), run in groupby(zip(setups, self._spans, strict=True), itemgetter(0)):
+            spans = [span for _, span in run]
+            yield slice(spans[0].start, spans[-1].stop), convention, format_name
 
     def column(self, of_tier: Callable[[Tier], Sequence[Value]]) -> list[Value]:
         values: list[Value] = []
@@ -104,4 +111,4 @@ class Side:
         return f"{source.path}:{source.position(utterance.place.record[0])[0]}"
 
     def notes(self) -> list[str]:
-        return [note for each in self.transcripts for note in each.document.notes]
+        return list(dict.fromkeys(note for each in self.transcripts for note in each.document.notes))

@@ -35,6 +35,7 @@ def pair(write):
         ("one oh one", "101", "snor", 3),
         ("nineteen eighty three", "1983", "snor", 3),
         ("1983", "one thousand nine hundred eighty three", "snor", 6),
+        ("five million dollars and saint paul", "$5 million and St. Paul", "snor", 6),
         ("uh a part-time job", "ah a part time job", "hub5", 5),
         ("[noise] sure", "sure", "snor", 1),
         ("[noise] sure", "<unk> sure", "kaldi", 1),
@@ -170,6 +171,11 @@ def test_words_pair_by_time_in_any_order(write):
     assert edits(backwards, write("hyp.ctm", "\n".join(CTM))) == ["D", "CS", "CC"]
 
 
+def test_an_amount_is_read_with_the_word_after_it_in_time(write):
+    reference = write("ref.stm", "c A ann 0 9 five point two million dollars\n")
+    assert total(reference, write("hyp.ctm", "c A 2 1 million\nc A 1 1 $5.2\n")).wer == 0
+
+
 def test_labels_and_speakers(write):
     [system] = conventions.score(write("ref.stm", STM), write("hyp.ctm", "\n".join(CTM))).systems
     assert {name: counts.wer for name, counts in system.labels.items()} == {"F": 0.25, "M": 1, "O": 0.4}
@@ -291,9 +297,8 @@ def test_control_codes_do_not_reach_the_terminal(cli, write):
     assert report.replace("\n", "").isprintable()
 
 
-@pytest.mark.parametrize(("call", "most"), [("4386541", 0.2)])
-def test_a_written_reference_against_timed_words(data, call, most):
+def test_a_written_reference_against_timed_words(data):
     folder = data / "samples/earnings21"
-    counts = total(folder / f"reference/{call}.txt", folder / f"hypothesis/{call}.ctm")
+    counts = total(folder / "reference/4386541.txt", folder / "hypothesis/4386541.ctm")
     assert counts.utterances == 1
-    assert 0.05 < counts.wer < most
+    assert 0.05 < counts.wer < 0.2
