@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from conventions.audio.segmenting import Segment as Segment
+    from conventions.audio.segmenting import segment as segment
     from conventions.checking.accepting import write_baseline as write_baseline
     from conventions.checking.pages import explain as explain
     from conventions.checking.pages import rules as rules
@@ -33,6 +35,7 @@ else:
     # Each name is imported on first use, so that no job pays for another's libraries.
     _MODULES = {
         "checking.accepting": "write_baseline",
+        "audio.segmenting": "Segment segment",
         "checking.pages": "explain rules",
         "checking.run": "check check_text fix fix_text",
         "corpus.missing_words": "missing_words",

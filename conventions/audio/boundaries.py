@@ -24,12 +24,13 @@ Costs = NDArray[np.float64]
 _CUT = 0.5
 _PER_DB = 0.15
 _PER_SECOND_OF_PAUSE = 3.0
+_NOT_QUIET = 8.0
 _SHORT_BUFFER = 20.0
 _LONG_BUFFER = 60.0
 _TOO_LONG = 1e5
 
 _FLUTTER = 4.0  # dB over the floor that cost nothing
-_SURROUNDINGS = 5  # frames on either side whose noise counts
+_SURROUNDINGS = 15  # frames on either side whose noise counts: the gaps inside a phrase are shorter
 _NEAR_SPEECH = 100  # frames; farther into a pause, one time in ten is choice enough
 
 
@@ -93,6 +94,7 @@ def _candidates(
     )
     surroundings = spread(levels, _SURROUNDINGS, _SURROUNDINGS)[allowed]
     times, noise = times[allowed], _PER_DB * np.clip(surroundings - _FLUTTER, 0, 30).astype(np.float64)
+    noise += _NOT_QUIET * ~track.channel.quiet[span][allowed]
     if first:
         times, noise = np.append(0, times), np.append(0.0, noise)
     if last:

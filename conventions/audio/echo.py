@@ -16,8 +16,9 @@ _AUDIBLE = 6.0  # dB over this channel's floor
 _MOST_EVIDENCE = 1500
 _LEAST_EVIDENCE = 20
 _LEAST_LOSS = 3.0  # dB: a sound as loud as its supposed source is no echo
-_MARGIN = 6.0  # dB: an echo path treats some frequencies better than others
-_LEAD, _TAIL = 2, 8  # frames by which an echo is smeared
+_MARGIN = 5.0  # dB: an echo path treats some frequencies better than others
+_TAIL = 12  # frames for which an echo lingers
+_DECAY = 1.5  # dB a frame, as in an ordinary room
 
 
 def echo_frames(levels: Levels, floor: float, source: Levels, source_floor: float) -> NDArray[np.bool_]:
@@ -25,7 +26,10 @@ def echo_frames(levels: Levels, floor: float, source: Levels, source_floor: floa
     echoed = np.zeros(len(levels), bool)
     if path := _echo_path(levels, floor, source, source_floor):
         delay, gain = path
-        ceiling = spread(source[: len(source) - delay], _TAIL, _LEAD)
+        sent = source[: len(source) - delay]
+        ceiling = spread(sent, 1, 1)  # the delay is no whole number of frames
+        for late in range(2, _TAIL):
+            np.maximum(ceiling[late:], sent[:-late] - _DECAY * late, out=ceiling[late:])
         ceiling += min(gain + _MARGIN, 0)
         np.less(levels[delay:], ceiling, out=echoed[delay:])
     return echoed

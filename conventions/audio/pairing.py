@@ -10,9 +10,9 @@ from conventions.audio.library import SUFFIXES, Library, name_key
 from conventions.errors import ConfigError, ReadError
 from conventions.model.transcript import Document, Tier
 
-_SIDE_IN_NAME = re.compile(r"(.+?)(?:[-_]|(?<=\d))([AB])", re.IGNORECASE)
+_SIDE_IN_NAME = re.compile(r"(.+?)(?:[-_]|(?<=\d))([AB]|ch\d\d?)", re.IGNORECASE)
 _OTHER_SIDE = {"a": "b", "b": "a", "1": "2", "2": "1"}
-_CHANNELS = {"a": 0, "b": 1, "left": 0, "right": 1, "l": 0, "r": 1}
+_CHANNELS = {"a": 0, "b": 1, "left": 0, "right": 1}
 
 
 class Pairing(NamedTuple):
@@ -26,10 +26,16 @@ class Pairing(NamedTuple):
 
 
 def channel_index(label: str, first_number: int = 1) -> int | None:
-    """What `B`, `2` and `right` have in common."""
-    if re.fullmatch(r"[0-9]{1,2}", label):
-        return max(0, int(label) - first_number)
+    """What `B`, `2`, `ch2` and `right` have in common."""
+    if numbered := re.fullmatch(r"(?:ch)?([0-9]{1,2})", label.lower()):
+        return max(0, int(numbered[1]) - first_number)
     return _CHANNELS.get(label.lower())
+
+
+def split_side(name: str) -> tuple[str, str]:
+    """`sw2001` and `A` from `sw2001A` or `sw2001-A`. The side is empty if the name gives none."""
+    named = _SIDE_IN_NAME.fullmatch(name)
+    return (named[1], named[2]) if named else (name, "")
 
 
 class AudioFinder:
@@ -98,11 +104,13 @@ class AudioFinder:
 
 def _recording_and_side(tier: Tier) -> tuple[str, str]:
     recording = tier.recording or tier.source.path.stem
-    named = _SIDE_IN_NAME.fullmatch(recording)
-    if named and tier.channel.lower() in ("", named[2].lower()):
-        return named[1], named[2]
+    call, side = split_side(recording)
+    if side and tier.channel.lower() in ("", side.lower()):
+        return call, side
     # A tier called `1` may be no more than Praat's first.
-    return recording, tier.channel or (tier.name if tier.name.lower() in _CHANNELS else "")
+    return recording, tier.channel or (
+        tier.name if not tier.name.isdigit() and channel_index(tier.name) is not None else ""
+    )
 
 
 def _is_numbered_alike(one: str, other: str) -> bool:

@@ -16,7 +16,7 @@ _LOUD_RANGE = 18.0  # dB under the channel's usual speech; breaths and smacks ar
 _SOUND_RANGE = 40.0  # dB under it; no part of a word is softer
 _SYLLABLE = 5  # frames: a click is shorter
 _FLICKER = 2  # frames
-_SOFT_EDGE = 25  # frames of softer sound that may belong to a word: a fricative, a fading vowel
+_SOFT_EDGE = 30  # frames of softer sound that may belong to a word: a fricative, a fading vowel
 _CLOSURE = 8  # frames of quiet before the burst of a final stop
 _PAUSE = 20  # frames: no boundary fits in a shorter pause
 

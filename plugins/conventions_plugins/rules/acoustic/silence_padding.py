@@ -84,7 +84,8 @@ class SilencePadding(AudioRule):
         if audio:
             earliest, latest = sorted((edge + step * limits.min_buffer, edge + step * longest))
             better = audio.nearest_quiet(edge + step * limits.buffer, earliest, latest, limits.least_buffer)
-            if better is None and buffer >= limits.least_buffer:
+            is_noisy = better is None and not audio.speech.between(earliest, latest)
+            if is_noisy and buffer >= limits.least_buffer:
                 return None
 
         limit = least if buffer < least else limits.max_buffer

@@ -28,7 +28,7 @@ class SpeechInSilence(AudioRule):
     """
 
     name = "speech-in-silence"
-    min_seconds = option(0.2, "For how long one sound must be as loud as speech.")
+    min_seconds = option(0.15, "For how long one sound must be as loud as speech.")
 
     def check(self, tier: Tier, audio: "Track") -> Iterator[Flag]:
         least, hint = microseconds(self.min_seconds), None
