@@ -1,10 +1,5 @@
-"""What the acoustic rules cost beside a bare decode, and the memory that ten hours take.
+"""What the acoustic rules cost beside a bare decode, and the memory that ten hours take."""
 
-python -m benchmarks.audio
-"""
-
-import subprocess
-import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -15,25 +10,18 @@ import soundfile
 
 import conventions
 from benchmarks.audio_calls import RATE, build_call, write_call
+from benchmarks.measure import CONVENTIONS, arguments, measure
 from conventions.audio.synthetic import voice
 
 ACOUSTIC = ["audio-length", "boundary-energy", "silence-padding", "silent-utterance", "speech-in-silence"]
 CODINGS = {"sph": "ULAW", "wav": "PCM_16", "flac": "PCM_16"}
-CALLS, SECONDS, ROUNDS = 24, 360, 5
-
-# A child's own peak: getrusage would report its parent's, which it inherits.
-_PEAK = """
-import sys
-from conventions.cli.main import main
-main(sys.argv[1:])
-print(next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1])
-"""
+CALLS, SECONDS = 48, 360
 
 
-def least_times(*jobs: Callable[[], object]) -> list[float]:
+def least_times(runs: int, *jobs: Callable[[], object]) -> list[float]:
     """Each job's best CPU time, from rounds in which they take turns."""
     best = [float("inf")] * len(jobs)
-    for _ in range(ROUNDS):
+    for _ in range(runs):
         for index, job in enumerate(jobs):
             start = time.process_time()
             job()
@@ -41,7 +29,7 @@ def least_times(*jobs: Callable[[], object]) -> list[float]:
     return best
 
 
-def compare_with_decoding(folder: Path, call: Path, suffix: str) -> None:
+def compare_with_decoding(folder: Path, call: Path, suffix: str, runs: int) -> None:
     folder.mkdir()
     files = [folder / f"sw{2001 + number}.{suffix}" for number in range(CALLS)]
     samples, _ = soundfile.read(call)
@@ -56,12 +44,13 @@ def compare_with_decoding(folder: Path, call: Path, suffix: str) -> None:
             soundfile.read(path, dtype=dtype)
 
     floats, integers, rules = least_times(
+        runs,
         lambda: decode("float64"),
         lambda: decode("int16"),
         lambda: conventions.check(folder, audio=folder, select=ACOUSTIC),
     )
     print(
-        f"{suffix} ({CODINGS[suffix]}): the acoustic rules take {rules:.2f} s, {rules / floats:.2f} times "
+        f"  {suffix} ({CODINGS[suffix]}): the acoustic rules take {rules:.2f} s, {rules / floats:.2f} times "
         f"soundfile.read ({rules / integers:.2f} times a read of bare 16-bit integers)"
     )
 
@@ -76,22 +65,21 @@ def ten_hours(folder: Path, call: Path) -> None:
         ["segment", audio, "-o", output],
         ["check", output, "--audio", audio, "--select", ",".join(ACOUSTIC), "--statistics"],
     ):
-        start = time.monotonic()
-        result = subprocess.run([sys.executable, "-c", _PEAK, *command], capture_output=True, check=True)
-        megabytes = int(result.stdout.split()[-1]) * 1024 / 1e6
-        print(f"{command[0]} on 10 hours, two sides: {megabytes:.0f} MB, {time.monotonic() - start:.1f} s")
+        cost = measure([CONVENTIONS, *command])
+        print(f"  {command[0]} on 10 hours, two sides: {cost.megabytes:.0f} MB, {cost.wall:.1f} s")
 
 
 def main() -> None:
+    runs = arguments(__doc__).runs
     lengths = np.linspace(0.4, 3, 12).round(2)
     phrases = [voice(length, [(0, length)], seed=seed) for seed, length in enumerate(lengths)]
     with TemporaryDirectory() as name:
         folder = Path(name)
         call = folder / "call.wav"
         write_call(call, build_call(phrases, seed=1, noise_level=-60, seconds=SECONDS))
-        print(f"{CALLS} two-sided calls of {SECONDS} s at {RATE} Hz, with echo; CPU time, best of {ROUNDS}")
+        print(f"\n{CALLS} two-sided calls of {SECONDS} s at {RATE} Hz, with echo; CPU time, best of {runs}")
         for suffix in CODINGS:
-            compare_with_decoding(folder / suffix, call, suffix)
+            compare_with_decoding(folder / suffix, call, suffix, runs)
         ten_hours(folder, call)
 
 

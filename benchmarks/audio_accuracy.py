@@ -1,11 +1,12 @@
-"""The accuracy figures of docs/audio.md: python -m benchmarks.audio_accuracy SAMPLES_FOLDER
+"""The accuracy figures of docs/audio.md: python -m benchmarks.audio_accuracy DATA
 
 Everything is judged through `conventions.check` and `conventions.segment`, against a truth that comes
 from the samples themselves and from how each call was built, never from the product's energy profile.
 """
 
-import sys
 from collections import Counter
+from collections.abc import Iterable
+from itertools import chain, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,6 +16,7 @@ import soundfile
 import conventions
 from benchmarks import audio_calls
 from benchmarks.audio_calls import NOISE_LEVELS, RATE, Side, level
+from benchmarks.measure import arguments
 
 LOUD, QUIET = 30, 6  # dB over the floor
 HELD_OUT_SEEDS = range(1000, 1012)
@@ -29,26 +31,25 @@ RULES = [
 REAL_NOISE = {"bank-agent": (7.84, 7.92), "bank-caller": (0.5, 12.0), "sample": (4.5, 5.5)}
 
 
-def flagged_times(audio: Path, side: str, times: list[float]) -> set[float]:
-    """Those of `times` that `boundary-energy` flags when each is a boundary."""
-    edges = [0.0, *sorted(set(times)), soundfile.info(audio).duration]
-    rows = [f"call1{side}-{n:05} {edges[n]:.6f} {edges[n + 1]:.6f} [noise]" for n in range(len(edges) - 1)]
+def check_rows(audio: Path, side: str, rows: Iterable[tuple[float, float, str]], rule: str) -> list:
+    lines = [f"call1{side}-{n:05} {start:.6f} {end:.6f} {text}" for n, (start, end, text) in enumerate(rows)]
     with TemporaryDirectory() as folder:
         transcript = Path(folder, f"call1{side}-trans.text")
-        transcript.write_text("\n".join(rows))
-        findings = conventions.check(transcript, audio=audio, select=["boundary-energy"])
-    return {finding.end for finding in findings}
+        transcript.write_text("\n".join(lines))
+        return conventions.check(transcript, audio=audio, select=[rule])
 
 
 def count_flags(counts: Counter, audio: Path, side: str, placed: dict[float, str]) -> None:
-    flagged = flagged_times(audio, side, list(placed))
+    """Make each of `placed` a boundary, and count by its kind those that are flagged."""
+    rows = [(*span, "[noise]") for span in pairwise([0, *sorted(placed), soundfile.info(audio).duration])]
+    flagged = {finding.end for finding in check_rows(audio, side, rows, "boundary-energy")}
     for time, kind in placed.items():
         counts[kind, "placed"] += 1
         counts[kind, "flagged"] += time in flagged
 
 
 def place_boundaries(samples: np.ndarray, rate: int, floor: float, places: np.ndarray) -> dict[int, bool]:
-    """Of `places`, those in a sound (True: the 10 ms around it are loud) and in quiet (False: the 50 ms are)."""
+    """Those of `places` whose 10 ms are loud (True), or whose 50 ms are quiet (False)."""
     near, around = rate // 200, rate // 40
     placed = {}
     for place in places[(places > 2 * around) & (places < len(samples) - 2 * around)].tolist():
@@ -76,30 +77,14 @@ def count_segments(counts: Counter, audio: Path, phrases: list[list[tuple[float,
 
 
 def count_echo(counts: Counter, audio: Path, sides: list[Side]) -> None:
-    """Mark all but each side's own sounds as silence, so that any finding there is the echo's."""
+    """Mark as silence all but a side's own sounds, where only echo can be found; then each of its phrases."""
     for name, side in zip("AB", sides, strict=True):
         own = sorted([*side.phrases, *(noise[1:] for noise in side.noises)])
-        edges = [0, *(time for span in own for time in span), len(side.sound)]
-        rows = [
-            f"call1{name}-{n:05} {edges[n] / RATE:.6f} {edges[n + 1] / RATE:.6f} {('[silence]', 'word')[n % 2]}"
-            for n in range(len(edges) - 1)
-        ]
-        transcript = audio.with_name(f"call1{name}-trans.text")
-        transcript.write_text("\n".join(rows))
+        between = np.reshape([0, *chain(*own), len(side.sound)], (-1, 2))
         counts["echo", "phrases echoed"] += len(side.phrases)
-        counts["echo", "taken for speech"] += len(
-            conventions.check(transcript, audio=audio, select=["speech-in-silence"])
-        )
-
-        # And the other way round: each phrase of its own is a silence, which should be found.
-        rows = [
-            f"call1{name}-{n:05} {a / RATE:.6f} {b / RATE:.6f} [silence]"
-            for n, (a, b) in enumerate(side.phrases)
-        ]
-        transcript.write_text("\n".join(rows))
-        counts["echo", "own phrases found"] += len(
-            conventions.check(transcript, audio=audio, select=["speech-in-silence"])
-        )
+        for what, spans in (("taken for speech", between), ("own phrases found", side.phrases)):
+            rows = [(start / RATE, end / RATE, "[silence]") for start, end in spans]
+            counts["echo", what] += len(check_rows(audio, name, rows, "speech-in-silence"))
 
 
 def real_calls(samples: Path) -> Counter:
@@ -167,7 +152,8 @@ def _show(title: str, counts: Counter) -> None:
         )
 
 
-def main(samples: Path) -> None:
+def main() -> None:
+    samples = arguments(__doc__).data / "samples"
     _show("real calls", real_calls(samples))
     for noise_level in NOISE_LEVELS:
         counts = built_calls(samples, noise_level, HELD_OUT_SEEDS, audio_calls.HELD_OUT_VOICES)
@@ -175,4 +161,4 @@ def main(samples: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

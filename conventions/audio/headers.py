@@ -10,6 +10,7 @@ from conventions.errors import ReadError
 
 _SPHERE_MARK = b"NIST_1A"
 _MAX_SPHERE_HEADER = 1 << 16
+_AS_ASCII = bytes(range(128)).ljust(256, b"?")
 _MAX_OGG_PAGE = 1 << 16
 _UNKNOWN_LENGTH = (1 << 63) - 1
 
@@ -26,7 +27,7 @@ def sphere_header(path: Path) -> desphere.SphereHeader | None:
     if not head.startswith(_SPHERE_MARK):
         return None
     # desphere refuses a header that holds a name such as "José".
-    return desphere.SphereHeader.parse(re.sub(rb"[\x80-\xff]", b"?", head))
+    return desphere.SphereHeader.parse(head.translate(_AS_ASCII))
 
 
 def check_container(path: Path, file: soundfile.SoundFile) -> None:

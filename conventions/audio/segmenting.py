@@ -45,20 +45,20 @@ class _Side(NamedTuple):
 
 
 def segment(
-    audio: PathName,
+    recording: PathName,
     output: PathName | None = None,
     *,
     channel: str | None = None,
     force: bool = False,
     **options: Unpack[Options],
 ) -> list[Segment]:
-    """Utterances that obey the convention and account for all of `audio`, one channel after another.
+    """Utterances that obey the convention and account for all of `recording`, one channel after another.
 
     `output` is a file, whose name gives its format unless `format` does, or a folder for one ISIP file a
     side. One that holds transcribed text is replaced only with `force`. `channel` is `A`, `B` or a number
     from 1.
     """
-    audio, workspace = Path(audio), Workspace(options)
+    audio, workspace = Path(recording), Workspace(options)
     convention = workspace.convention_in(Path(output or audio).parent)
     limits = limits_of(make_rules(convention, workspace.registry))
     progress = options.get("progress", no_progress)

@@ -1,3 +1,5 @@
+import shutil
+import subprocess
 from itertools import pairwise
 
 import pytest
@@ -81,10 +83,11 @@ def test_the_conventions_settings_are_obeyed(tmp_path):
 
 @pytest.mark.parametrize("name", ["sw01001", "my call", "take-2"])
 @pytest.mark.parametrize("channels", [1, 2, 3])
-@pytest.mark.parametrize("output", ["out", "out.txt"])
+@pytest.mark.parametrize("output", ["out", "out.txt", "{}.TextGrid", "{}.eaf", "out.stm"])
 def test_the_output_finds_its_audio_again(tmp_path, name, channels, output):
     sides = [speech(14, [(2 + 4 * side, 4 + 4 * side)], seed=side) for side in range(channels)]
     audio = write(tmp_path / f"audio/{name}.wav", *sides)
+    output = output.format(name)
     conventions.segment(audio, tmp_path / output)
     findings = conventions.check(tmp_path / output, audio=audio.parent, extend_select=RULES)
     assert [each.rule for each in findings] == ["untranscribed"] * channels
@@ -95,6 +98,19 @@ def test_a_file_named_for_a_side_gets_that_side(call, tmp_path):
     path = tmp_path / "sw1001B-ms98-a-trans.text"
     conventions.segment(call, path)
     assert path.read_text().splitlines()[1] == "sw1001B-ms98-a-0002 4.500000 8.500000 [untranscribed]"
+
+
+def test_praat_opens_the_textgrid(call, tmp_path):
+    if not shutil.which("praat"):
+        pytest.skip("Praat is not installed")
+    conventions.segment(call, tmp_path / "out.TextGrid")
+    script = tmp_path / "read.praat"
+    script.write_text(
+        'Read from file: "out.TextGrid"\nend = Get end time\nlabel$ = Get label of interval: 2, 2\n'
+        'start = Get start time of interval: 2, 2\nwriteInfoLine: end, " ", start, " ", label$\n'
+    )
+    said = subprocess.run(["praat", "--run", script], capture_output=True, text=True, check=True).stdout
+    assert said.split() == ["10", "4.5", "[untranscribed]"]
 
 
 def test_one_channel(call, cli):
