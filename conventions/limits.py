@@ -14,3 +14,8 @@ ALTERNATION_DEPTH = 20
 # A browser holds all of a page's data as one string, of half a billion characters at most.
 PAGE_FINDINGS = 250_000
 PAGE_WORDS = 15_000_000
+# Audio. Shorten is decoded whole, and this is over 2 hours of a two-sided call.
+AUDIO_RATES = range(1_000, 768_001)
+AUDIO_CHANNELS = 64
+AUDIO_HOURS = 100
+SHORTEN_SAMPLES = 120_000_000

@@ -14,11 +14,7 @@ from numpy.typing import NDArray
 
 from conventions.audio import headers
 from conventions.errors import ReadError
-
-RATES = range(1_000, 768_001)
-MAX_CHANNELS = 64
-MAX_HOURS = 100
-MAX_SHORTEN_SAMPLES = 250_000_000  # shorten is decoded whole; this is over 4 hours of a two-sided call
+from conventions.limits import AUDIO_CHANNELS, AUDIO_HOURS, AUDIO_RATES, SHORTEN_SAMPLES
 
 _MP3_TRAILER = 2048  # bytes of tags that may follow the audio
 _SIXTEEN_BIT = {"PCM_16", "ULAW", "ALAW"}
@@ -48,8 +44,8 @@ class Decoder:
         length = 0
         while len(block := self._file.read(size, self._dtype, always_2d=True)):
             length += len(block)
-            if length > MAX_HOURS * 3600 * self.rate:
-                raise ReadError(self.path, f"the audio is longer than the limit of {MAX_HOURS} hours")
+            if length > AUDIO_HOURS * 3600 * self.rate:
+                raise ReadError(self.path, f"the audio is longer than the limit of {AUDIO_HOURS} hours")
             yield block
         self._check_length(length)
 
@@ -110,18 +106,18 @@ def open_audio(path: Path) -> Iterator[Decoder]:
 
 def _unshorten(path: Path, header: desphere.SphereHeader) -> io.BytesIO:
     samples = header.sample_count * header.channel_count
-    if samples > MAX_SHORTEN_SAMPLES:
+    if samples > SHORTEN_SAMPLES:
         raise ReadError(
             path,
             f"the header declares {samples:,} samples, and the limit for shorten is "
-            f"{MAX_SHORTEN_SAMPLES:,}; convert the file to WAV or FLAC",
+            f"{SHORTEN_SAMPLES:,}; convert the file to WAV or FLAC",
         )
     return io.BytesIO(desphere.transcode_bytes(path.read_bytes()))
 
 
 def _check_layout(path: Path, file: soundfile.SoundFile) -> None:
-    if file.samplerate not in RATES:
-        limits = f"{RATES[0]:,} to {RATES[-1]:,} Hz"
+    if file.samplerate not in AUDIO_RATES:
+        limits = f"{AUDIO_RATES[0]:,} to {AUDIO_RATES[-1]:,} Hz"
         raise ReadError(path, f"the header gives a sample rate of {file.samplerate:,} Hz, outside {limits}")
-    if file.channels > MAX_CHANNELS:
-        raise ReadError(path, f"the header gives {file.channels} channels, over the limit of {MAX_CHANNELS}")
+    if file.channels > AUDIO_CHANNELS:
+        raise ReadError(path, f"the header gives {file.channels} channels; the limit is {AUDIO_CHANNELS}")

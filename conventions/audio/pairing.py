@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from conventions.audio.library import SUFFIXES, Library, name_key
 from conventions.errors import ConfigError, ReadError
@@ -76,7 +77,8 @@ class AudioFinder:
         if link and self._is_folder and link.suffix.lower() in SUFFIXES and link.exists():
             return Pairing(link, channel)
         # A file that another row links to is that row's, though it has the same name.
-        if link and (path := self._find(link.stem, link)) and (path not in links or path.samefile(link)):
+        path = link and (self._find(link.stem, link) or self._find(unquote(link.stem), link))
+        if path and (path == link or path not in links):
             return Pairing(path, channel)
         if side and (path := self._find(f"{recording} {side}", transcript)):
             other = self._find(f"{recording} {_OTHER_SIDE.get(side.lower(), side)}", transcript)

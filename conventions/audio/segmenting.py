@@ -18,12 +18,14 @@ from conventions.model.source import Place, Source
 from conventions.model.time import SECOND, microseconds
 from conventions.model.transcript import Document, Media, Tier
 from conventions.progress import no_progress
+from conventions.reading.format import Format
 from conventions.settings.workspace import Options, PathName, Workspace
 from conventions.terminal import counted
 from conventions.writing import refuse_to_overwrite, write_text
 
-# What is written where the output's name implies no other format.
-_DEFAULT_FORMAT, _DEFAULT_ENDING, _SILENCE = "isip", "-trans.text", "[silence]"
+# The formats that transcribers fill in, and how each spells silence.
+_SILENCE_IN = {"isip": "[silence]", "textgrid": "", "eaf": ""}
+_DEFAULT_FORMAT, _DEFAULT_ENDING = "isip", "-trans.text"
 
 
 class Segment(NamedTuple):
@@ -65,6 +67,7 @@ def segment(
     channels = read_channels(audio, progress=progress)
     sides = _chosen(_sides(audio, len(channels)), channel, audio)
     files = _files(output, sides, audio) if output else {}
+    formats = {path: _format_of(workspace, path) for path in files}
     for path in files:
         refuse_to_overwrite(path, [audio])
         if not force and _holds_work(workspace, path):
@@ -78,9 +81,8 @@ def segment(
         for side in [side for written in files.values() for side in written] or sides
     }
     for path, written in files.items():
-        named = workspace.chooser.by_name(path.name)
-        format = workspace.format(options.get("format", named.name if named else _DEFAULT_FORMAT))
-        silence = _SILENCE if format.name == _DEFAULT_FORMAT else ""
+        format = formats[path]
+        silence = _SILENCE_IN[format.name]
         tiers = [_tier(side, proposed[side.channel], silence, path, audio) for side in written]
         for tier in tiers:
             tier.forms = convention.forms
@@ -131,6 +133,14 @@ def _files(output: PathName, sides: list[_Side], audio: Path) -> dict[Path, list
         return {path: sides}
     (side,) = _chosen(sides, label, audio) if sides[1:] else sides
     return {path: [side._replace(name=name, label=label)]}
+
+
+def _format_of(workspace: Workspace, path: Path) -> Format:
+    named = workspace.chooser.by_name(path.name)
+    name = workspace.options.get("format", named.name if named else _DEFAULT_FORMAT)
+    if name not in _SILENCE_IN or (name != _DEFAULT_FORMAT and named and named.name == _DEFAULT_FORMAT):
+        raise ConfigError(f"{path}: name an ISIP file, a folder for ISIP files, a .TextGrid or an .eaf")
+    return workspace.format(name)
 
 
 def _holds_work(workspace: Workspace, path: Path) -> bool:

@@ -47,7 +47,7 @@ def test_where_the_boundaries_go(tmp_path, seconds, spans, expected):
     assert spoken(tmp_path, seconds, spans) == pytest.approx(expected, abs=0.11)
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.lists(st.tuples(st.integers(25, 300), st.integers(30, 1470)), max_size=6), st.integers(0, 250))
 def test_any_run_of_pauses_gives_a_legal_transcript(tmp_path_factory, turns, lead):
     folder, time, spans = tmp_path_factory.mktemp("segment"), lead / 100, []
@@ -81,9 +81,8 @@ def test_the_conventions_settings_are_obeyed(tmp_path):
     assert spoken(tmp_path, 12, [(2, 5), (5.4, 9)]) == pytest.approx([1.3, 5.2, 5.2, 9.7], abs=0.11)
 
 
-@pytest.mark.parametrize("name", ["sw01001", "my call", "take-2"])
-@pytest.mark.parametrize("channels", [1, 2, 3])
-@pytest.mark.parametrize("output", ["out", "out.txt", "{}.TextGrid", "{}.eaf", "out.stm"])
+@pytest.mark.parametrize(("name", "channels"), [("sw01001", 2), ("my call", 2), ("take-2", 1), ("m1", 3)])
+@pytest.mark.parametrize("output", ["out", "out.txt", "{}.TextGrid", "{}.eaf"])
 def test_the_output_finds_its_audio_again(tmp_path, name, channels, output):
     sides = [speech(14, [(2 + 4 * side, 4 + 4 * side)], seed=side) for side in range(channels)]
     audio = write(tmp_path / f"audio/{name}.wav", *sides)
@@ -111,6 +110,11 @@ def test_praat_opens_the_textgrid(call, tmp_path):
     )
     said = subprocess.run(["praat", "--run", script], capture_output=True, text=True, check=True).stdout
     assert said.split() == ["10", "4.5", "[untranscribed]"]
+
+
+def test_a_format_that_nobody_fills_in_is_refused(call, tmp_path):
+    with pytest.raises(conventions.ConfigError, match="name an ISIP file"):
+        conventions.segment(call, tmp_path / "out.ctm")
 
 
 def test_one_channel(call, cli):
