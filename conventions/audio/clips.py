@@ -1,14 +1,13 @@
 """Short excerpts of a recording, to draw or to play."""
 
 import io
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
-from conventions.audio.decode import open_audio
+from conventions.audio.decode import Decoder
 from conventions.errors import ReadError
 
 
@@ -26,11 +25,10 @@ class Clip(NamedTuple):
         return file.getvalue()
 
 
-def read_clip(path: str | Path, channel: int, start: int, end: int) -> Clip:
+def cut_clip(decoder: Decoder, channel: int, start: int, end: int) -> Clip:
     """The samples of `channel` (from 0) between two times in microseconds, cut to the file's length."""
+    if channel not in range(decoder.channels):
+        raise ReadError(decoder.path, f"the audio has no channel {channel + 1}")
     start = max(0, start)
-    with open_audio(Path(path)) as decoder:
-        if channel not in range(decoder.channels):
-            raise ReadError(path, f"the audio has no channel {channel + 1}")
-        first, last = (round(time * decoder.rate / 1e6) for time in (start, max(start, end)))
-        return Clip(decoder.read(first, last - first)[:, channel].copy(), decoder.rate, start)
+    first, last = (round(time * decoder.rate / 1e6) for time in (start, max(start, end)))
+    return Clip(decoder.read(first, last - first)[:, channel].copy(), decoder.rate, start)

@@ -124,3 +124,11 @@ def test_elans_link_and_offset(tmp_path):
 def test_named_speakers_share_a_channel_or_find_their_own(tmp_path, channels):
     elan(tmp_path / "talk.TextGrid", {"Ana": (100, 3000), "Ben": (4000, 8000)})
     assert rules_broken(tmp_path / "talk.TextGrid", write(tmp_path / "talk.wav", *channels)) == []
+
+
+def test_a_fix_in_a_textgrid_moves_both_intervals(tmp_path):
+    path, audio = tmp_path / "talk.TextGrid", write(tmp_path / "talk.wav", B)
+    elan(path, {"Ana": (5000, 8000)})
+    assert sorted(rules_broken(path, audio)) == ["boundary-energy", "speech-in-silence"]
+    assert conventions.fix(path, unsafe=True, audio=audio, select=RULES, convention="isip") == []
+    assert list(pympi.TextGrid(path).get_tier(1).get_intervals()) == [(0, 4.4, ""), (4.4, 8, "so we went")]
