@@ -65,6 +65,11 @@ class Baseline:
         gone = [name for name, path in paths.items() if path.startswith(inside) and not _exists(path)]
         return [entry for name in gone for entry in self._by_name[name]]
 
+    def seems_misplaced(self) -> bool:
+        """Whether none of its files is there, as when it was saved to another folder."""
+        paths = (os.path.join(self._folder, name) for name in self._by_name)
+        return bool(self.entries) and not any(map(_exists, paths))
+
     def text(self) -> str:
         lines = [json.dumps(entry, ensure_ascii=False) for entry in sorted(self.entries, key=order)]
         accepted = "[\n" + ",\n".join(lines) + "\n]" if lines else "[]"

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from conventions.checking.checker import Checker
 from conventions.checking.reporter import Tally
+from conventions.checking.rule import AudioRule
 from conventions.checking.run import Action, FileResult, check_files
 from conventions.cli import flags
 from conventions.cli.output import Notes, complain, emit, tell, uses_color, with_progress
@@ -112,6 +113,7 @@ def _check(
     action: Action = "diff" if arguments.diff else "fix" if arguments.fix else "check"
     reporter = checker.workspace.registry.reporters.get(arguments.output_format)(uses_color())
     tally, stale = Tally(), _entries_of_missing_files(checker, arguments.paths)
+    Notes().tell(_doubts(checker, files))
     results = check_files(checker, files, action, arguments.unsafe_fixes)
     if arguments.review_dir:
         from conventions.checking.review_copy import with_review_copies
@@ -140,6 +142,18 @@ def _check(
             tell(tally.sentence())
     found = tally.by_rule or (action == "diff" and tally.fixed)
     return 2 if tally.failed else int(bool(found) and not arguments.exit_zero)
+
+
+def _doubts(checker: Checker, files: Sequence[str]) -> Iterator[str]:
+    """What was asked for, but can have no effect."""
+    workspace, options = checker.workspace, checker.workspace.options
+    for name in () if "audio" in options else (*options.get("select", ()), *options.get("extend_select", ())):
+        if name in workspace.registry.rules and issubclass(workspace.registry.rules.get(name), AudioRule):
+            yield f"`{name}` listens to the audio, and there is no --audio"
+    if files and files[0] != STANDARD_INPUT:
+        baseline = checker.baseline(workspace.config_in(os.path.abspath(os.path.dirname(files[0]))))
+        if baseline and baseline.seems_misplaced():
+            yield f"none of the files in {baseline.path} exists: its paths start from the folder that it is in"
 
 
 def _tallied(results: Iterable[FileResult], tally: Tally) -> Iterator[FileResult]:
