@@ -10,6 +10,7 @@ from importlib import import_module
 
 from conventions import __version__
 from conventions.cli.output import complain
+from conventions.cli.piping import sparing_the_buffer
 from conventions.errors import ConventionsError
 
 COMMANDS = {
@@ -54,8 +55,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
-        parsed = make_parser([name for name in arguments[:1] if name in COMMANDS]).parse_args(arguments)
-        code: int = parsed.run(parsed)
+        with sparing_the_buffer(arguments):
+            parsed = make_parser([name for name in arguments[:1] if name in COMMANDS]).parse_args(arguments)
+            code: int = parsed.run(parsed)
         sys.stdout.flush()
         return code
     except ConventionsError as error:

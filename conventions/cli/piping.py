@@ -3,37 +3,39 @@
 import io
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 
 from conventions.errors import ConventionsError
 
-
-class Buffer:
-    def __init__(self, content: bytes) -> None:
-        self.content = content
+_buffer = bytearray()
 
 
 @contextmanager
-def filtering() -> Iterator[Buffer]:
-    """Prints the buffer however the block ends: as it came, unless the block replaced its content.
+def sparing_the_buffer(arguments: Sequence[str]) -> Iterator[None]:
+    """For a filter, prints the buffer however the block ends, and sends all else to standard error.
 
-    All else that the block prints goes to standard error.
+    It goes by the raw arguments, since a slip in those must not empty the buffer either.
     """
-    buffer = Buffer(sys.stdin.buffer.read())
-    sys.stdin = io.TextIOWrapper(io.BytesIO(buffer.content))
+    if "check" not in arguments[:1] or not {"-", "--fix"}.issubset(arguments) or "--diff" in arguments:
+        yield
+        return
+    replace_buffer(sys.stdin.buffer.read())
+    sys.stdin = io.TextIOWrapper(io.BytesIO(_buffer))
     # Vim's `:%!` and Emacs's `M-|` join the two streams, and any message would become part of the text.
-    joined = not sys.stdout.isatty() and os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
+    joined = not sys.stdout.isatty() and os.path.sameopenfile(1, 2)
+    messages = io.StringIO() if joined else sys.stderr
     try:
-        with ExitStack() as stack:
-            if joined:
-                stack.enter_context(redirect_stderr(io.StringIO()))
-            stack.enter_context(redirect_stdout(sys.stderr))
-            yield buffer
+        with redirect_stdout(messages), redirect_stderr(messages):
+            yield
     except ConventionsError as error:
         if joined:
             raise SystemExit(error.exit_code) from None
         raise
     finally:
-        sys.stdout.buffer.write(buffer.content)
+        sys.stdout.buffer.write(_buffer)
         sys.stdout.flush()
+
+
+def replace_buffer(content: bytes) -> None:
+    _buffer[:] = content

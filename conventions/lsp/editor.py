@@ -24,6 +24,7 @@ NAME = "conventions"
 # Polling works in every editor, and for settings that lie outside the editor's project.
 _POLL_SECONDS = 0.5
 _SECONDS_WORTH_A_PAUSE = 0.05
+_PAUSE_SECONDS = 0.2
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 
 
@@ -38,7 +39,8 @@ class Editor(LanguageServer):
         self._analyses: dict[Path, Analysis] = {}
         self._published: dict[Path, set[Path]] = {}
         self._waiting: dict[Path, asyncio.TimerHandle] = {}
-        self._seconds: dict[Path, float] = {}
+        self._seconds: dict[Path, tuple[float, float]] = {}
+        """Of the last two checks, since one may have been slow only through loading the settings."""
         self._told: set[str] = set()
 
     def opened(self, uri: str) -> None:
@@ -56,13 +58,12 @@ class Editor(LanguageServer):
             return
         main = self._main_file(path)
         self._analyses.pop(main, None)
-        if waiting := self._waiting.pop(main, None):
-            waiting.cancel()
-        if self._seconds.get(main, 0) < _SECONDS_WORTH_A_PAUSE:
-            self.publish(main)
+        self._stop_waiting(main)
+        if min(self._seconds.get(main, (0, 0))) < _SECONDS_WORTH_A_PAUSE:
+            self._publish(main)
         else:
             # A file that is slow to check waits for a pause in the typing.
-            self._waiting[main] = asyncio.get_running_loop().call_later(0.2, self.publish, main)
+            self._waiting[main] = asyncio.get_running_loop().call_later(_PAUSE_SECONDS, self._publish, main)
 
     def keep_polling(self) -> None:
         asyncio.get_running_loop().call_later(_POLL_SECONDS, self.keep_polling)
@@ -74,12 +75,15 @@ class Editor(LanguageServer):
         for main in list(self._published):
             if everything or (main in self._analyses and self._analyses[main].on_disk.changed()):
                 self._analyses.pop(main, None)
-                self.publish(main)
+                self._publish(main)
 
     def analysis_at(self, uri: str) -> tuple[Analysis, Places] | None:
-        path = path_of(uri)
-        analysis = self._analysis(self._main_file(path)) if path and path in self._uris else None
-        return (analysis, self.places(analysis.sources[path])) if analysis and path else None
+        if not (path := path_of(uri)) or not self.is_open(path):
+            return None
+        if (main := self._main_file(path)) not in self._analyses:
+            self._publish(main)
+        analysis = self._analyses.get(main)
+        return (analysis, self.places(analysis.sources[path])) if analysis else None
 
     def places(self, source: Source) -> Places:
         return Places(source, self.workspace.position_codec)
@@ -96,7 +100,8 @@ class Editor(LanguageServer):
     def tell(self, message: object, kind: types.MessageType = types.MessageType.Info) -> None:
         self.window_show_message(types.ShowMessageParams(kind, printable_lines(str(message))))
 
-    def publish(self, main: Path) -> None:
+    def _publish(self, main: Path) -> None:
+        self._stop_waiting(main)
         started = time.process_time()
         analysis = self._analysis(main)
         diagnostics = self._diagnostics(analysis) if analysis else {}
@@ -107,11 +112,15 @@ class Editor(LanguageServer):
             )
         if self._buffers(main):
             self._published[main] = set(diagnostics)
-        self._seconds[main] = time.process_time() - started
+        self._seconds[main] = self._seconds.get(main, (0, 0))[1], time.process_time() - started
         for note in analysis.transcript.notes if analysis and analysis.transcript else ():
             if note not in self._told:
                 self._told.add(note)
                 self.tell(note)
+
+    def _stop_waiting(self, main: Path) -> None:
+        if waiting := self._waiting.pop(main, None):
+            waiting.cancel()
 
     def _main_file(self, path: Path) -> Path:
         return Path(self.session.workspace.chooser.main_file(str(path)))

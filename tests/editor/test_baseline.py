@@ -194,7 +194,8 @@ def test_a_file_that_is_no_baseline_is_refused_and_never_overwritten(side, tmp_p
 def test_a_version_1_file_opens(side, tmp_path):
     """Users have files like this one. Never change it."""
     (tmp_path / "b.json").write_text(
-        '\ufeff{"version": 1, "accepted": [\r\n{"path": "sw1001A-ms98-a-trans.text", "rule": "preferred-spelling",'
+        '\ufeff{"version": 1, "accepted": [\r\n{"path": "sw1001A-ms98-a-trans.text",'
+        ' "rule": "preferred-spelling",'
         ' "utterance": "sw1001A-ms98-a-0001", "speaker": "sw1001A", "start": 0, "end": 3.0, "before": "oh",'
         ' "text": "alright", "message": "write `all right`, not `alright`"}\r\n]}',
         encoding="utf-8",

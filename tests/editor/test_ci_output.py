@@ -26,13 +26,13 @@ def test_sarif_validates_against_its_schema(sarif, side, tmp_path):
 
 def test_sarif_places_and_fixes_a_finding(sarif, side, tmp_path):
     (tmp_path / "my calls").mkdir()
-    path = side("😀 it was alright {the}")
+    path = side("😀 it was alright {the")
     text = path.read_text()
     path.rename(tmp_path / "my calls" / path.name)
     (run,) = sarif(tmp_path / "my calls")["runs"]
     results = {each["ruleId"]: each for each in run["results"]}
     assert {rule["id"] for rule in run["tool"]["driver"]["rules"] if rule["help"]} == set(results)
-    assert "{{the}}" in results["coinage-is-word"]["message"]["text"]
+    assert "`{{the`" in results["malformed-markup"]["message"]["text"]
     place = results["preferred-spelling"]["locations"][0]["physicalLocation"]
     assert place["artifactLocation"]["uri"] == f"my%20calls/{path.name}"
     assert place["region"]["startColumn"] == text.index("alright") + 1

@@ -39,7 +39,7 @@ def test_the_filter_keeps_the_mark_and_line_ends_and_prints_findings_apart(pipe)
 @pytest.mark.parametrize(
     ("content", "flags"),
     [(LINE + b"\nhalf a", ()), (LINE + b" caf\xe9", ()), (LINE, ("--select", "nothing")), (LINE, ("other",))],
-    ids=["half typed", "not UTF-8", "bad setting", "two paths"],
+    ids=["half typed", "not UTF-8", "bad setting", "bad usage"],
 )
 def test_a_buffer_that_cannot_be_fixed_comes_back_as_it_was(pipe, content, flags, stderr):
     result = pipe(content, *flags, stderr=stderr)

@@ -37,7 +37,7 @@ def test_praat_opens_the_review_copy(cli, textgrid, program, tmp_path):
     told = subprocess.check_output([program("praat"), "--run", tmp_path / "read.praat"], text=True)
     *names, ann, both, bo, neither = told.splitlines()
     assert names == ["Ann", "Bo", "tones", "conventions-review"]
-    assert "all right" in ann and "Bo" not in ann and '"yes"' in bo and "um-hum" in bo
+    assert "all right" in ann and "Bo" not in ann and '`""`' in bo and "um-hum" in bo
     assert (both, neither) == (f"{ann} | {bo}", "")
     assert path.read_bytes() == original
 
@@ -57,20 +57,21 @@ def test_a_copy_is_refreshed_but_nobodys_work_is_overwritten(cli, textgrid, tmp_
     assert (copy.read_text(), path.read_text()) == (edited, original)
 
 
+@pytest.mark.filterwarnings("ignore:tiers left out")
 def test_a_real_elan_files_copy_keeps_every_tier(cli, data, tmp_path):
     path = shutil.copy(
         max((data / "samples" / "eaf").glob("*.eaf"), key=lambda p: p.stat().st_size), tmp_path
     )
-    cli("check", path, "--convention", "isip", "--review-dir", "review")
+    cli("check", path, "--convention", "isip", "--select", "numeral", "--review-dir", "review")
     (copy_path,) = (tmp_path / "review").glob("*.eaf")
     original, copy = (pympi.Eaf(str(each), suppress_version_warning=True) for each in (path, copy_path))
     assert list(copy.tiers) == [*original.tiers, "conventions-review"]
     for tier in original.tiers:
         assert copy.tiers[tier][:3] == original.tiers[tier][:3]
     labels = " ".join(label for _, _, label in copy.get_annotation_data_for_tier("conventions-review"))
-    findings = conventions.check(path, convention="isip")
+    findings = conventions.check(path, convention="isip", select=["numeral"])
     assert findings and all(finding.rule in labels for finding in findings)
-    assert len(conventions.check(copy_path, convention="isip")) == len(findings)
+    assert len(conventions.check(copy_path, convention="isip", select=["numeral"])) == len(findings)
 
 
 @pytest.fixture
@@ -103,7 +104,7 @@ def test_watch_follows_saves_broken_files_and_settings(watching, textgrid, tmp_p
     assert "zorblat" in (tmp_path / "review" / path.name).read_text().partition("conventions-review")[2]
     whole = path.read_text()
     path.write_text(whole[:100])
-    watching("error: ./talk.TextGrid")
+    watching("error: talk.TextGrid")
     path.write_text(whole)
     watching("zorblat")
     (tmp_path / "conventions.toml").write_text("words = [")

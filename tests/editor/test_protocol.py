@@ -10,7 +10,18 @@ from lsprotocol import types
 
 import conventions
 
-SERVER = pytest_lsp.ClientServerConfig(server_command=[sys.executable, "-m", "conventions", "lsp"])
+
+def make_client():
+    client = pytest_lsp.make_test_lsp_client()
+    # lsprotocol mistakes a code action that has a command for the command itself.
+    converter = client.protocol._converter
+    converter.register_structure_hook(
+        types.Command | types.CodeAction, lambda value, _: converter.structure(value, types.CodeAction)
+    )
+    return client
+
+
+SERVER = pytest_lsp.ClientServerConfig([sys.executable, "-m", "conventions", "lsp"], make_client)
 EVERYWHERE = types.Range(types.Position(0, 0), types.Position(999, 0))
 
 
@@ -119,7 +130,7 @@ async def test_a_half_typed_line_is_marked_and_the_rest_is_still_checked(client,
 
 
 async def test_fix_all_does_what_the_command_does_in_the_word_file_too(client, side, word_file):
-    path = side("alright we recieved it", "mhm it was alright alright")
+    path = side("alright we did", "mhm it was alright alright", "on it's own")
     words = word_file(path)
     for each in (path, words):
         each.write_bytes(each.read_bytes().replace(b"\n", b"\r\n"))
@@ -133,13 +144,12 @@ async def test_fix_all_does_what_the_command_does_in_the_word_file_too(client, s
     # The editor now holds a changed word file that the server cannot see.
     await buffer.run(fix)
     buffer.type(after[0])
-    for action in await buffer.actions():
-        assert not action.edit or len(action.edit.document_changes) == 1
-    assert any("stale" in action.title for action in await buffer.actions())
+    (next_fix,) = await buffer.actions()
+    assert len(next_fix.edit.document_changes) == 1 and "stale" in next_fix.title
 
     conventions.fix(path)
     assert after == [each.read_bytes().decode() for each in (path, words)]
-    await buffer.shows("unknown-word")
+    await buffer.shows("confused-word")
 
 
 async def test_an_open_word_file_is_checked_against_its_transcript(client, side, word_file):
@@ -184,7 +194,7 @@ async def test_settings_are_reloaded_without_an_edit(client, side, tmp_path):
     conventions.write_baseline(path, tmp_path / "b.json")
     config.write_text('lexicon = "words.txt"\nbaseline = "b.json"\n')
     await buffer.shows()
-    assert await buffer.actions() == []
+    assert not await buffer.actions()
     (tmp_path / "b.json").write_text('{"version": 1, "accepted": []}')
     await buffer.shows("preferred-spelling")
     config.write_text('exclude = ["sw*"]\n')
@@ -194,7 +204,8 @@ async def test_settings_are_reloaded_without_an_edit(client, side, tmp_path):
 async def test_hover_and_completion(client, side, tmp_path):
     buffer = Buffer(client, side("[laughter-w[ent]-] to the gov[] governor [no", "[noise] them_"))
     assert (await buffer.hover("[laughter-")).splitlines() == [
-        "[laughter-w[ent]-]: a partial word, cut off at its end: only “w” of “went” was said; said while laughing",
+        "[laughter-w[ent]-]: a partial word, cut off at its end: only “w” of “went” was said;"
+        " said while laughing",
         "SNOR: W-",
         "sw1001A-ms98-a-0001: 4 words in 3.00 s, 1.3 words a second",
     ]

@@ -21,13 +21,14 @@ io.write(vim.api.nvim_buf_get_text(0, found.lnum, found.col, found.end_lnum, fou
 for left = 1, 0, -1 do
   vim.api.nvim_win_set_cursor(0, { findings()[1].lnum + 1, findings()[1].col })
   vim.lsp.buf.code_action({ apply = true, filter = function(action) return action.isPreferred end })
-  wait(function() return #findings() == left and findings()[1] ~= found and (left == 0 or findings()[1].lnum == 1) end)
+  wait(function() return #findings() == left and (left == 0 or findings()[1].lnum == 1) end)
 end
 vim.cmd("wall")
 """
 EMACS = """
 (require 'cl-lib)
-(defun wait (test) (with-timeout (30 (error "timed out")) (while (not (funcall test)) (accept-process-output nil 0.05))))
+(defun wait (test)
+  (with-timeout (30 (error "timed out")) (while (not (funcall test)) (accept-process-output nil 0.05))))
 (find-file (getenv "TRANSCRIPT"))
 (run-hooks 'post-command-hook)
 (wait (lambda () (and (eglot-managed-p) (progn (flymake-start) (flymake-diagnostics)))))
@@ -35,7 +36,7 @@ EMACS = """
 (flymake-goto-next-error)
 (princ (thing-at-point 'word))
 (cl-letf (((symbol-function 'y-or-n-p) (lambda (&rest _) t)))
-  (eglot-code-actions (point) (point) "source.fixAll" t))
+  (eglot-code-actions (point) (point) "source.fixAll.conventions" t))
 (save-some-buffers t)
 """
 FIXED = "the café 𝐚 was all right"

@@ -14,6 +14,7 @@ from conventions.checking.rule import AudioRule
 from conventions.checking.run import Action, FileResult, check_files
 from conventions.cli import flags
 from conventions.cli.output import Notes, complain, emit, tell, uses_color, with_progress
+from conventions.cli.piping import replace_buffer
 from conventions.errors import ConfigError
 from conventions.reading.discovery import STANDARD_INPUT
 from conventions.settings.workspace import Workspace
@@ -21,7 +22,6 @@ from conventions.terminal import counted
 
 if TYPE_CHECKING:
     from conventions.baseline.entry import Entry
-    from conventions.cli.piping import Buffer
 
 _MOST_STALE_LISTED = 20
 _CONFLICTS = {
@@ -57,17 +57,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.fix and not arguments.diff and STANDARD_INPUT in arguments.paths:
-        from conventions.cli.piping import filtering
-
-        with filtering() as buffer:
-            if len(arguments.paths) > 1:
-                raise ConfigError("--fix prints the fixed standard input, so `-` must be the only path")
-            return _run(arguments, buffer)
-    return _run(arguments)
-
-
-def _run(arguments: Namespace, buffer: "Buffer | None" = None) -> int:
     _refuse_conflicts(arguments)
     options = flags.options_from(arguments)
     if arguments.watch:
@@ -83,7 +72,7 @@ def _run(arguments: Namespace, buffer: "Buffer | None" = None) -> int:
             raise ConfigError(f"{revised} is both read and written, so --baseline cannot name another file")
         baseline = baseline_to_write(revised) if arguments.write_baseline else Baseline.read(Path(revised))
     workspace = Workspace(options)
-    return _check(arguments, Checker(workspace, baseline), _find(arguments, workspace), buffer)
+    return _check(arguments, Checker(workspace, baseline), _find(arguments, workspace))
 
 
 def _find(arguments: Namespace, workspace: Workspace) -> list[str]:
@@ -99,6 +88,8 @@ def _find(arguments: Namespace, workspace: Workspace) -> list[str]:
 
 
 def _refuse_conflicts(arguments: Namespace) -> None:
+    if arguments.fix and not arguments.diff and STANDARD_INPUT in arguments.paths and arguments.paths[1:]:
+        raise ConfigError("--fix prints the fixed standard input, so `-` must be the only path")
     given = {f"--{name.replace('_', '-')}" for name, value in vars(arguments).items() if value}
     given.update({STANDARD_INPUT}.intersection(arguments.paths))
     for flag, others in _CONFLICTS.items():
@@ -107,9 +98,7 @@ def _refuse_conflicts(arguments: Namespace) -> None:
                 raise ConfigError(f"{flag} cannot be used with `{other}`")
 
 
-def _check(
-    arguments: Namespace, checker: Checker, files: Sequence[str], buffer: "Buffer | None" = None
-) -> int:
+def _check(arguments: Namespace, checker: Checker, files: Sequence[str]) -> int:
     action: Action = "diff" if arguments.diff else "fix" if arguments.fix else "check"
     reporter = checker.workspace.registry.reporters.get(arguments.output_format)(uses_color())
     tally, stale = Tally(), _entries_of_missing_files(checker, arguments.paths)
@@ -127,8 +116,8 @@ def _check(
 
     for result in results:
         stale += result.review.stale
-        if buffer and result.output is not None:
-            buffer.content = result.output
+        if result.output is not None:
+            replace_buffer(result.output)
         if action == "diff":
             emit(result.diff)
         elif result.findings and not arguments.statistics:
@@ -153,7 +142,7 @@ def _doubts(checker: Checker, files: Sequence[str]) -> Iterator[str]:
     if files and files[0] != STANDARD_INPUT:
         baseline = checker.baseline(workspace.config_in(os.path.abspath(os.path.dirname(files[0]))))
         if baseline and baseline.seems_misplaced():
-            yield f"none of the files in {baseline.path} exists: its paths start from the folder that it is in"
+            yield f"none of the files in {baseline.path} exists: its paths start from its own folder"
 
 
 def _tallied(results: Iterable[FileResult], tally: Tally) -> Iterator[FileResult]:
