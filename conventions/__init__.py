@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from conventions.checking.run import fix as fix
     from conventions.checking.run import fix_text as fix_text
     from conventions.corpus.missing_words import missing_words as missing_words
+    from conventions.corpus.starter import starting_configuration as starting_configuration
     from conventions.corpus.stats import stats as stats
     from conventions.errors import ConfigError as ConfigError
     from conventions.errors import ContentError as ContentError
@@ -39,6 +40,7 @@ else:
         "checking.pages": "explain rules",
         "checking.run": "check check_text fix fix_text",
         "corpus.missing_words": "missing_words",
+        "corpus.starter": "starting_configuration",
         "corpus.stats": "stats",
         "errors": "ConfigError ContentError ConventionsError ReadError",
         "model.findings": "Finding",

@@ -25,6 +25,7 @@ from conventions.errors import ConfigError, ContentError, ReadError
 from conventions.grammar import GrammarMarkup, SpacedGrammarMarkup
 from conventions.hookspecs import hookimpl
 from conventions.lexicon import Lexicon, english
+from conventions.model.declared import tag_pattern
 from conventions.model.findings import Finding, Flag, Replace, Retime, safe, unsafe
 from conventions.model.forms import (
     NEEDS_REVIEW,
@@ -42,6 +43,7 @@ from conventions.model.time import SECOND, format_time, microseconds, parse_time
 from conventions.model.transcript import Document, Media, Tier, Utterance, document_of_lines
 from conventions.normalizing.speller import NOTHING, Speller
 from conventions.reading.format import FollowUp, Format, Reading
+from conventions.settings.table import Table as Settings
 from conventions.settings.workspace import Convention
 from conventions.terminal import counted, printable
 from conventions.translating import Loss, Translation, Translator

@@ -18,6 +18,9 @@ def run_examples(rule: type[Rule], folder: Path) -> None:
     others, as in `6.0 s, with speech from 0.5 to 2.5 and from 3.5 to 5.5`.
     """
     options: Options = {"convention": rule.example_convention, "select": [rule.name]}
+    if rule.example_settings:
+        options["config"] = folder / "settings.toml"
+        (folder / "settings.toml").write_text(rule.example_settings, encoding="utf-8")
     examples = examples_of(rule)
     for example in [example for example in examples if example.file_name.endswith(".wav")]:
         examples.remove(example)

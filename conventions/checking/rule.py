@@ -40,6 +40,8 @@ class Rule:
     name: str
     severity: Severity = "error"
     example_convention: ClassVar[str] = "isip"
+    example_settings: ClassVar[str] = ""
+    """The configuration, in TOML, that the examples suppose."""
 
     def __init__(self, convention: Convention, settings: Sequence[Table] = ()) -> None:
         self.convention, self.lexicon = convention, convention.lexicon

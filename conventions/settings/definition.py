@@ -5,8 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from conventions.errors import ConfigError, unknown_name
+from conventions.lexicon import Lexicon
+from conventions.model.declared import DeclaredMarkup, Tag
+from conventions.model.markup import Markup
 from conventions.registry import Registry
 from conventions.settings.table import Table, extension_chain
+from conventions.settings.tags import read_tags
 
 
 class Spoken(NamedTuple):
@@ -44,6 +48,7 @@ class Layer(NamedTuple):
     words: tuple[str, ...] = ()
     lexicons: tuple[Path, ...] = ()
     spoken: Spoken = Spoken()
+    tags: tuple[Tag, ...] = ()
 
     @classmethod
     def read(cls, table: Table) -> "Layer":
@@ -57,6 +62,7 @@ class Layer(NamedTuple):
             words=table.strings("words"),
             lexicons=table.paths("lexicon"),
             spoken=Spoken.read(table.table("spoken")),
+            tags=read_tags(table.table("tags")),
         )
 
 
@@ -73,11 +79,14 @@ class Definition(NamedTuple):
     words: tuple[str, ...] = ()
     lexicons: tuple[Path, ...] = ()
     spoken: Spoken = Spoken()
+    tags: tuple[Tag, ...] = ()
 
     def under(self, layer: Layer, registry: Registry) -> "Definition":
         """This definition with a more particular layer over it."""
         new = {name: table.get("template", "") for name, table in layer.rules.items() if "template" in table}
-        for name in new:
+        for name, template in new.items():
+            if template not in registry.templates:
+                raise unknown_name("template", template, registry.templates, layer.rules[name].where)
             if name in registry.rules:
                 raise ConfigError(f"{layer.where}: `{name}` is already a rule; give yours another name")
         defined = self._replace(templates={**self.templates, **new})
@@ -91,12 +100,29 @@ class Definition(NamedTuple):
             words=self.words + layer.words,
             lexicons=layer.lexicons or self.lexicons,
             spoken=self.spoken.under(layer.spoken),
+            tags=self.tags + layer.tags,
         )
+
+    def make_markup(self, registry: Registry) -> Markup:
+        base = registry.markups.get(self.markup)()
+        if not self.tags:
+            return base
+        # What the rules' settings list as allowed is the base markup's own, and no slip in a declared tag.
+        tables = [table for tables in self.rule_tables.values() for table in tables]
+        keys = ("tags", "extend-tags", "names", "extend-names")
+        listed = {tag for table in tables for key in keys for tag in _peek(table, key)}
+        return DeclaredMarkup(base, self.tags, listed, Lexicon(words=self.words).covers)
 
     def require_rules(self, names: Iterable[str], registry: Registry, where: str) -> None:
         for name in names:
             if name not in registry.rules and name not in self.templates:
                 raise unknown_name("rule", name, [*registry.rules, *self.templates], where)
+
+
+def _peek(table: Table, key: str) -> list[str]:
+    """A list of strings in a rule's settings, which it is for the rule to accept or refuse."""
+    value = table.values.get(key)
+    return list(map(str, value)) if isinstance(value, list) else [value] if isinstance(value, str) else []
 
 
 def read_definition(path: Path, registry: Registry) -> Definition:

@@ -226,7 +226,7 @@ class Workspace:
 
     def _make_convention(self, config: Config, implied: str | None, lexicons: tuple[Path, ...]) -> Convention:
         definition = self._definition(config, implied)
-        forms = FormTable(self.registry.markups.get(definition.markup)())
+        forms = FormTable(definition.make_markup(self.registry))
         return Convention(definition, forms, Lexicon(lexicons, definition.words))
 
     def _find_file_above(self, folder: str, name: str) -> Path | None:

@@ -1,0 +1,37 @@
+"""`conventions init`"""
+
+import os
+import shlex
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from conventions.cli import flags
+from conventions.cli.output import tell
+from conventions.corpus.starter import starting_configuration
+from conventions.errors import ConfigError, WriteError
+from conventions.registry import installed
+from conventions.settings.config import FILE_NAME, Config
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="transcripts to fit it to (default: this folder)"
+    )
+    flags.add_common(parser)
+
+
+def run(arguments: Namespace) -> int:
+    if "-" in arguments.paths:
+        raise ConfigError("`init` fits a configuration to files and folders, not to standard input")
+    if os.path.lexists(FILE_NAME):
+        raise WriteError(f"{FILE_NAME}: not written: it exists already")
+    if config := Config.in_folder("", installed()):
+        raise WriteError(f"{FILE_NAME}: not written: it would hide the settings in {config.path}")
+    text = starting_configuration(arguments.paths or ".", **flags.options_from(arguments))
+    with open(FILE_NAME, "x", encoding="utf-8", newline="\n") as file:
+        file.write(text)
+    # A transcript follows the configuration nearest to it, which for one outside this folder is not this.
+    inside = all(Path(path).resolve().is_relative_to(Path.cwd()) for path in arguments.paths)
+    words = [*([] if inside else ["--config", FILE_NAME]), *(arguments.paths or ["."])]
+    tell(f"Wrote {FILE_NAME}. Read it over, then run: conventions check {shlex.join(words)}")
+    return 0

@@ -1,0 +1,182 @@
+"""A starting configuration, fitted to the transcripts that a project already has."""
+
+import json
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Unpack
+
+from conventions.checking.checker import Checker
+from conventions.errors import ConventionsError, ReadError
+from conventions.model.forms import Form, Kind
+from conventions.model.misspelt import likeness
+from conventions.settings.workspace import FALLBACK_CONVENTION, Options, Paths, Transcript, Workspace
+from conventions.terminal import counted, printable
+
+_PUNCTUATED_CONVENTION = "written"
+_MOST_FILES = 100
+_MOST_TAGS = 40
+# Under ISIP's rules, prose has a finding on every third token, and Switchboard on one in 600.
+_MOST_FINDINGS_A_TOKEN = 0.1
+_NOT_HEARD = re.compile("unin|inaud|unclear|indistinct", re.IGNORECASE)
+
+_EXAMPLES = """\
+# Your own word list or pronouncing dictionary, and words to accept besides.
+# lexicon = "lexicon.txt"
+# words = ["Zbigniew"]
+
+# Files to leave alone.
+# exclude = ["drafts"]
+
+# A rule of your own. The other templates are forbidden, pattern and paired-tags.
+# [rules.house-spelling]
+# template = "substitution"
+# words = { okay = "OK" }
+"""
+_EXAMPLE_TAGS = """\
+# Markup of your own.
+# [tags]
+# events = ["<COUGH/>"]
+# unintelligible = ["xxx"]
+# spans = { unsure = ["<UNSURE>", "</UNSURE>"] }
+"""
+
+
+def starting_configuration(paths: Paths = ".", **options: Unpack[Options]) -> str:
+    """The text of a `conventions.toml` for the transcripts in these files and folders."""
+    workspace = Workspace(options)
+    # A wrong convention or lexicon must show even where there is no file yet.
+    workspace.convention_in()
+    files, transcripts = _sample(workspace, paths)
+    chosen = str(options.get("convention", ""))
+    if not chosen and all(each.convention_is_fallback for each in transcripts):
+        chosen = FALLBACK_CONVENTION if _follows_fallback(workspace, transcripts) else _PUNCTUATED_CONVENTION
+        workspace = Workspace(options | {"convention": chosen})
+        transcripts = [workspace.open(each.document.path) for each in transcripts]
+    blocks = [
+        _heading(files, transcripts),
+        _convention(chosen, transcripts),
+        _reading(options, transcripts),
+        _rules(workspace, transcripts),
+        _EXAMPLES,
+        _tags(transcripts) or _EXAMPLE_TAGS,
+    ]
+    return "\n".join(filter(None, blocks))
+
+
+def _sample(workspace: Workspace, paths: Paths) -> tuple[int, list[Transcript]]:
+    """How many files there are, and those of an even sample that can be read."""
+    try:
+        files = workspace.find(paths)
+    except ConventionsError:
+        if paths != ".":
+            raise
+        files = []
+    transcripts = []
+    for path in files[:: len(files) // _MOST_FILES + 1]:
+        try:
+            transcripts.append(workspace.open(path))
+        except ReadError:
+            continue  # `check` will name it.
+    return len(files), transcripts
+
+
+def _tokens(transcripts: Iterable[Transcript]) -> Counter[Form]:
+    tiers = (tier for each in transcripts for tier in each.document.tiers)
+    return Counter(form for tier in tiers for form in tier.forms.of(tier.all_tokens))
+
+
+def _follows_fallback(workspace: Workspace, transcripts: Sequence[Transcript]) -> bool:
+    return _findings(workspace, transcripts).total() < _MOST_FINDINGS_A_TOKEN * _tokens(transcripts).total()
+
+
+def _findings(workspace: Workspace, transcripts: Sequence[Transcript]) -> Counter[str]:
+    checker = Checker(workspace)
+    return Counter(finding.rule for each in transcripts for finding in checker.check(each))
+
+
+def _heading(files: int, transcripts: Sequence[Transcript]) -> str:
+    formats = ", ".join(name for name, _ in Counter(each.format.name for each in transcripts).most_common())
+    fitted = f"fitted to {len(transcripts):,} of the {counted(files, 'file')} here ({formats})"
+    return _comment(f"Settings for `conventions`, {fitted if transcripts else 'for a new project'}.")
+
+
+def _convention(chosen: str, transcripts: Sequence[Transcript]) -> str:
+    if chosen:
+        comment = "The markup and rules of the text: a built-in convention, or a file of your own."
+        return _comment(comment) + f"convention = {_toml(chosen)}\n"
+    names = [name for name, _ in Counter(each.convention.name for each in transcripts).most_common()]
+    comment = f"Each file follows its format's convention ({', '.join(names)}). To choose one for all:"
+    return _comment(comment) + f"# convention = {_toml(names[0])}\n"
+
+
+def _reading(options: Options, transcripts: Sequence[Transcript]) -> str:
+    given = {
+        key: value for key, value in options.items() if key in ("format", "encoding", "tiers", "lexicon")
+    }
+    lines = [f"{key} = {_toml(value)}\n" for key, value in given.items()]
+    if columns := options.get("columns"):
+        lines += [f"columns.{_toml(role)} = {_toml(heading)}\n" for role, heading in columns.items()]
+    names = Counter(tier.name for each in transcripts for tier in each.document.tiers if tier.name)
+    if names and "tiers" not in options:
+        lines.append(_comment("To read only some tiers:"))
+        lines.append(f"# tiers = {_toml([name for name, _ in names.most_common(8)])}\n")
+    return "".join(lines)
+
+
+def _rules(workspace: Workspace, transcripts: Sequence[Transcript]) -> str:
+    counts = _findings(workspace, transcripts).most_common(5)
+    found = ", ".join(f"{rule} ({count:,})" for rule, count in counts)
+    comment = "`conventions rules` lists the rules." + f" Those that find most here are {found}." * bool(
+        found
+    )
+    return _comment(comment) + "# extend-select = []\n# ignore = []\n"
+
+
+def _tags(transcripts: Sequence[Transcript]) -> str:
+    """The tags in use, in text whose convention lists none."""
+    events: Counter[str] = Counter()
+    unlisted = (each for each in transcripts if each.convention.name == _PUNCTUATED_CONVENTION)
+    for form, count in _tokens(unlisted).items():
+        for part in form.parts or [form]:
+            if part.kind is Kind.EVENT:
+                events[part.bare or part.text] += count
+    tags = list(_without_slips(events))
+    spans = {tag: _closing(tag) for tag in tags if _closing(tag) in tags}
+    singles = [tag for tag in tags if tag not in spans and tag not in spans.values()]
+    unheard = [tag for tag in singles if _NOT_HEARD.search(tag)]
+    lists = {"events": [tag for tag in singles if tag not in unheard], "unintelligible": unheard}
+    lists |= {f"spans.{_key(tag)}": [tag, closing] for tag, closing in spans.items()}
+    lines = [f"{key} = {_toml(value)}\n" for key, value in lists.items() if value]
+    comment = _comment(
+        "The tags that these files use. A near miss of one is reported, and stops `normalize`."
+    )
+    return f"{comment}[tags]\n{''.join(lines)}" if lines else ""
+
+
+def _without_slips(events: Counter[str]) -> Iterator[str]:
+    """A tag much like a far commoner one is a slip, unless it is that one's closing mark."""
+    commonest = events.most_common(_MOST_TAGS)
+    for tag, count in commonest:
+        commoner = (other for other, more in commonest if more >= 5 * count and tag != _closing(other))
+        if not any(likeness(tag, other) >= 80 for other in commoner):
+            yield tag
+
+
+def _closing(tag: str) -> str:
+    return f"{tag[0]}/{tag[1:]}"
+
+
+def _key(tag: str) -> str:
+    """Only one spelling of a name gets the bare key, so that no two keys clash."""
+    return tag[1:-1].lower() if re.fullmatch("<[A-Z_]+>", tag) else _toml(tag)
+
+
+def _comment(text: str) -> str:
+    return "".join(f"# {line}\n" for line in textwrap.wrap(printable(text), 100, break_on_hyphens=False))
+
+
+def _toml(value: object) -> str:
+    """JSON's strings and lists are TOML's too."""
+    return json.dumps(value, ensure_ascii=False, default=str).replace("\x7f", "\\u007f")

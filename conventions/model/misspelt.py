@@ -1,0 +1,100 @@
+"""Telling a slip in a declared tag from a word or some other event."""
+
+import re
+from collections.abc import Callable, Container, Sequence
+
+from conventions.model.forms import Form, Kind
+
+_BRACKETS = frozenset("<>[]{}")
+_SENTENCE_MARKS = ".,;:!?\"'…"
+_LETTERS = re.compile(r"\w+")
+# Likeness out of 100. An event that no list allows needs less than a word does.
+_LIKE_AN_EVENT, _LIKE_A_WORD = 60, 75
+
+
+def likeness(first: str, second: str) -> float:
+    from rapidfuzz.fuzz import ratio
+
+    return ratio(first.lower(), second.lower())
+
+
+def name_in(tag: str) -> str:
+    """`UNIN` in `<UNIN/>`."""
+    return "_".join(_LETTERS.findall(tag))
+
+
+def _frame(tag: str) -> str:
+    """`</>` in `<UNIN/>`."""
+    return _LETTERS.sub("", tag).replace(" ", "")
+
+
+class Misspellings:
+    def __init__(
+        self, tags: Sequence[str], inherited: Container[str], is_word: Callable[[str], bool]
+    ) -> None:
+        self._tags, self._inherited, self._is_word = tags, inherited, is_word
+        self._names = {name_in(tag): _frame(tag) for tag in tags if name_in(tag)}
+        own_marks = set("".join(map(_frame, tags))).difference(_SENTENCE_MARKS, "-")
+        self._brackets = own_marks & _BRACKETS
+        self._marks = own_marks.union(_BRACKETS, "()/\\")
+
+    def refusal(self, form: Form) -> Form | None:
+        """The MALFORMED form of a token that holds a misspelt tag."""
+        suspect = next(filter(self._is_suspect, [*form.inner, form]), None)
+        if suspect is None:
+            return None
+        typed = suspect.text.strip(_SENTENCE_MARKS) or suspect.text
+        tag = max(self._tags, key=lambda tag: likeness(tag, typed))
+        if likeness(tag, typed) < _LIKE_AN_EVENT or suspect.parts:
+            problem = f"`{typed}` holds no tag of this convention; the nearest is `{tag}`"
+            return Form(form.text, Kind.MALFORMED, problem=problem)
+        # Anything much longer than the tag holds a word too, which the repair would lose.
+        repair = form.text.replace(typed, tag, 1) if len(name_in(typed)) <= len(name_in(tag)) + 1 else ""
+        return Form(
+            form.text, Kind.MALFORMED, problem=f"`{typed}` looks like a misspelt `{tag}`", repair=repair
+        )
+
+    def _is_suspect(self, form: Form) -> bool:
+        if not self._brackets.isdisjoint(form.punctuation):
+            return True
+        if form.name:
+            return self._is_suspect_event(form)
+        is_other_markup = (
+            form.laughed or form.mispronounced or form.coined or (form.partial and form.intended)
+        )
+        if is_other_markup or form.kind in (Kind.COMMENT, Kind.ALTERNATION):
+            return False
+        if any(part.kind is not Kind.WORD for part in form.parts):
+            return False
+        frame = _frame(form.text.strip(_SENTENCE_MARKS))
+        return any(self._is_suspect_word(word, frame) for word in _LETTERS.findall(form.text))
+
+    def _is_suspect_event(self, form: Form) -> bool:
+        typed = form.bare or form.text
+        if typed in self._inherited or form.name in self._inherited:
+            return False
+        # Plain brackets are any event's. A shape such as `<…/>` is the declared tags' own.
+        if len(_frame(typed)) > 2 and _frame(typed) in map(_frame, self._tags):
+            return True
+        found = name_in(form.name)
+        return any(
+            likeness(name, found) >= _LIKE_AN_EVENT or (len(name) > 3 and name.lower() in found)
+            for name in self._names
+        )
+
+    def _is_suspect_word(self, word: str, frame: str) -> bool:
+        marks = self._marks.intersection(frame)
+        for name, own_frame in self._names.items():
+            if not own_frame:
+                is_like = set(word.lower()) == set(name.lower()) and len(word) > 1 and len(set(name)) == 1
+                is_like = is_like or (likeness(name, word) > _LIKE_A_WORD and not self._is_word(word))
+            elif not marks:
+                is_like = word == name and name.isupper() and not self._is_word(word)
+            elif word == name or (word.lower() == name.lower() and marks != {"/"}):
+                is_like = True
+            else:
+                is_near = likeness(name, word) >= _LIKE_A_WORD
+                is_like = is_near and (frame == own_frame or not self._is_word(word))
+            if is_like:
+                return True
+        return False

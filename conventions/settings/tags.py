@@ -1,0 +1,36 @@
+"""Reading the `[tags]` table, in which a convention declares markup of its own."""
+
+from conventions.model.declared import Tag
+from conventions.model.forms import Kind
+from conventions.model.markup import fold
+from conventions.model.misspelt import name_in
+from conventions.settings.table import Table
+
+_SINGLES = {"events": Kind.EVENT, "unintelligible": Kind.UNINTELLIGIBLE, "silences": Kind.SILENCE}
+_PAIRS = {"spans": Kind.OPEN, "comments": Kind.COMMENT}
+
+
+def read_tags(table: Table) -> tuple[Tag, ...]:
+    tags = [
+        Tag(kind, name_in(text).lower() or kind.value, text)
+        for key, kind in _SINGLES.items()
+        for text in _texts(table, key)
+    ]
+    for key, kind in _PAIRS.items():
+        pairs = table.table(key)
+        for name in pairs:
+            if len(marks := _texts(pairs, name)) != 2:
+                raise pairs.error(name, 'must be an opening and a closing mark, such as ["<A>", "</A>"]')
+            tags.append(Tag(kind, name, *marks))
+    table.finish()
+    texts = [text for tag in tags for text in {tag.text, tag.closing} if text]
+    if repeated := next((text for text in texts if texts.count(text) > 1), None):
+        raise table.error("*", f"declares `{repeated}` twice; a tag can have only one meaning")
+    return tuple(tags)
+
+
+def _texts(table: Table, key: str) -> list[str]:
+    texts = [fold(text).strip() for text in table.strings(key)]
+    if not all(texts):
+        raise table.error(key, "holds an empty tag")
+    return texts

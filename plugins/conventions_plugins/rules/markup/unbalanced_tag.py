@@ -1,0 +1,29 @@
+from collections.abc import Iterator
+
+from conventions.api import Flag, Kind, Tier, TierRule, option
+from conventions_plugins.rules.markup._spans import unbalanced
+
+
+class UnbalancedTag(TierRule):
+    """Finds a span from the convention's `[tags.spans]` that is unopened, unclosed, or inside another.
+
+    With one mark missing, nobody can tell which words the span was meant to cover. These examples suppose
+    `unsure = ["<UNSURE>", "</UNSURE>"]`.
+
+    Bad:
+        it is <UNSURE>my left knee
+        it is my</UNSURE> left knee
+
+    Good:
+        it is <UNSURE>my left</UNSURE> knee
+    """
+
+    name = "unbalanced-tag"
+    example_settings = 'tags.spans.unsure = ["<UNSURE>", "</UNSURE>"]'
+    across_utterances = option(False, "Whether a span may close in a later utterance of the speaker's.")
+
+    def check(self, tier: Tier) -> Iterator[Flag]:
+        spans = [tag for tag in self.convention.definition.tags if tag.kind is Kind.OPEN]
+        if spans:
+            alike = [tag.text for tag in spans if tag.text == tag.closing]
+            yield from unbalanced(tier, [tag.name for tag in spans], self.across_utterances, alike)
