@@ -79,7 +79,8 @@ def slips_of(tag):
 
 
 TAGS = ["<UNIN/>", "<INAUDIBLE_SPEECH/>", "<UNSURE>", "</UNSURE>"]
-SLIPS = {tag: sorted(set(slips_of(tag)).difference(TAGS)) for tag in TAGS}
+# Some slips leave a whole tag of another kind, which only `unbalanced-tag` can find.
+SLIPS = {tag: sorted(set(slips_of(tag)).difference(TAGS, ["/<UNSURE>"])) for tag in TAGS}
 
 
 @pytest.mark.parametrize("place", ["so {} then", "so{}, then", "so {}then"])
@@ -105,9 +106,8 @@ def test_real_consultations_have_sound_markup_and_normalize_to_their_words(consu
     for path in consultations:
         labels = " ".join(re.findall(r'text = "(.*)"', path.read_text()))
         plain = re.sub(r"<\w+/>", " ", re.sub(r"</?UNSURE>", "", labels))
-        expected = re.findall(
-            r"[A-Z]+", re.sub(r"\bDr\b", "Doctor", re.sub(r"\bMr\b", "Mister", plain)).upper()
-        )
+        words = re.findall(r"[A-Z]+", plain.upper())
+        expected = [{"DR": "DOCTOR", "MR": "MISTER", "MRS": "MISSUS"}.get(word, word) for word in words]
         text = " ".join(each.text for each in conventions.normalize(path, convention=PRIMOCK))
         assert re.findall(r"[^ '-]+", text) == expected, path.name
 

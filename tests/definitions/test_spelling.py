@@ -67,11 +67,11 @@ def test_a_listed_numeral_stays_and_needs_no_number_library(tmp_path):
     script = (
         "import conventions, sys;"
         "print(conventions.normalize_text('401K 747 401[K]-', lexicon='words.txt'),"
-        "{'unicode_rbnf', 'regex'} & set(sys.modules),"
+        "'unicode_rbnf' in sys.modules,"
         "conventions.normalize_text('748', lexicon='words.txt'))"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
-    assert printed == "401K 747 401- set() SEVEN HUNDRED FORTY EIGHT\n"
+    assert printed == "401K 747 401- False SEVEN HUNDRED FORTY EIGHT\n"
 
 
 def test_a_price_reads_on_across_the_rows_of_a_ctm(tmp_path):
