@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from docs.write_rule_pages import pages
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(console|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -57,3 +59,7 @@ def test_a_pages_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`.*?`", "", page.read_text(), flags=re.DOTALL)
     targets = [link.partition("#")[0] for link in re.findall(r"\]\(([^)]+)\)", prose) if "://" not in link]
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_rule_pages_are_current():
+    assert (ROOT / "docs/rule-pages.md").read_text() == pages(), "run: python docs/write_rule_pages.py"

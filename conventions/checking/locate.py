@@ -85,10 +85,10 @@ class Locator:
         text, (start, end) = utterance.text, characters
         if not replacement and not text[start - 1 : start].strip() and not text[end : end + 1].strip():
             # A whole token goes, and takes one space with it. The last one stays: an utterance needs text.
-            if start and text[start - 1] == " " and not text[:start].isspace():
-                start -= 1
-            elif not (text[:start] + text[end:]).strip():
+            if len(utterance.tokens) < 2 and not (text[:start] + text[end:]).strip():
                 return []
+            if start > 1 and text[start - 1] == " ":
+                start -= 1
             elif text[end : end + 1] == " ":
                 end += 1
         return self._format.replace_text(utterance, (start, end), replacement)

@@ -61,6 +61,7 @@ class Tier:
         self.source, self.texts, self.ids = source, texts, ids
         self.place = place
         """Where the utterance with an index stands in the source. Called only for findings."""
+        self.known_places: dict[int, Place] = {}
         self.starts, self.ends = starts, ends
         """Microseconds. Empty if the format has no times."""
         self.speaker, self.recording, self.channel = speaker, recording, channel
@@ -211,7 +212,9 @@ class Utterance:
 
     @property
     def place(self) -> Place:
-        return self.tier.place(self.index)
+        # Remembered, or a long line with many findings would be split again for each.
+        places = self.tier.known_places
+        return places.get(self.index) or places.setdefault(self.index, self.tier.place(self.index))
 
     def token_spans(self) -> list[Span]:
         """Where each token stands in the text."""
