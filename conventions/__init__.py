@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from conventions.checking.run import check_text as check_text
     from conventions.checking.run import fix as fix
     from conventions.checking.run import fix_text as fix_text
+    from conventions.converting.run import convert as convert
     from conventions.corpus.missing_words import missing_words as missing_words
     from conventions.corpus.starter import starting_configuration as starting_configuration
     from conventions.corpus.stats import stats as stats
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from conventions.normalizing.run import normalize as normalize
     from conventions.normalizing.run import normalize_text as normalize_text
     from conventions.normalizing.run import parse as parse
+    from conventions.normalizing.run import write_normalized as write_normalized
     from conventions.review.alignments import report_alignments as report_alignments
     from conventions.review.release import report as report
     from conventions.scoring.cross_validation import compare as compare
@@ -39,13 +41,14 @@ else:
         "audio.segmenting": "Segment segment",
         "checking.pages": "explain rules",
         "checking.run": "check check_text fix fix_text",
+        "converting.run": "convert",
         "corpus.missing_words": "missing_words",
         "corpus.starter": "starting_configuration",
         "corpus.stats": "stats",
         "errors": "ConfigError ContentError ConventionsError ReadError",
         "model.findings": "Finding",
         "model.forms": "Form Kind",
-        "normalizing.run": "normalize normalize_text parse",
+        "normalizing.run": "normalize normalize_text parse write_normalized",
         "review.alignments": "report_alignments",
         "review.release": "report",
         "scoring.cross_validation": "compare",

@@ -28,6 +28,8 @@ class Media(NamedTuple):
     """Counted from 0, if the transcript says."""
     problem: str = ""
     """Why there is no path, such as a command standing in its place."""
+    command: str = ""
+    """Such a command, for a writer to copy. It is never run."""
 
 
 class Tier:
@@ -164,6 +166,18 @@ class Tier:
         other.texts, other.read_words = texts, read_words
         return other
 
+    def only(self, rows: Sequence[int]) -> "Tier":
+        """Some of the utterances, for a writer."""
+        other = self.with_texts([self.texts[row] for row in rows], self.read_words)
+        for derived in ("durations", "rows_by_id"):
+            vars(other).pop(derived, None)
+        other.ids = [self.ids[row] for row in rows]
+        if self.timed:
+            other.starts, other.ends = [self.starts[row] for row in rows], [self.ends[row] for row in rows]
+        other.extras = {name: [cells[row] for row in rows] for name, cells in self.extras.items()}
+        other.place, other.covers_all_time = lambda index: self.place(rows[index]), False
+        return other
+
 
 class Utterance:
     __slots__ = ("index", "tier")
@@ -215,6 +229,12 @@ class Utterance:
         # Remembered, or a long line with many findings would be split again for each.
         places = self.tier.known_places
         return places.get(self.index) or places.setdefault(self.index, self.tier.place(self.index))
+
+    @property
+    def where(self) -> str:
+        """Its file and line, for a message."""
+        source = self.tier.source
+        return f"{source.path}:{source.position(self.place.text[0])[0]}"
 
     def token_spans(self) -> list[Span]:
         """Where each token stands in the text."""

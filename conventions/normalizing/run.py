@@ -1,19 +1,20 @@
 """Normalizing files and strings."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache, lru_cache, partial
+from pathlib import Path
 from typing import NamedTuple, Unpack
 
-from conventions.errors import ContentError, ConventionsError, ReadError
+from conventions.converting.export import Export, Target, Written
+from conventions.converting.rows import without_blanks
+from conventions.errors import ContentError
 from conventions.model.findings import seconds
 from conventions.model.forms import Form
 from conventions.model.transcript import Document
 from conventions.normalizing.glm import GlmFilter, read_filter
 from conventions.normalizing.normalizer import Normalizer
 from conventions.normalizing.style import DEFAULT_STYLE, Style, read_style
-from conventions.parallel import ordered_map
-from conventions.reading.discovery import STANDARD_INPUT
 from conventions.settings.config import Config
 from conventions.settings.table import locate
 from conventions.settings.workspace import Options, PathName, Paths, Transcript, Workspace, shared_workspace
@@ -59,35 +60,36 @@ class Styler:
         return read_style(locate(os.fspath(self._style_name or DEFAULT_STYLE), registry.styles), registry)
 
 
-class Written(NamedTuple):
-    text: str
-    error: ConventionsError | None = None
-    notes: Sequence[str] = ()
+def _prepare(
+    styler: Styler, skip_empty: bool, transcript: Transcript, _: Target
+) -> tuple[Document, list[str]]:
+    document = styler.document(transcript)
+    return without_blanks(document, lambda _: skip_empty), list(document.notes)
+
+
+def normalized_export(
+    target: Target, style: PathName | None, glm: PathName | None, skip_empty: bool
+) -> Export:
+    workspace = target.workspace
+    styler = Styler(
+        workspace, style, glm=read_filter(glm, target.format.name, workspace.options.get("encoding"))
+    )
+    also_read = [Path(each) for each in (style, glm) if each]
+    return Export(target, partial(_prepare, styler, skip_empty), "normalized", also_read)
 
 
 def write_normalized(
-    styler: Styler, files: Sequence[str], to: str, skip_empty: bool = False
-) -> Iterator[Written]:
-    """Each file, normalized and written in a format. One bad file does not stop the rest."""
-    jobs = 1 if STANDARD_INPUT in files else styler.workspace.options.get("jobs", 1)
-    return ordered_map(partial(_write_file, styler, to, skip_empty), files, jobs)
-
-
-def _write_file(styler: Styler, to: str, skip_empty: bool, path: str) -> Written:
-    try:
-        document = styler.document(styler.workspace.open(path))
-        if skip_empty:
-            document = _without_empty(document)
-        return Written(styler.workspace.format(to).write(document), notes=document.notes)
-    except (ReadError, ContentError) as error:
-        return Written("", error)
-
-
-def _without_empty(document: Document) -> Document:
-    kept = document.with_tiers(document.tiers)
-    number = {id(tier): index for index, tier in enumerate(document.tiers)}
-    kept.order = [(number[id(each.tier)], each.index) for each in document if each.text]
-    return kept
+    paths: Paths,
+    output: PathName,
+    *,
+    to: str = "trn",
+    style: PathName | None = None,
+    glm: PathName | None = None,
+    skip_empty: bool = False,
+    **options: Unpack[Options],
+) -> Written:
+    """Write transcripts in a style and a format. On any error, nothing is written."""
+    return normalized_export(Target(Workspace(options), to, output), style, glm, skip_empty).saved(paths)
 
 
 class Normalized(NamedTuple):

@@ -11,6 +11,8 @@ from conventions import limits
 from conventions.errors import ConfigError, ReadError
 from conventions.model.source import Source, is_compressed
 
+_HEAD_BYTES = 32_768
+
 
 def load_source(path: Path, encoding: str = "utf-8") -> Source:
     try:
@@ -22,6 +24,20 @@ def load_source(path: Path, encoding: str = "utf-8") -> Source:
     except OSError as error:
         raise ReadError(path, f"cannot be read: {error.strerror}") from None
     return decode_source(path, stored, encoding)
+
+
+def load_head(path: Path, encoding: str) -> Source | None:
+    """A file's first lines, only to tell what kind it is. None if it cannot be read."""
+    import gzip
+    import zlib
+
+    try:
+        with gzip.open(path) if is_compressed(path) else open(path, "rb") as file:
+            stored = file.read(_HEAD_BYTES)
+    except (OSError, EOFError, zlib.error):
+        return None
+    text, _ = webencodings.decode(stored, _encoding(encoding))
+    return Source(path, (len(stored) == _HEAD_BYTES and text.rpartition("\n")[0]) or text)
 
 
 def decode_source(path: Path, stored: bytes, encoding: str = "utf-8") -> Source:

@@ -4,33 +4,70 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fnmatch import translate
+from functools import cache
+from pathlib import Path
 
 from conventions.errors import ConventionsError, ReadError
 from conventions.model.source import Source
-from conventions.reading.format import Format
+from conventions.reading.decoding import load_head
+from conventions.reading.format import Format, Reading
 
 STANDARD_INPUT = "-"
 
+_TOOLS_FOLDERS = re.compile(r"node_modules|__pycache__|__MACOSX|site-packages|.*\.(?:egg|dist)-info")
+# What stands beside transcripts in a corpus or a repository, under a name that they could have too.
+_PAPERWORK = (
+    r"(?:^|[\W_\d])(?:read.?me|licen[cs]e|changelog|requirements|lexicon|word.?list|work.?log)(?![a-z])"
+    r"|^(?:copying|notice|changes|authors|credits|constraints|cmakelists|robots|todo|notes?|log|guidelines"
+    r"|(?:cmu)?dict|dictionary|vocab(?:ulary)?|words|(?:\w+_)?phones|speakers|(?:md5|sha\d*)sums?)\."
+)
 
-def _matcher(globs: Iterable[str]) -> Callable[[str], object]:
+
+@cache
+def _matcher(globs: tuple[str, ...]) -> Callable[[str], object]:
     return re.compile("|".join(map(translate, globs)) or "(?!)").match
 
 
 class FormatChooser:
-    def __init__(self, formats: Sequence[Format]) -> None:
-        self._formats = formats
-        self._by_name = [(_matcher(format.patterns), format) for format in formats if format.patterns]
-        self._may_be_known = _matcher({glob for format in formats for glob in format.shared_patterns})
+    """Loads a format only when the likelier ones will not do, since each adds to start-up."""
+
+    def __init__(self, names: Iterable[str], load: Callable[[str], Format], likeliest: str) -> None:
+        self._names, self._load = sorted(names, key=lambda name: name != likeliest), load
+
+    @property
+    def _formats(self) -> list[Format]:
+        return list(map(self._load, self._names))
 
     def by_name(self, name: str) -> Format | None:
-        name = name.lower().removesuffix(".gz")
-        for matches, format in self._by_name:
-            if matches(name):
+        name = _plain(name)
+        suffix = name.rpartition(".")[2]
+        first, *others = self._names
+        for format in map(self._load, [first, *[suffix] * (suffix in others), *others]):
+            if _matcher(format.patterns)(name):
                 return format
         return None
 
     def is_candidate(self, name: str) -> bool:
-        return bool(self.by_name(name) or self._may_be_known(name.lower().removesuffix(".gz")))
+        return bool(self.by_name(name) or self._sharing(name))
+
+    def _sharing(self, name: str) -> list[Format]:
+        if re.search(_PAPERWORK, name.lower()):
+            return []
+        return [format for format in self._formats if _matcher(format.shared_patterns)(_plain(name))]
+
+    def is_transcript(self, path: str, reading_for: Callable[[Path], Reading]) -> bool:
+        """Whether a search should take a file. Where its name leaves a doubt, its opening settles it."""
+        name = os.path.basename(path)
+        named = self.by_name(name)
+        if named and not named.has_lookalikes:
+            return True
+        formats = [named] if named else self._sharing(name)
+        if not formats:
+            return False
+        reading = reading_for(Path(path))
+        head = load_head(Path(path), reading.encoding)
+        # Reading it will say what is wrong.
+        return head is None or any(format.is_transcript(head, reading) for format in formats)
 
     def choose(self, source: Source) -> Format:
         if named := self.by_name(source.path.name):
@@ -55,18 +92,33 @@ class FormatChooser:
         raise ReadError(source.path, f"{cause}; choose one with --format")
 
     def main_file(self, path: str) -> str:
-        format = self.by_name(os.path.basename(path))
-        return format.main_file(path) if format else path
+        if named := self.by_name(os.path.basename(path)):
+            return named.main_file(path)
+        folder_formats = (format for format in self._formats if format.writes_folder == "always")
+        return next((main for format in folder_formats if (main := format.main_file(path)) != path), path)
+
+    def copies_in(self, names: Sequence[str]) -> set[str]:
+        if all(map(self.by_name, names)):
+            return set()
+        return {name for format in self._formats for name in format.copies_in(names)}
+
+
+def _plain(name: str) -> str:
+    return name.lower().removesuffix(".gz")
 
 
 def find_files(
-    paths: Iterable[str | os.PathLike[str]], chooser: FormatChooser, is_excluded: Callable[[str], bool]
+    paths: Iterable[str | os.PathLike[str]],
+    chooser: FormatChooser,
+    is_excluded: Callable[[str], bool],
+    reading_for: Callable[[Path], Reading],
 ) -> list[str]:
     """The files to read, each once. A folder gives its transcripts in sorted order."""
     found: dict[str, str] = {}
     for path in [os.fspath(each) for each in paths]:
         if os.path.isdir(path):
-            files = [file for file in _walk(path, chooser, set()) if not is_excluded(file)]
+            candidates = (file for file in _walk(path, chooser, set()) if not is_excluded(file))
+            files = [file for file in candidates if chooser.is_transcript(file, reading_for)]
             if not files:
                 raise ConventionsError(f"{path}: no transcript in this folder has a known format")
         else:
@@ -79,17 +131,24 @@ def find_files(
 def _walk(folder: str, chooser: FormatChooser, seen: set[tuple[int, int]]) -> Iterator[str]:
     try:
         status = os.stat(folder)
-        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+        entries = {entry.name: entry for entry in os.scandir(folder)}
     except OSError as error:
         raise ReadError(folder, f"cannot be searched: {error.strerror}") from None
     # Links are followed, since corpora are often assembled from them, but never into a loop.
-    if (status.st_dev, status.st_ino) in seen:
+    if (status.st_dev, status.st_ino) in seen or (seen and _is_tools(folder, entries)):
         return
     seen.add((status.st_dev, status.st_ino))
-    for entry in entries:
-        if entry.name.startswith("."):
+    for name in sorted(entries.keys() - chooser.copies_in(list(entries))):
+        entry = entries[name]
+        # Word and Excel keep `~$NAME` beside a file that is open.
+        if name.startswith((".", "~$")):
             continue
         if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
             yield from _walk(entry.path, chooser, seen)
-        elif chooser.is_candidate(entry.name):
+        elif chooser.is_candidate(name):
             yield entry.path
+
+
+def _is_tools(folder: str, names: Iterable[str]) -> bool:
+    """A Python environment of any name, or a folder that some other tool fills."""
+    return "pyvenv.cfg" in names or "conda-meta" in names or bool(_TOOLS_FOLDERS.fullmatch(Path(folder).name))

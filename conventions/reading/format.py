@@ -2,14 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple
 
 from conventions.model.source import Edit, Source, Span
 from conventions.model.time import format_time
-from conventions.model.transcript import Document, Utterance
+from conventions.model.transcript import Document, Tier, Utterance
 from conventions.reading.decoding import load_source
 
 _LINES_THAT_TELL = 200
@@ -23,6 +23,8 @@ class Reading(NamedTuple):
     columns: Mapping[str, str] = {}
     unsaved: Mapping[Path, Source] = {}
     """Sources that stand in for what is on disk."""
+    is_hypothesis: bool = False
+    """The file is a recogniser's, and may hold the reference too."""
 
     def load(self, path: Path) -> Source:
         return (self.unsaved and self.unsaved.get(path)) or load_source(path, self.encoding)
@@ -56,12 +58,17 @@ class Format:
     """The narrower formats, whose files have this one's shape too."""
     is_last_resort: ClassVar[bool] = False
     """It reads any text that fits no other format."""
+    has_lookalikes: ClassVar[bool] = False
+    """Files of other kinds match `patterns` too, so a search asks `is_transcript`."""
+    convention: ClassVar[str | None] = None
+    """The convention that its files are usually in."""
     suffix: ClassVar[str] = ".txt"
     """Of the files that it writes."""
     holds: ClassVar[tuple[str, ...]] = ()
     """What its writer keeps besides text, of `ids`, `times`, `speakers`, `word times`, `rows of words`,
-    `audio links`, `blank silences`, `other columns`, and names in `Tier.extras`."""
+    `audio links`, `audio commands`, `blank silences`, `other columns`, and names in `Tier.extras`."""
     one_recording_a_file: ClassVar[bool] = False
+    writes_folder: ClassVar[Literal["always", "by default", "if asked"]] = "if asked"
 
     def fits(self, source: Source) -> bool:
         """Whether the text has this format's shape, but for slips."""
@@ -73,6 +80,14 @@ class Format:
         """The number of the first line that lacks `line_shape`."""
         has_shape = re.compile(self.line_shape).match
         return next((number for number, line in _telling_lines(source) if not has_shape(line)), None)
+
+    def is_transcript(self, head: Source, reading: Reading) -> bool:
+        """Whether a search of a folder should take the file that opens with `head`."""
+        return self.fits(head)
+
+    def copies_in(self, names: Collection[str]) -> Collection[str]:
+        """Those of a folder's entries that only repeat a transcript of this format in it."""
+        return ()
 
     def main_file(self, path: str) -> str:
         """The file to read when given this one, which may be only its companion."""
@@ -109,6 +124,26 @@ class Format:
     def join(self, written: Iterable[str]) -> Iterator[str]:
         """One file's text, in pieces, from what `write` gave for several documents."""
         return iter(written)
+
+    def write_files(self, document: Document) -> Mapping[str, str]:
+        """The document as files for a folder, by name."""
+        recording = document.tiers[0].recording if self.one_recording_a_file and document.tiers else ""
+        name = recording or Path(document.path.name.removesuffix(".gz")).stem
+        return {name + self.suffix: "".join(self.join([self.write(document)]))}
+
+    def join_files(
+        self, written: Iterable[Mapping[str, str]], tell: Callable[[str], None]
+    ) -> Iterator[tuple[str, str | None]]:
+        """A folder's files, from what `write_files` gave. None is for a name that must not be there."""
+        return (file for files in written for file in files.items())
+
+    def for_output(self, path: Path) -> "Format":
+        """The writer for this path, if its name chooses among forms of the format."""
+        return self
+
+    def drops(self, tier: Tier) -> Iterable[str]:
+        """What the writer leaves out of this tier, though `holds` names it."""
+        return ()
 
 
 def _telling_lines(source: Source) -> Iterator[tuple[int, str]]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from conventions.errors import ContentError, ReadError
 from conventions.parallel import usable_cores
+from conventions.reading.format import Reading
 from conventions.scoring.side import Side
 from conventions.settings.config import Config
 from conventions.settings.workspace import (
@@ -50,6 +51,9 @@ class _Outsiders(Workspace):
         config = super()._config_in(folder)
         config.format, config.convention, config.exclude = "", None, ()
         return config
+
+    def _reading_for(self, path: Path) -> Reading:
+        return super()._reading_for(path)._replace(is_hypothesis=True)
 
 
 class Others:

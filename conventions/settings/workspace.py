@@ -123,7 +123,7 @@ class Workspace:
 
     def find(self, paths: Paths) -> list[str]:
         """The transcripts that these files and folders hold."""
-        return find_files(as_paths(paths), self.chooser, self._is_excluded)
+        return find_files(as_paths(paths), self.chooser, self._is_excluded, self._reading_for)
 
     def jobs_for(self, files: Sequence[str]) -> int:
         """The `jobs` option, unless standard input is to be read, which only this process can do."""
@@ -137,12 +137,7 @@ class Workspace:
         """A file's text, with the choices for reading it. It need not be a transcript."""
         piped = path == STANDARD_INPUT
         path = Path(self.options.get("stdin_filename", "stdin") if piped else path)
-        config = self.config_in(os.path.abspath(os.path.dirname(path)))
-        reading = Reading(
-            self.options.get("encoding", config.encoding),
-            self.options.get("tiers", config.tiers),
-            {**config.columns, **self.options.get("columns", {})},
-        )
+        reading = self._reading_for(path)
         if text is not None:
             source = Source(path, text)
         elif piped:
@@ -178,12 +173,20 @@ class Workspace:
 
     @cached_property
     def chooser(self) -> FormatChooser:
-        return FormatChooser([self.format(name) for name in self.registry.formats])
+        return FormatChooser(self.registry.formats, self.format, likeliest=FALLBACK_CONVENTION)
 
     def _transcript(self, document: Document, format: Format, reading: Reading, folder: str) -> Transcript:
         config, convention = self.config_in(folder), self.convention_in(folder, document.convention)
         chosen = self.options.get("convention") or config.convention or document.convention
         return Transcript(_bound(document, convention), format, reading, config, convention, not chosen)
+
+    def _reading_for(self, path: Path) -> Reading:
+        config = self.config_in(os.path.abspath(os.path.dirname(path)))
+        return Reading(
+            self.options.get("encoding", config.encoding),
+            self.options.get("tiers", config.tiers),
+            {**config.columns, **self.options.get("columns", {})},
+        )
 
     def _format(self, name: str) -> Format:
         return self.registry.formats.get(name)()

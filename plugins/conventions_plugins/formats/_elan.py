@@ -91,6 +91,8 @@ class Annotations:
             participant=tier.get("PARTICIPANT", ""),
             language=tier.get("LANG_REF", ""),
             parent=tier.get("PARENT_REF", ""),
+            # Silence has no annotation, so a blank one was skipped, unless the tier came from Praat.
+            blank_is_silence=len(starts) > 1 and starts[1:] == ends[:-1],
         )
 
     def _text(self, annotation: Element) -> str:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from conventions.api import Document, Edit, FollowUp, Place, Tier, Utterance, format_time, is_silence
 from conventions_plugins.formats._word_times import share_time
-
-_SILENCE = "[silence]"
+from conventions_plugins.formats._writing import SILENCE
 
 
 class _Entry(NamedTuple):
@@ -19,7 +18,7 @@ class _Entry(NamedTuple):
 def utterances_of(words: Tier) -> Tier:
     """The utterances that a word file's rows make up."""
     groups = list(words.rows_by_id.values())
-    spoken = [[row for row in rows if words.texts[row] != _SILENCE] or rows[:1] for rows in groups]
+    spoken = [[row for row in rows if words.texts[row] != SILENCE] or rows[:1] for rows in groups]
 
     def place(index: int) -> Place:
         first, last = words.place(groups[index][0]), words.place(groups[index][-1])
@@ -90,7 +89,7 @@ def _revised(old: Utterance, new: Utterance, words: Tier) -> dict[int, list[_Ent
 
 def _reword(entries: dict[int, list[_Entry]], rows: list[int], tokens: list[str]) -> None:
     if len(tokens) in (0, len(rows)):
-        for row, token in zip(rows, tokens or [_SILENCE] * len(rows), strict=True):
+        for row, token in zip(rows, tokens or [SILENCE] * len(rows), strict=True):
             entries[row] = [entries[row][0]._replace(text=token)]
         return
     start, end = entries[rows[0]][0].start, entries[rows[-1]][0].end
@@ -102,7 +101,7 @@ def _retime(entries: dict[int, list[_Entry]], start: int, end: int) -> dict[int,
     """Silence gives way or grows. A word may be trimmed, but not left outside."""
     for row, old in entries.items():
         inside = [each for each in old if each.end > start and each.start < end]
-        if any(each.text != _SILENCE for each in old if each not in inside):
+        if any(each.text != SILENCE for each in old if each not in inside):
             return None
         entries[row] = [_Entry(max(each.start, start), min(each.end, end), each.text) for each in inside]
     kept = [each for each in entries.values() if each]
@@ -110,12 +109,12 @@ def _retime(entries: dict[int, list[_Entry]], start: int, end: int) -> dict[int,
         return None
     first = kept[0][0]
     if first.start > start:
-        pad = _Entry(start, first.start, _SILENCE)
-        kept[0][:1] = [first._replace(start=start)] if first.text == _SILENCE else [pad, first]
+        pad = _Entry(start, first.start, SILENCE)
+        kept[0][:1] = [first._replace(start=start)] if first.text == SILENCE else [pad, first]
     last = kept[-1][-1]
     if last.end < end:
-        pad = _Entry(last.end, end, _SILENCE)
-        kept[-1][-1:] = [last._replace(end=end)] if last.text == _SILENCE else [last, pad]
+        pad = _Entry(last.end, end, SILENCE)
+        kept[-1][-1:] = [last._replace(end=end)] if last.text == SILENCE else [last, pad]
     return entries
 
 

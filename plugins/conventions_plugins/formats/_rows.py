@@ -59,7 +59,9 @@ class NumberedIds(Sequence[str]):
     """Ids for a file that has none. Few are ever asked for, so none is stored."""
 
     def __init__(self, label: str, numbers: range) -> None:
-        self._spell, self._numbers = f"{label.replace('%', '%%')}-%04d".__mod__, numbers
+        # A file may be called `call (2)`, and brackets would end an id in trn.
+        label = label.replace("(", "").replace(")", "").replace("%", "%%")
+        self._spell, self._numbers = f"{label}-%04d".__mod__, numbers
 
     def __len__(self) -> int:
         return len(self._numbers)

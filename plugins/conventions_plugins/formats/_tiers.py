@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from conventions.api import ContentError, Document, Place, ReadError, Reading, Source, Tier
 from conventions_plugins.formats._rows import Numbering, Side, side_named, side_on, stem_of
-from conventions_plugins.formats._writing import place_of, require_times
+from conventions_plugins.formats._writing import require_times
 
 Stretch = tuple[int, int, str]
 """A start, an end and a label."""
@@ -52,6 +52,7 @@ class Layer(NamedTuple):
     language: str = ""
     parent: str = ""
     covers_all_time: bool = False
+    blank_is_silence: bool = True
 
 
 def document_of(source: Source, layers: Sequence[Layer], reading: Reading) -> Document:
@@ -80,7 +81,7 @@ def document_of(source: Source, layers: Sequence[Layer], reading: Reading) -> Do
                 name=layer.name,
                 has_ids=False,
                 covers_all_time=layer.covers_all_time,
-                blank_is_silence=True,
+                blank_is_silence=layer.blank_is_silence,
                 one_word_each=contents[index] in (_WORDS, _PHONES, POINTS),
             )
         )
@@ -185,7 +186,7 @@ def lanes(document: Document, format: str) -> Iterator[tuple[Tier, str, list[Str
             start, end = tier.starts[index], tier.ends[index]
             if end <= start:
                 cause = f"the {format} format cannot hold a label that does not end after it starts"
-                raise ContentError(f"{place_of(tier[index])}: {cause}")
+                raise ContentError(f"{tier[index].where}: {cause}")
             while busy and busy[0][0] <= start:
                 heappush(free, heappop(busy)[1])
             lane = heappop(free) if free else len(found)

@@ -1,9 +1,12 @@
 """What the writers share."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 
-from conventions.api import ContentError, Document, Tier, Utterance
+from conventions.api import ContentError, Document, Tier
 from conventions_plugins.formats._rows import Side, as_field, side_on, stem_of
+
+SILENCE = "[silence]"
 
 
 def one_line(text: str) -> str:
@@ -21,14 +24,16 @@ def ids_and_texts(document: Document) -> Iterable[tuple[str, str]]:
     return zip(ids, map(one_line, texts), strict=True)
 
 
-def place_of(utterance: Utterance) -> str:
-    source = utterance.tier.source
-    return f"{source.path}:{source.position(utterance.place.text[0])[0]}"
+def audio_of(tier: Tier) -> tuple[str, int]:
+    """The tier's audio file, if that is known, and what must be added to its times to find them there."""
+    media = tier.media
+    return (os.path.abspath(media.path), media.offset) if media and media.path else ("", 0)
 
 
 def require_times(document: Document, format: str) -> None:
     if not all(tier.timed for tier in document.tiers if len(tier)):
-        raise ContentError(f"{document.path}: has no times, which the {format} format needs")
+        cause = f"has no times, which the {format} format needs; `text` and `trn` need none"
+        raise ContentError(f"{document.path}: {cause}")
 
 
 def full_side(tier: Tier) -> Side:

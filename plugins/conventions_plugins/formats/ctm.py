@@ -14,6 +14,7 @@ from conventions.api import (
     Reading,
     Source,
     Span,
+    Tier,
     Utterance,
     format_time,
     parse_time,
@@ -28,7 +29,7 @@ from conventions_plugins.formats._fields import (
 )
 from conventions_plugins.formats._rows import Rows, side_on
 from conventions_plugins.formats._word_times import share_time, timed_words
-from conventions_plugins.formats._writing import full_side, sorted_for_sclite
+from conventions_plugins.formats._writing import SILENCE, full_side, sorted_for_sclite
 
 _MARKS = {"<ALT_BEGIN>": "{", "<ALT>": "/", "<ALT_END>": "}"}
 _ALTERNATION = re.compile("<[Aa][Ll][Tt]")
@@ -43,6 +44,9 @@ class Ctm(Format):
     patterns = ("*.ctm", "ctm")
     line_shape = r"\s*(?:\S+\s+){2}(?:\d+\.\d+\s+\d+\.\d+|\*\s+\*)\s+\S+(?:\s+\S+){0,3}\s*$"
     example = "sw1001 A 0.50 0.25 hello"
+    convention = "nist"
+    suffix = ".ctm"
+    holds = ("times", "speakers", "word times", "rows of words", "confidence")
 
     def read(self, source: Source, reading: Reading) -> Document:
         numbers, columns, blocks = _regular_columns(source) or self._any_columns(source)
@@ -58,7 +62,9 @@ class Ctm(Format):
             return Place(line_span(source, numbers[row]), word, None, start, duration)
 
         rows = Rows(source, words, place, None, starts, ends, {"confidence": rest[0]} if rest else {})
-        document = rows.document(zip(recordings, channels, strict=True), lambda key: side_on(*key), "nist")
+        document = rows.document(
+            zip(recordings, channels, strict=True), lambda key: side_on(*key), self.convention
+        )
         for tier in document.tiers:
             tier.one_word_each = True
         return document
@@ -99,11 +105,19 @@ class Ctm(Format):
             words = timed_words(tier, self.name)
             rests = words.extras.get("confidence") or [""] * len(words)
             for start, end, text, rest in zip(words.starts, words.ends, words.texts, rests, strict=True):
+                if text == SILENCE:
+                    continue
                 ending = f" {rest}".rstrip() + "\n"
                 lines += [
                     f"{recording} {channel} {each}{ending}" for each in _entries(start, end, text.split())
                 ]
         return "".join(lines)
+
+    def drops(self, tier: Tier) -> Iterator[str]:
+        if tier.speaker != side_on(tier.recording, tier.channel).speaker:
+            yield "speakers"
+        if not tier.one_word_each:
+            yield "the utterances' boundaries"
 
     def join(self, written: Iterable[str]) -> Iterator[str]:
         records = [record for text in written for record in _RECORD.findall(text)]

@@ -20,7 +20,6 @@ from conventions.api import (
 )
 from conventions_plugins.formats._elan import EXACT_TIMES, MILLISECOND, Annotations, milliseconds
 from conventions_plugins.formats._tiers import Stretch, document_of, lanes, unused_name
-from conventions_plugins.formats._writing import place_of
 from conventions_plugins.formats._xml import escape
 
 _NOT_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
@@ -41,6 +40,7 @@ class Eaf(Format):
     suffix = ".eaf"
     holds = ("times", "speakers", "rows of words", "audio links")
     one_recording_a_file = True
+    writes_folder = "by default"
 
     def fits(self, source: Source) -> bool:
         return source.text.startswith("<") and "<ANNOTATION_DOCUMENT" in source.text[:2000]
@@ -101,7 +101,7 @@ class Eaf(Format):
     def write(self, document: Document) -> str:
         for each in document:
             if odd := re.search(_NOT_XML, each.text + each.tier.speaker + each.tier.name):
-                raise ContentError(f"{place_of(each)}: XML cannot hold the character U+{ord(odd[0]):04X}")
+                raise ContentError(f"{each.where}: XML cannot hold the character U+{ord(odd[0]):04X}")
         numbers = count(1)
         lines = _Lines((f"ts{number}" for number in count(1)), numbers)
         header = list(dict.fromkeys(line for tier in document.tiers for line in _media_lines(tier.media)))

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -18,7 +18,6 @@ from conventions.api import (
     Span,
     Tier,
     Utterance,
-    format_time,
 )
 from conventions_plugins.formats._fields import field_spans, line_span, time_column
 
@@ -54,6 +53,9 @@ class Isip(Format):
     shared_patterns = ("*.txt",)
     line_shape = r"\s*\S+\s+\d+\.\d+\s+\d+\.\d+(?:\s|$)"
     example = _EXAMPLE
+    convention = "isip"
+    holds = ("ids", "times", "speakers", "word times", "blank silences")
+    writes_folder = "by default"
 
     def main_file(self, path: str) -> str:
         transcript = _renamed(path, _WORDS, _TRANSCRIPT)
@@ -82,7 +84,7 @@ class Isip(Format):
         for tier in tiers:
             _name_side(tier)
             tier.read_words = tier.read_words or read_words
-        return Document(source, tiers, convention="isip")
+        return Document(source, tiers, convention=self.convention)
 
     def replace_text(self, utterance: Utterance, characters: Span, text: str) -> list[Edit]:
         in_word_file = utterance.tier.source.path.name.lower().endswith(_WORDS)
@@ -96,12 +98,29 @@ class Isip(Format):
         return follow(before, after)
 
     def write(self, document: Document) -> str:
-        lines = []
-        for each in document:
-            if each.start is None or each.end is None:
-                raise ReadError(document.path, "has no times, which the isip format needs")
-            lines.append(f"{each.id} {format_time(each.start)} {format_time(each.end)} {each.text.strip()}\n")
-        return "".join(lines)
+        from conventions_plugins.formats._isip_writing import sides_of
+
+        return "".join(side.transcript() for side in sides_of(document))
+
+    def write_files(self, document: Document) -> dict[str, str]:
+        from conventions_plugins.formats._isip_writing import sides_of
+
+        files = {}
+        for side in sides_of(document):
+            files[side.prefix + _TRANSCRIPT], files[side.prefix + _WORDS] = side.transcript(), side.words()
+        return files
+
+    def join_files(
+        self, written: Iterable[Mapping[str, str]], tell: Callable[[str], None]
+    ) -> Iterator[tuple[str, str | None]]:
+        # An older word file would be taken for the new transcript's.
+        return ((name, text or None) for files in written for name, text in files.items())
+
+    def drops(self, tier: Tier) -> Iterator[str]:
+        from conventions_plugins.formats._isip_writing import keeps_ids
+
+        if tier.has_ids and not keeps_ids(tier):
+            yield "ids, which are numbered afresh"
 
 
 def _renamed(name: str, ending: str, new_ending: str) -> str | None:

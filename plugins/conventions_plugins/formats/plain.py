@@ -1,18 +1,30 @@
 """Prose with no ids: each line that is not blank is an utterance."""
 
+import re
+
 from conventions.api import Document, Format, Reading, Source, document_of_lines
 from conventions_plugins.formats._rows import stem_of
 from conventions_plugins.formats._writing import ids_and_texts
+
+# A line of a word list, of a table of counts, or of a dictionary in ARPAbet.
+_ENTRY = r"\S+(?:\s+\d+|(?:\s+(?i:[AEIOU][A-Z]\d?|[CDJSTZ]H|HH|NG|[B-DF-HJ-NP-TV-Z]))+)?"
+_FEWEST_ENTRIES = 20
 
 
 class Plain(Format):
     name = "plain"
     shared_patterns = ("*.txt", "*.ref", "*.hyp", "*.snr")
     is_last_resort = True
+    convention = "written"
+
+    def is_transcript(self, head: Source, reading: Reading) -> bool:
+        lines = head.text.strip().splitlines()[:200]
+        entries = sum(1 for line in lines if re.fullmatch(_ENTRY, line.strip()))
+        return len(lines) < _FEWEST_ENTRIES or 10 * entries < 9 * len(lines)
 
     def read(self, source: Source, reading: Reading) -> Document:
         document = document_of_lines(source)
-        document.convention, document.tiers[0].recording = "written", stem_of(source.path)
+        document.convention, document.tiers[0].recording = self.convention, stem_of(source.path)
         return document
 
     def write(self, document: Document) -> str:

@@ -22,6 +22,9 @@ class Stm(Format):
     patterns = ("*.stm", "stm")
     line_shape = r"\s*(?:\S+\s+){3}\d+\.\d+\s+\d+\.\d+(?:\s|$)"
     example = "sw1001 A sw1001A 0.5 2.25 hello there"
+    convention = "nist"
+    suffix = ".stm"
+    holds = ("times", "speakers", "label")
 
     def read(self, source: Source, reading: Reading) -> Document:
         numbers, lines = content_lines(source)
@@ -42,7 +45,9 @@ class Stm(Format):
 
         times = (time_column(source, column, numbers) for column in (starts, ends))
         rows = Rows(source, texts, place, None, next(times), next(times), extras)
-        document = rows.document(list(zip(speakers, recordings, channels, strict=True)), Side._make, "nist")
+        document = rows.document(
+            list(zip(speakers, recordings, channels, strict=True)), Side._make, self.convention
+        )
         if len(lines) < len(source.lines) - 1 or not source.text.endswith("\n"):
             document.header = "".join(f"{line}\n" for line in source.lines if line.startswith(";;"))
         return document

@@ -13,7 +13,8 @@ class Text(Format):
     # An id has a digit or an underscore, and is not `3rd`, `1990s`, `3.5` or a turn's label.
     line_shape = r"\s*(?!\d+(?:st|nd|rd|th|s|\.\d+)\s)(?=\S*[\d_])\w(?:[\w./@#+=:-]*\w)?(?:\s|$)"
     example = "sw1001A-0001 hello there"
-    yields_to = ("isip", "stm", "ctm", "turns", "kaldi")
+    yields_to = ("isip", "stm", "ctm", "turns", "kaldi", "table")
+    holds = ("ids",)
 
     def fits(self, source: Source) -> bool:
         if not super().fits(source):

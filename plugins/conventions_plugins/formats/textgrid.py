@@ -26,6 +26,7 @@ class TextGrid(Format):
     suffix = ".TextGrid"
     holds = ("times", "speakers", "rows of words", "blank silences")
     one_recording_a_file = True
+    writes_folder = "by default"
 
     def fits(self, source: Source) -> bool:
         return bool(re.match(rf'\s*(?:(?:File type = )?"ooTextFile|"{_CHRONOLOGICAL})', source.text))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from conventions.api import Document, Format, Place, ReadError, Reading, Source
+from conventions.api import ContentError, Document, Format, Place, ReadError, Reading, Source
 from conventions_plugins.formats._bulk import regular_lines
 from conventions_plugins.formats._fields import content_lines, line_span
 from conventions_plugins.formats._rows import Rows, side_named, speakers_in
@@ -31,6 +31,9 @@ class Trn(Format):
     shared_patterns = ("*.txt", "*.ref", "*.hyp", "*.snr")
     line_shape = f".*{_ENDING}"
     example = "hello there (sw1001A-0001)"
+    convention = "nist"
+    suffix = ".trn"
+    holds = ("ids",)
 
     def read(self, source: Source, reading: Reading) -> Document:
         numbers, texts, ids = _regular_columns(source) or self._any_columns(source)
@@ -40,7 +43,7 @@ class Trn(Format):
             name = source.text.index(ids[row], start + len(texts[row]) + 1)
             return Place((start, end), (start, start + len(texts[row])), (name, name + len(ids[row])))
 
-        return Rows(source, texts, place, ids).document(speakers_in(ids), side_named, "nist")
+        return Rows(source, texts, place, ids).document(speakers_in(ids), side_named, self.convention)
 
     def _any_columns(self, source: Source) -> _Columns:
         numbers, lines = content_lines(source)
@@ -53,6 +56,12 @@ class Trn(Format):
         raise ReadError(source.path, cause, number + 1)
 
     def write(self, document: Document) -> str:
+        for tier in document.tiers:
+            if bracket := re.search(r"[()]", "".join(tier.ids)):
+                each = next(each for each in tier if bracket[0] in each.id)
+                raise ContentError(
+                    f"{each.where}: the trn format cannot hold the bracket in the id `{each.id}`"
+                )
         return "".join(
             [f"{text} ({name})\n" if text else f"({name})\n" for name, text in ids_and_texts(document)]
         )

@@ -24,6 +24,10 @@ class Turns(Format):
     name = "turns"
     shared_patterns = ("*.txt",)
     example = "A: hello there"
+    convention = "ldc"
+    holds = ("speakers", "turn", "trim")
+    one_recording_a_file = True
+    writes_folder = "by default"
 
     def fits(self, source: Source) -> bool:
         body = source.text[_body_start(source) :][:20_000]
@@ -57,7 +61,7 @@ class Turns(Format):
         document = Rows(source, texts, place, extras=extras).document(
             [name.upper() if len(name) == 1 else name for name in speakers],
             side_of,
-            "treebank" if _are_numbered(labels) else "ldc",
+            "treebank" if _are_numbered(labels) else self.convention,
         )
         document.header = text[: labels[0].start("trim")] if labels else ""
         if untold := text[_body_start(source) : len(document.header)].strip():

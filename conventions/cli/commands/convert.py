@@ -1,0 +1,30 @@
+"""`conventions convert`"""
+
+from argparse import ArgumentParser, Namespace
+
+from conventions.cli import flags
+from conventions.cli.exporting import add_output, deliver, workspace_for
+from conventions.converting.export import Export, Target
+from conventions.converting.run import Converter
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    flags.add_paths(parser)
+    add = parser.add_argument
+    add(
+        "--to",
+        metavar="FORMAT",
+        required=True,
+        help="isip, textgrid, eaf, stm, ctm, trn, text, kaldi, jsonl, table, turns or plain",
+    )
+    add("--to-convention", metavar="NAME|FILE", help="translate the markup too: from ldc or treebank to isip")
+    add_output(parser)
+    flags.add_common(parser)
+
+
+def run(arguments: Namespace) -> int:
+    workspace = workspace_for(arguments)
+    target = Target(workspace, arguments.to, arguments.output)
+    return deliver(
+        Export(target, Converter(workspace, arguments.to_convention), "converted"), arguments.paths
+    )

@@ -1,0 +1,1 @@
+"""Writing transcripts in another format or convention."""

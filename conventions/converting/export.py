@@ -1,0 +1,193 @@
+"""From input files to one output, which is a stream, a file or a folder."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from conventions.converting.folders import write_folder
+from conventions.converting.rows import PAUSE, by_recording, require_current_words, with_utterances
+from conventions.errors import ConfigError, ContentError, ConventionsError, ReadError
+from conventions.model.time import show_time
+from conventions.model.transcript import Document
+from conventions.parallel import ordered_map
+from conventions.reading.format import Format
+from conventions.settings.workspace import PathName, Paths, Transcript, Workspace
+from conventions.terminal import counted
+from conventions.writing import refuse_to_overwrite, write_text
+
+Tell = Callable[[str], None]
+Prepare = Callable[[Transcript, "Target"], tuple[Document, Sequence[str]]]
+"""Gives what is to be written, and notes on it. It must pickle."""
+
+
+class Target:
+    """The format to write, and where. With no `output`, that is a stream."""
+
+    def __init__(self, workspace: Workspace, to: str, output: PathName | None) -> None:
+        self.workspace, self._arguments = workspace, (to, output)
+        self.path = None if output in (None, "-") else Path(output)
+        format = workspace.format(to)
+        self.format = format.for_output(self.path) if self.path else format
+        kind = type(self.format)
+        if kind.write is Format.write and kind.write_files is Format.write_files:
+            raise ConfigError(f"the {to} format can be read but not written")
+        self.is_folder = self._is_folder(os.fspath(output or ""))
+
+    def __reduce__(self) -> tuple[type["Target"], tuple[object, ...]]:
+        return Target, (self.workspace, *self._arguments)
+
+    def _is_folder(self, typed: str) -> bool:
+        format, path = self.format, self.path
+        if format.writes_folder == "always":
+            if path is None:
+                raise ConfigError(f"the {format.name} format is a folder; name one with -o")
+            return True
+        if path is None:
+            return False
+        if path.exists():
+            return path.is_dir()
+        return typed.endswith(("/", os.sep)) or (format.writes_folder == "by default" and not path.suffix)
+
+
+class Written(NamedTuple):
+    files: list[Path]
+    notes: list[str]
+    """What was left out, what could not be carried over, and each place that a person should look at."""
+
+
+class _Piece(NamedTuple):
+    """What one input gives."""
+
+    path: str
+    written: Mapping[str, str] = {}
+    """By file name, in a folder."""
+    document: Document | None = None
+    """Where it cannot be written until all its recording's files are read."""
+    ids: Sequence[str] = ()
+    notes: Sequence[str] = ()
+    error: ConventionsError | None = None
+
+
+class Export:
+    """One bad input does not stop the others from being tried, but it stops the output from being saved."""
+
+    def __init__(self, target: Target, prepare: Prepare, verb: str, also_read: Iterable[Path] = ()) -> None:
+        self.target, self._prepare, self._verb, self._also_read = target, prepare, verb, list(also_read)
+        self._errors: list[ConventionsError] = []
+
+    def save(self, paths: Paths, tell: Tell) -> list[Path]:
+        """Write the output, and give its files."""
+        target, files = self.target, self.target.workspace.find(paths)
+        if target.path is None:
+            raise ConfigError("name a file or folder to write")
+        inputs: dict[int, list[Path]] = {}
+        for each in filter(Path.exists, [*map(Path, files), *self._also_read]):
+            inputs.setdefault(each.stat().st_ino, []).append(each)
+
+        def protect(path: Path) -> None:
+            # An input's companions, such as its word file, are inputs too.
+            if path.exists():
+                for each in (path, Path(target.workspace.chooser.main_file(str(path)))):
+                    refuse_to_overwrite(each, inputs.get(each.stat().st_ino, ()))
+
+        written = self._written(files, tell)
+        if target.is_folder:
+            return write_folder(target.path, target.format.join_files(written, tell), protect)
+        protect(target.path)
+        write_text(target.path, target.format.join(text for each in written for text in each.values()))
+        return [target.path]
+
+    def saved(self, paths: Paths) -> Written:
+        """`save`, with the notes kept for the caller."""
+        notes: list[str] = []
+        return Written(self.save(paths, notes.append), list(dict.fromkeys(notes)))
+
+    def stream(self, paths: Paths, tell: Tell) -> Iterator[str]:
+        """The output in pieces. It ends with an error if some input is left out."""
+        written = self._written(self.target.workspace.find(paths), tell)
+        yield from self.target.format.join(text for each in written for text in each.values())
+        self._raise_errors()
+
+    def _written(self, files: Sequence[str], tell: Tell) -> Iterator[Mapping[str, str]]:
+        target, workspace = self.target, self.target.workspace
+        merges = target.format.one_recording_a_file
+        pieces: Iterable[_Piece] = ordered_map(self._piece, files, 1 if merges else workspace.jobs_for(files))
+        if progress := workspace.options.get("progress"):
+            pieces = progress(pieces, len(files), "Writing")
+        sound = self._sound(pieces, tell)
+        if merges:
+            recordings = by_recording(piece.document for piece in sound if piece.document)
+            if len(recordings) > 1 and not target.is_folder:
+                raise ConfigError(
+                    f"a {target.format.name} file holds one recording, and there are {len(recordings):,};"
+                    " name a folder with -o"
+                )
+            for document in recordings:
+                try:
+                    yield self._write(document)
+                except ContentError as error:
+                    self._errors.append(error)
+        else:
+            yield from (piece.written for piece in sound)
+        if target.path:
+            self._raise_errors()
+
+    def _sound(self, pieces: Iterable[_Piece], tell: Tell) -> Iterator[_Piece]:
+        """Those with no error, and no id that another has."""
+        homes: dict[str, str] = {}
+        for piece in pieces:
+            for note in piece.notes:
+                tell(note)
+            if piece.error:
+                self._errors.append(piece.error)
+            elif again := next(filter(homes.__contains__, piece.ids), None):
+                self._errors.append(ContentError(f"{piece.path}: the id `{again}` is also in {homes[again]}"))
+            else:
+                homes.update(dict.fromkeys(piece.ids, piece.path))
+                yield piece
+
+    def _piece(self, path: str) -> _Piece:
+        format = self.target.format
+        try:
+            transcript = self.target.workspace.open(path)
+            if "word times" in format.holds and "ids" not in format.holds:
+                require_current_words(transcript.document)
+            document, notes = self._prepare(transcript, self.target)
+            if "rows of words" not in format.holds and any(tier.one_word_each for tier in document.tiers):
+                document = with_utterances(document)
+                notes = [
+                    *notes,
+                    f"timed words are joined into utterances, cut at pauses of {show_time(PAUSE)}",
+                ]
+            ids = _distinct_ids(document, "ids" in format.holds)
+            if format.one_recording_a_file:
+                return _Piece(path, {}, document, ids, notes)
+            return _Piece(path, self._write(document), None, ids, notes)
+        except (ReadError, ContentError) as error:
+            return _Piece(path, error=error)
+
+    def _write(self, document: Document) -> Mapping[str, str]:
+        format = self.target.format
+        return format.write_files(document) if self.target.is_folder else {"": format.write(document)}
+
+    def _raise_errors(self) -> None:
+        if self._errors:
+            path = self.target.path
+            outcome = f"{path} was not written" if path else "the output leaves that out"
+            summary = f"{counted(len(self._errors), 'file')} could not be {self._verb}; {outcome}"
+            all_readable = all(isinstance(error, ContentError) for error in self._errors)
+            raise (ContentError if all_readable else ConventionsError)(
+                "\n".join([*map(str, self._errors), summary])
+            )
+
+
+def _distinct_ids(document: Document, made_up_too: bool) -> list[str]:
+    ids = [name for tier in document.tiers if tier.has_ids or made_up_too for name in tier.ids]
+    if len(set(ids)) < len(ids):
+        seen: set[str] = set()
+        for utterance in document:
+            if utterance.id in seen:
+                raise ContentError(f"{utterance.where}: the id `{utterance.id}` is used twice")
+            seen.add(utterance.id)
+    return ids

@@ -1,0 +1,88 @@
+"""Reshaping a document's rows to suit a writer."""
+
+from collections.abc import Callable, Iterable
+from itertools import compress
+
+from conventions.errors import ContentError
+from conventions.model.forms import is_silence
+from conventions.model.source import Place
+from conventions.model.time import SECOND
+from conventions.model.transcript import Document, Tier
+
+PAUSE = SECOND
+_LONGEST_UTTERANCE = 15 * SECOND
+
+
+def without_blanks(document: Document, applies: Callable[[Tier], bool]) -> Document:
+    """Leaves out the utterances with no text, on the tiers to which that applies."""
+    kept = [
+        list(compress(range(len(tier)), map(str.strip, tier.texts))) if applies(tier) else range(len(tier))
+        for tier in document.tiers
+    ]
+    if sum(map(len, kept)) == sum(map(len, document.tiers)):
+        return document
+    other = document.with_tiers([tier.only(rows) for tier, rows in zip(document.tiers, kept, strict=True)])
+    if document.order is not None:
+        moved = [{row: index for index, row in enumerate(rows)} for rows in kept]
+        other.order = [(tier, moved[tier][row]) for tier, row in document.order if row in moved[tier]]
+    return other
+
+
+def with_utterances(document: Document) -> Document:
+    """Tiers of timed words become utterances, which end at pauses."""
+    other = document.with_tiers([_joined(tier) if tier.one_word_each else tier for tier in document.tiers])
+    other.order = None
+    return other
+
+
+def _joined(tier: Tier) -> Tier:
+    spoken = compress(range(len(tier)), map(str.strip, tier.texts))
+    words = tier.only(sorted(spoken, key=tier.starts.__getitem__))
+    groups: list[list[int]] = []
+    ends: list[int] = []
+    for row, (start, end) in enumerate(zip(words.starts, words.ends, strict=True)):
+        is_long = groups and end - words.starts[groups[-1][0]] > _LONGEST_UTTERANCE and start >= ends[-1]
+        if not groups or start - ends[-1] >= PAUSE or is_long:
+            groups.append([])
+            ends.append(end)
+        groups[-1].append(row)
+        ends[-1] = max(ends[-1], end)
+
+    def place(index: int) -> Place:
+        return words.place(groups[index][0])
+
+    joined = words.only([rows[0] for rows in groups])
+    joined.texts = [" ".join(words.texts[row].strip() for row in rows) for rows in groups]
+    joined.ids, joined.ends, joined.place = tier.ids[: len(groups)], ends, place
+    joined.one_word_each, joined.extras, joined.read_words = False, {}, lambda: words
+    words.ids = [name for name, rows in zip(joined.ids, groups, strict=True) for _ in rows]
+    return joined
+
+
+def by_recording(documents: Iterable[Document]) -> list[Document]:
+    """A document for each recording, whichever files its tiers came from."""
+    parts: dict[str, list[tuple[Document, Tier]]] = {}
+    for document in documents:
+        for tier in document.tiers:
+            parts.setdefault(tier.recording or document.path.stem, []).append((document, tier))
+    recordings = []
+    for pairs in parts.values():
+        first, tiers = pairs[0][0], [tier for _, tier in pairs]
+        is_whole = tiers == list(first.tiers)
+        recordings.append(first if is_whole else Document(first.source, tiers))
+    return recordings
+
+
+def require_current_words(document: Document) -> None:
+    """Word times that are for other words would put those words in the output."""
+    for tier in document.tiers:
+        words = tier.words
+        if words is None:
+            continue
+        tier.forms.learn(set(words.texts))
+        silences = tier.tokens_where(is_silence)
+        timed = [text for text in words.texts if text not in silences]
+        if timed != [token for token in tier.all_tokens if token not in silences]:
+            stale = next((each for each in tier if each.word_rows() is None), tier[len(tier) - 1])
+            cause = f"{words.source.path.name} has other words here; `conventions check` says which"
+            raise ContentError(f"{stale.where}: {cause}")

@@ -1,0 +1,111 @@
+"""For manifests and tables, whose rows name their own speaker, recording and audio."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from conventions.api import ConfigError, Document, Media, Reading
+from conventions_plugins.formats._rows import Rows, Side, side_named, speakers_in, stem_of
+
+_NAMES = {
+    "text": "text transcript transcription sentence utterance words wrd annotation normalized_text raw_text",
+    "id": "id utterance_id utt_id uttid utt segment_id key utterance",
+    "speaker": "speaker speaker_id spk spk_id client_id participant talker tier",
+    "recording": "recording_id recording file_id call_id conversation_id",
+    "audio": "audio_filepath audio audio_path audio_file wav wav_filename path file file_name filename",
+    "channel": "channel",
+    "start": "start start_time begin begin_time onset tmin xmin",
+    "end": "end end_time stop tmax xmax",
+    "duration": "duration dur",
+    "offset": "offset",
+}
+_HYPOTHESIS = ("pred_text", "hypothesis", "hyp", "prediction")
+NAME_ROLES: Sequence[str] = ("speaker", "recording", "channel", "audio")
+TIME_ROLES = ("start", "end", "duration", "offset")
+
+
+def roles_for(reading: Reading) -> dict[str, list[str]]:
+    """The names that a column may have in each role, the likeliest first."""
+    for role in reading.columns:
+        # Other tables, such as a work log, have roles of their own; but these are slips.
+        if role not in _NAMES and _is_near_a_role(role):
+            raise ConfigError(f"unknown role in --column {role}=…; choose from: {', '.join(_NAMES)}")
+    roles = {role: names.split() for role, names in _NAMES.items()}
+    # A recogniser's manifest keeps the reference beside what it heard.
+    roles["text"] = (
+        [*_HYPOTHESIS, *roles["text"]] if reading.is_hypothesis else [*roles["text"], *_HYPOTHESIS]
+    )
+    return roles
+
+
+def _is_near_a_role(name: str) -> bool:
+    from difflib import get_close_matches
+
+    return name in _NAMES["text"].split()[:4] or bool(get_close_matches(name.lower(), _NAMES, cutoff=0.8))
+
+
+def time_roles(present: Mapping[str, object]) -> list[str]:
+    """The roles that together give each row's start and end. None if they do not."""
+    start = "start" if "start" in present else "offset" if "offset" in present else None
+    # An offset is where a manifest's row starts, but where a phonetician's onset ends.
+    end = next((role for role in ("end", "duration", "offset") if role in present and role != start), None)
+    if start and end:
+        return [start, end]
+    return ["duration"] if "duration" in present and "audio" in present else []
+
+
+def timed(rows: Rows, times: Mapping[str, Sequence[int]]) -> Rows:
+    """`times` has a column for each of `time_roles`."""
+    if not times:
+        return rows
+    *first, ends = times.values()
+    starts = first[0] if first else [0] * len(ends)
+    if "duration" in times:
+        ends = [start + duration for start, duration in zip(starts, ends, strict=True)]
+    return rows._replace(starts=starts, ends=ends)
+
+
+def document_of(rows: Rows, names: Mapping[str, Sequence[str]]) -> Document:
+    """`names` has those of the speaker, recording, channel and audio columns that the file has."""
+    blank, path = [""] * len(rows.texts), rows.source.path
+    audio, channels = names.get("audio", blank), names.get("channel", blank)
+    recordings = names.get("recording") or _recordings_of(audio)
+    if rows.ids is None and all(audio) and len(set(recordings)) == len(recordings) and not any(rows.starts):
+        # A clip's name is its utterance's.
+        rows = rows._replace(ids=recordings)
+    if rows.ids is not None and not names and not rows.starts:
+        return rows.document(speakers_in(rows.ids), side_named)
+    keys = list(zip(names.get("speaker", blank), recordings, channels, audio, strict=True))
+    stem = stem_of(path)
+
+    def side_of(key: tuple[str, str, str, str]) -> Side:
+        speaker, recording, channel, _ = key
+        if not channel and (side := side_named(speaker)).channel and recording in ("", side.recording):
+            return side
+        return Side(speaker, recording or stem, channel)
+
+    document, folder = rows.document(keys, side_of), path.parent
+    for tier, (*_, link) in zip(document.tiers, dict.fromkeys(keys), strict=True):
+        tier.media = linked(folder, link) if link else None
+    return document
+
+
+def linked(folder: Path, link: str) -> Media:
+    if "://" in link or "\0" in link:
+        return Media(None, problem="its link is not to a local file, and is never fetched")
+    return Media(folder / link)
+
+
+def commanded(command: str) -> Media:
+    problem = "its audio is named by a command, which is never run; give the audio files' folder with --audio"
+    return Media(None, problem=problem, command=command)
+
+
+def _recordings_of(links: Sequence[str]) -> list[str]:
+    """Each file's stem, with its folders if another file has the same stem."""
+    paths = {link: re.sub(r"\.\w{2,4}$", "", link.replace("\\", "/")) for link in set(links)}
+    stems = {link: path.rpartition("/")[2] for link, path in paths.items()}
+    uses = Counter(stems.values())
+    names = {link: stem if uses[stem] == 1 else paths[link].lstrip("./") for link, stem in stems.items()}
+    return list(map(names.__getitem__, links))
