@@ -117,26 +117,14 @@ def _savable(baseline: Baseline, rows: Sequence[Row], number: int) -> dict[str, 
 
 
 def _add_clips(rows: Sequence[Row], megabytes: float) -> list[str]:
-    """Give clips to the acoustic findings while there is room, open ones first. Returns a note if not all."""
-    acoustic = [(row, row.details) for row in rows if row.details and {"audio", "time"} <= row.details.keys()]
+    """Returns a note if some did not fit."""
+    acoustic = [row for row in rows if {"audio", "time"} <= row.details.keys()]
     if not acoustic:
         return []
 
-    from conventions.review.sounds import clip_of
+    from conventions.review.sounds import add_clips
 
-    room, left_out = megabytes * 1_000_000, 0
-    for row, details in sorted(acoustic, key=lambda each: each[0].accepted):
-        try:
-            clip = clip_of(details, (row.shown["start"], row.shown["end"])) if room > 0 else None
-        except ReadError as error:
-            row.shown["no_clip"] = error.cause
-            continue
-        room -= len(clip["wav"]) if clip else 0
-        if room <= 0:
-            row.shown["no_clip"] = "the page has no room for more"
-            left_out += 1
-        else:
-            row.shown.update({"clip": clip} if clip else {"no_clip": "the audio ends before this place"})
+    left_out = add_clips(sorted(acoustic, key=lambda row: row.accepted), megabytes * 1_000_000)
     note = (
         f"clips are left out for {left_out:,} of {counted(len(acoustic), 'acoustic finding')}, to keep the"
         f" page's audio under {megabytes:g} MB; report on fewer files, or raise --clip-megabytes"

@@ -24,7 +24,7 @@ class Row(NamedTuple):
     entry: Entry
     """The baseline's entry that accepts the finding, or the one that would."""
     accepted: bool
-    details: Mapping[str, Any] | None
+    details: Mapping[str, Any]
 
 
 class FilePart(NamedTuple):
@@ -72,7 +72,7 @@ class Reader:
         judged.sort(key=lambda each: (each[0].path, each[0].line, each[0].column, each[0].rule))
         utterances = _by_heading(document) if judged else {}
         rows = [
-            Row(_shown(each, utterances.get(_heading(each))), entry, accepted, each.details)
+            Row(_shown(each, utterances.get(_heading(each))), entry, accepted, each.details or {})
             for each, entry, accepted in judged
         ]
         found = {each.rule for each, _, _ in judged}
@@ -84,15 +84,16 @@ class Reader:
 
 
 def _heading(finding: Finding) -> tuple[object, ...]:
-    return finding.tier or "", finding.speaker or "", finding.utterance, finding.start
+    return finding.tier or "", finding.speaker or "", finding.utterance, finding.start, finding.context
 
 
 def _by_heading(document: Document) -> dict[tuple[object, ...], Utterance | None]:
-    """None where several utterances share a heading, as untimed ones with no ids do."""
+    """None where several utterances are alike. A finding whose context is cut short matches none."""
     found: dict[tuple[object, ...], Utterance | None] = {}
     for tier in document.tiers:
         for each in tier:
-            heading = tier.name, tier.speaker, each.id if tier.has_ids else None, seconds(each.start)
+            name = each.id if tier.has_ids else None
+            heading = tier.name, tier.speaker, name, seconds(each.start), each.text.strip()
             found[heading] = None if heading in found else each
     return found
 
@@ -102,10 +103,7 @@ def _shown(finding: Finding, utterance: Utterance | None) -> dict[str, Any]:
     if last - first >= len(context) and (context != finding.text or " " in context):
         # It is about the utterance as a whole, or about its times.
         first = last = 0
-    # A context that is cut short does not touch the neighbours.
-    previous, following = (
-        _neighbours(utterance) if utterance and utterance.text.strip() == context else ("", "")
-    )
+    previous, following = _neighbours(utterance) if utterance else ("", "")
     texts = {
         "message": finding.message,
         "advice": finding.advice,

@@ -1,27 +1,57 @@
 """The waveform and the clip of an acoustic finding."""
 
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from conventions.audio.clips import Clip, read_clip
+from conventions.audio.clips import Clip, cut_clip
+from conventions.audio.decode import Decoder, open_audio
+from conventions.errors import ReadError
 from conventions.model.time import SECOND, microseconds
+from conventions.review.rows import Row
 
 _SECONDS_AROUND = 1.5
 _HIGHEST_RATE = 16_000
 _PEAKS = 400
+_NO_ROOM = "the page has no room for more"
 # Below this the drawing stops magnifying, so that a quiet line does not look like speech.
 _QUIETEST_FULL_SCALE = 0.1
 
 
-def clip_of(details: Mapping[str, Any], edges: tuple[float | None, float | None]) -> dict[str, Any] | None:
+def add_clips(rows: Sequence[Row], room: float) -> int:
+    """Give each row its clip until `room` bytes are used. Returns how many then go without."""
+    for row in rows:
+        row.shown["no_clip"] = _NO_ROOM
+    for path, group in groupby(rows, lambda row: row.details["audio"]):
+        if room <= 0:
+            break
+        its_rows = list(group)
+        try:
+            with open_audio(Path(path)) as decoder:
+                for row in its_rows:
+                    clip = clip_of(decoder, row.details, (row.shown["start"], row.shown["end"]))
+                    room -= len(clip["wav"]) if clip else 0
+                    if room < 0:
+                        break
+                    row.shown.update(clip=clip, no_clip=None if clip else "the audio ends before this place")
+        except ReadError as error:
+            for row in its_rows:
+                row.shown.update(clip=None, no_clip=error.cause)
+    return sum(row.shown["no_clip"] == _NO_ROOM for row in rows)
+
+
+def clip_of(
+    decoder: Decoder, details: Mapping[str, Any], edges: tuple[float | None, float | None]
+) -> dict[str, Any] | None:
     """`edges` are the utterance's times. Those returned are the transcript's too, not the audio's."""
     time, suggested, offset = details["time"], details.get("suggested"), details.get("offset", 0)
     times = [time] if suggested is None else [time, suggested]
     window = microseconds(min(times) - _SECONDS_AROUND), microseconds(max(times) + _SECONDS_AROUND)
-    clip = read_clip(details["audio"], details.get("channel", 0), *window)
+    clip = cut_clip(decoder, details.get("channel", 0), *window)
     if not len(clip.samples):
         return None
     start = clip.start / SECOND - offset

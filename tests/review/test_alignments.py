@@ -58,3 +58,16 @@ def test_too_many_words_are_refused(systems, tmp_path, monkeypatch):
     result = conventions.score(tmp_path / "ref.trn", tmp_path / "one.trn")
     with pytest.raises(conventions.ConventionsError, match="holds up to 10 aligned words"):
         conventions.report_alignments(result, tmp_path / "page.html")
+
+
+def test_a_whole_recording_is_shown_in_parts(cli, visit, tmp_path):
+    words = ["one", "two", "three"] * 200
+    (tmp_path / "ref.trn").write_text(f"{' '.join(words)} (talk-1)\n")
+    words[450] = "won"
+    (tmp_path / "hyp.trn").write_text(f"{' '.join(words)} (talk-1)\n")
+    cli("score", "ref.trn", "hyp.trn", "--report", "page.html")
+    page = visit()
+    assert errors(page) == [("substitution", "one", "won")]
+    assert "part 3 of 3" in page.inner_text("#list .heading")
+    page.get_by_label("Show").select_option("All")
+    assert (page.inner_text("#shown"), page.locator("#list > li").count()) == ("1 utterance", 3)

@@ -7,6 +7,7 @@ import soundfile
 from playwright.sync_api import expect
 
 from conventions.audio import synthetic
+from conventions.audio.decode import open_audio
 from conventions.review.sounds import clip_of
 
 COMMAND = "report", ".", "--audio", ".", "--select", "boundary-energy", "-o", "page.html"
@@ -60,7 +61,8 @@ def test_a_clip_is_in_the_transcripts_time_and_at_a_rate_for_speech(tmp_path):
     soundfile.write(
         tmp_path / "a.wav", 0.5 * np.sin(np.arange(6 * 48_000) * 2 * np.pi * 440 / 48_000), 48_000
     )
-    clip = clip_of({"audio": tmp_path / "a.wav", "time": 3.0, "suggested": 3.5, "offset": 1.0}, (0.0, 2.0))
+    with open_audio(tmp_path / "a.wav") as decoder:
+        clip = clip_of(decoder, {"time": 3.0, "suggested": 3.5, "offset": 1.0}, (0.0, 2.0))
     assert [clip[key] for key in ("start", "boundary", "suggested", "end")] == [0.5, 2.0, 2.5, 4.0]
     heard, rate = soundfile.read(io.BytesIO(b64decode(clip["wav"])))
     assert rate == 16_000

@@ -1,6 +1,7 @@
 // Aligned utterances: correct words run on as text, and each error stands the reference over the other side.
 
 const EDIT_NAMES = { S: "substitution", D: "deletion", I: "insertion" };
+const STEPS_IN_A_ROW = 200;
 
 const { systems, unit } = await loadData();
 const list = new PagedList(utteranceRow);
@@ -16,16 +17,27 @@ function step(edit, ours, theirs) {
   return element("span", { className: "forgiven", title }, ours || theirs);
 }
 
-function utteranceRow({ id, speaker, start, end, words, errors, edits, reference, hypothesis }) {
+/** A whole recording can be one utterance, which is too much for one row. */
+function parts(utterance) {
+  const count = Math.ceil(utterance.edits.length / STEPS_IN_A_ROW);
+  if (count < 2) return [utterance];
+  const [ours, theirs] = [utterance.reference, utterance.hypothesis].map((side) => side.split("\t"));
+  return Array.from({ length: count }, (_, index) => {
+    const cut = (steps) => steps.slice(index * STEPS_IN_A_ROW, (index + 1) * STEPS_IN_A_ROW);
+    const sides = { reference: cut(ours).join("\t"), hypothesis: cut(theirs).join("\t") };
+    return { ...utterance, ...sides, edits: cut(utterance.edits), part: `part ${index + 1} of ${count}`, searchable: null };
+  });
+}
+
+function utteranceRow({ id, part, speaker, start, end, words, errors, edits, reference, hypothesis }) {
   const [ours, theirs] = [reference, hypothesis].map((side) => side.toLowerCase().split("\t"));
   const steps = [...edits].flatMap((edit, at) => [step(edit, ours[at], theirs[at]), " "]);
   const alignment = element("p", { className: "alignment", dir: "auto" }, steps);
-  alignment.normalize();
   const facts = [speaker, timeSpan(start, end), `${counted(errors, "error")} in ${counted(words, unit)}`];
   return element(
     "li",
     { className: "card", tabIndex: -1 },
-    element("div", { className: "heading" }, element("b", {}, id), span("facts", facts.map((fact) => fact && span("", fact)))),
+    element("div", { className: "heading" }, element("b", {}, id), part, factList(facts)),
     alignment,
   );
 }
@@ -38,12 +50,14 @@ function searchable(utterance) {
 function filter() {
   const [isSpeaker, wanted] = [speakerTest(), new RegExp(byId("edit").value)];
   const words = byId("search").value.trim().toLowerCase();
-  const shown = systems[byId("system").selectedIndex].filter(
-    (each) => wanted.test(each.edits) && isSpeaker(each.speaker) && (!words || searchable(each).includes(words)),
-  );
+  const matches = (each) =>
+    wanted.test(each.edits) && isSpeaker(each.speaker) && (!words || searchable(each).includes(words));
+  const shown = systems[byId("system").selectedIndex].filter(matches);
   if (byId("order").value) shown.sort((one, other) => other.errors - one.errors);
   byId("shown").textContent = counted(shown.length, "utterance");
-  list.show(shown, "No utterance matches these filters.");
+  // The words searched for may run from one part into the next.
+  const rows = shown.map(parts).flatMap((all) => (all.some(matches) ? all.filter(matches) : all));
+  list.show(rows, "No utterance matches these filters.");
 }
 
 byId("filters").oninput = filter;

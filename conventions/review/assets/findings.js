@@ -43,7 +43,7 @@ function findingRow(finding) {
     Object.assign(line, { accepted: box.checked, reason: reason.value.trim() });
     decided();
   };
-  const facts = [finding.speaker, finding.utterance, timeSpan(finding.start, finding.end)];
+  const facts = [`${finding.path}:${finding.place}`, finding.speaker, finding.utterance, timeSpan(finding.start, finding.end)];
   return element(
     "li",
     { className: "card finding" },
@@ -57,12 +57,7 @@ function findingRow(finding) {
     context(finding),
     clip && waveform(clip),
     finding.no_clip && element("p", { className: "remark no-clip" }, `No clip: ${finding.no_clip}.`),
-    element(
-      "div",
-      { className: "footing" },
-      remedy(finding),
-      span("facts", span("place", `${finding.path}:${finding.place}`), facts.map((fact) => fact && span("", fact))),
-    ),
+    element("div", { className: "footing" }, remedy(finding), factList(facts)),
     reason,
   );
 }
@@ -123,10 +118,9 @@ function decideAll(accepted) {
 
 function save(baseline) {
   const count = decisions.save(baseline);
-  const advice = `Saved ${counted(count, "accepted finding")}. Move the download to \`${baseline.path}\`, \
-from the folder where this report was made, and give that to \`conventions check --baseline\`.`;
+  const advice = `Saved ${counted(count, "accepted finding")}. Put the download at \`${baseline.path}\` \
+(relative to the folder where this report was made), and run \`conventions check\` with that as its \`--baseline\`.`;
   byId("saved").replaceChildren(...withQuotes(advice));
-  byId("saved").scrollIntoView({ block: "nearest" });
 }
 
 list.keys.r = (row) => {

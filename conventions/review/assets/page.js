@@ -14,12 +14,14 @@ function element(tag, properties, ...children) {
 }
 
 const span = (className, ...children) => element("span", { className }, ...children);
-const fromBase64 = (text) => {
+const factList = (facts) => span("facts", facts.map((fact) => fact && span("", fact)));
+
+function fromBase64(text) {
   const characters = atob(text);
   const bytes = new Uint8Array(characters.length);
   for (let index = 0; index < bytes.length; index++) bytes[index] = characters.charCodeAt(index);
   return bytes;
-};
+}
 
 async function loadData() {
   const { type, textContent } = byId("data");
