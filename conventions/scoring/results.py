@@ -1,6 +1,5 @@
 """What `score` and `compare` return."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,10 +10,10 @@ import numpy as np
 from conventions.lexicon import Lexicon
 from conventions.scoring.alignment import Alignment, Step
 from conventions.scoring.headings import Grouping, Heading, Headings
+from conventions.scoring.out_of_vocabulary import OutOfVocabulary
 from conventions.scoring.ragged import Ints
 from conventions.scoring.statistics import rate_interval
 from conventions.scoring.table import UNUSED
-from conventions.scoring.vocabulary import is_fragment, spelling_of
 
 
 class Counts(NamedTuple):
@@ -60,16 +59,6 @@ class Interval(NamedTuple):
     high: float
     over: str
     """What was taken as independent: `speakers` or `utterances`."""
-
-
-class OutOfVocabulary(NamedTuple):
-    words: int
-    unknown: dict[str, int]
-    """How often the reference has each word that the lexicon lacks, the commonest first."""
-
-    @property
-    def rate(self) -> float | None:
-        return sum(self.unknown.values()) / self.words if self.words else None
 
 
 @dataclass(frozen=True)
@@ -123,15 +112,9 @@ class SystemScore:
         """None without a lexicon. Fragments and classes such as `%HESITATION` are not looked up."""
         if self.lexicon is None:
             return None
-        alignment, looked_up = self.alignment, 0
-        unknown: Counter[str] = Counter()
+        alignment = self.alignment
         counts = np.bincount(alignment.reference.values[alignment.reference_fates != UNUSED]).tolist()
-        for word, count in zip(map(spelling_of, alignment.vocabulary.words), counts, strict=False):
-            if count and not is_fragment(word) and word[0] != "%":
-                looked_up += count
-                if word not in self.lexicon:
-                    unknown[word] += count
-        return OutOfVocabulary(looked_up, dict(sorted(unknown.items(), key=lambda item: (-item[1], item[0]))))
+        return OutOfVocabulary.of(zip(alignment.vocabulary.words, counts, strict=False), self.lexicon)
 
     def utterances(self) -> Iterator[ScoredUtterance]:
         """Each utterance with its aligned words, in the reference's order."""
