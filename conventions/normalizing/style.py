@@ -37,6 +37,11 @@ class Style(NamedTuple):
     language: str = "en"
     replace: Mapping[str, str] = {}
 
+    @property
+    def marks_references(self) -> bool:
+        """Whether a reference comes out differently from a hypothesis, by having optional words."""
+        return self.fragments == "optional" or any("(" in words for words in self.replace.values())
+
 
 def read_style(path: Path, registry: Registry) -> Style:
     values: dict[str, Any] = dict(Style._field_defaults)

@@ -8,7 +8,7 @@ from conventions.scoring.alignment import Alignment
 from conventions.scoring.long_pair import LongPair
 from conventions.scoring.ragged import Ints, Ragged, bounds_of, ranges
 from conventions.scoring.table import CORRECT, Table
-from conventions.scoring.vocabulary import FIRST_WORD, SKIP_COST, START, Vocabulary
+from conventions.scoring.vocabulary import FIRST_WORD, OPEN, SKIP_COST, START, Vocabulary
 
 # The most cells in one table. A pair that needs more is aligned in blocks.
 TABLE_CELLS = 1 << 19
@@ -46,7 +46,10 @@ def align(vocabulary: Vocabulary, reference: Ragged, hypothesis: Ragged, jobs: i
 
         _in_threads(align_batch, list(_batches(heights, widths)), jobs)
 
-    align_rest(np.arange(len(reference)))
+    # One alternation would slow the whole of its table.
+    branching = reference.count(reference.values == OPEN) + hypothesis.count(hypothesis.values == OPEN) > 0
+    align_rest(np.flatnonzero(~branching))
+    align_rest(np.flatnonzero(branching))
     trimmed = np.flatnonzero(opening)
     kept = [
         side_fates[side.starts[trimmed] + opening[trimmed]]

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from operator import itemgetter
 
@@ -60,6 +60,7 @@ class Encoder:
         # Whatever a style writes for training, in scoring case means nothing and events are not words.
         self._style = style._replace(case="upper", events="drop", unintelligible="")
         self.ids = WordIds()
+        self._normalizer = cache(partial(Normalizer, self._style, readings=True))
         self._filter = cache(glm.filter) if glm else None
 
     def encode(self, side: Side, role: Role) -> Encoded:
@@ -67,7 +68,10 @@ class Encoder:
         parts, normalizers, ignored = [], [], np.zeros(len(side), bool)
         problems: Problems = {}
         for span, convention, format_name in side.stretches():
-            first, normalizer = span.start, Normalizer(self._style, convention, role == "ref", readings=True)
+            first, normalizer = (
+                span.start,
+                self._normalizer(convention, role == "ref" or not self._style.marks_references),
+            )
             normalizers.append((first, normalizer))
             tokens, rows = tokenized(texts[span], normalizer)
             outputs, output_rows = normalized(tokens, rows, normalizer, side, first)

@@ -61,12 +61,19 @@ class Paired:
         if side.lengths.max(initial=0) > limits.ALIGNED_WORDS:
             cause = f"over {limits.ALIGNED_WORDS:,} words or characters; divide it into utterances"
             refuse(int(side.lengths.argmax()), cause)
-        if (side.values == OPEN).any():
-            depth = depths(side.values)
-            trunk = np.flatnonzero(np.append(0, depth) == 0)
-            if depth.max() > limits.ALTERNATION_DEPTH:
-                place = np.array([depth.argmax()])
-                refuse(side.rows_of(place)[0], f"alternations nested over {limits.ALTERNATION_DEPTH} deep")
-            if np.diff(trunk).max() > limits.ALTERNATION_WORDS:
-                place = trunk[[np.diff(trunk).argmax()]]
-                refuse(side.rows_of(place)[0], f"an alternation of over {limits.ALTERNATION_WORDS:,} words")
+        branching = np.flatnonzero(side.count(side.values == OPEN))
+        rows = side.take(branching)
+        depth = depths(rows.values)
+        trunk = np.flatnonzero(np.append(0, depth) == 0)
+        for places, cause in (
+            (
+                np.flatnonzero(depth > limits.ALTERNATION_DEPTH),
+                f"alternations nested over {limits.ALTERNATION_DEPTH} deep",
+            ),
+            (
+                trunk[:-1][np.diff(trunk) > limits.ALTERNATION_WORDS],
+                f"an alternation of over {limits.ALTERNATION_WORDS:,} words",
+            ),
+        ):
+            if len(places):
+                refuse(branching[rows.rows_of(places)[0]], cause)

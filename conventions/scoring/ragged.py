@@ -79,15 +79,22 @@ class Ragged:
 
     def expanded(self, table: "Ragged") -> "Ragged":
         """With each value replaced by that row of `table`."""
-        if (table.lengths == 1).all():
-            return Ragged(table.values[self.values], self.bounds)
-        lengths = table.lengths[self.values]
-        places = ranges(table.starts[self.values], lengths)
-        return Ragged(table.values.take(places), bounds_of(lengths).take(self.bounds))
+        if not len(table.values):
+            return Ragged(table.values, np.zeros_like(self.bounds))
+        # Nearly every row of a table is one value long, so only the others are worked out.
+        values = table.values.take(table.starts, mode="clip")[self.values]
+        others = np.flatnonzero((table.lengths != 1)[self.values])
+        if not len(others):
+            return Ragged(values, self.bounds)
+        rows = table.take(self.values[others])
+        values = np.insert(
+            np.delete(values, others), (others - np.arange(len(others))).repeat(rows.lengths), rows.values
+        )
+        return Ragged(values, self.bounds + bounds_of(rows.lengths - 1)[others.searchsorted(self.bounds)])
 
     def find(self, wanted: list[int]) -> list[tuple[int, int]]:
         """The row and value of each occurrence of these values."""
-        places = np.flatnonzero(np.isin(self.values, wanted) if wanted else [])
+        places = np.flatnonzero(np.isin(self.values, wanted, kind="table") if wanted else [])
         return list(zip(self.rows_of(places).tolist(), self.values[places].tolist(), strict=True))
 
     def count(self, chosen: Bools) -> Ints:

@@ -52,10 +52,10 @@ def normalized(
 ) -> tuple[list[str], Ragged]:
     """Texts in NIST's notation, and `rows` with an index into them in place of each token."""
     outputs = list(map(normalizer.__getitem__, tokens))
-    if not normalizer.leaning:
+    if normalizer.leaning.isdisjoint(tokens):
         return outputs, rows
     # These tokens, such as `$5` before `million`, are read with their neighbours.
-    places = np.flatnonzero(np.array([token in normalizer.leaning for token in tokens])[rows.values])
+    places = np.flatnonzero(np.array(list(map(normalizer.leaning.__contains__, tokens)))[rows.values])
     values, between = rows.values.copy(), cache(normalizer.between)
     numbers: dict[str, int] = {}
     for around in _neighbourhoods(places.tolist(), rows.rows_of(places).tolist(), rows, side, first_row):
