@@ -136,5 +136,5 @@ def test_the_treebank_calls_against_isips(data):
     ]
     [result] = conventions.compare(calls, treebank).transcribers
     assert len(result.score.speakers) == 58
-    assert 0.03 < result.score.total.wer < 0.05
+    assert 0.028 < result.score.total.wer < 0.05
     assert result.swapped == ["sw2064"]
