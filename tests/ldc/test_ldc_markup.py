@@ -75,7 +75,8 @@ def test_fixes_settle_and_safe_ones_add_no_error(call, checkers, convention, tur
 
 
 def _errors(findings):
-    return {finding.rule for finding in findings if finding.severity == "error"}
+    # `unknown-word` keeps quiet while another rule has the token, so a fix uncovers it rather than adds it.
+    return {finding.rule for finding in findings if finding.severity == "error"} - {"unknown-word"}
 
 
 ISIP = Workspace({"convention": "isip"})
@@ -93,3 +94,7 @@ def test_translation_keeps_the_letters_or_says_that_it_did_not(call, convention,
 def _letters(document):
     forms = [part for utterance in document for form in utterance.forms for part in form.parts or [form]]
     return re.sub(r"\W", "", "".join(form.spoken for form in forms)).lower()
+
+
+def test_a_long_word_of_accents_that_goes_wrong_is_refused_without_backtracking(checkers):
+    assert checkers["ldc"].workspace.convention_in().forms["e3e" * 600 + "_"].kind is Kind.MALFORMED

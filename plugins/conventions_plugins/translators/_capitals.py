@@ -18,7 +18,7 @@ class Capitals:
         self._lexicon, self._letters = target.lexicon, SpelledLetters.of(source)
         self._symbols, self._roads = LetterSequence.of(target).symbols, CapitalI.of(target).not_before
         case = Capitalization.of(target)
-        self._common, self._names, self._minor = set(case.common_words), set(case.names), case.minor_words
+        self._common, self._names, self._minor = {*case.common_words, *target.definition.words}, set(case.names), case.minor_words
         self._seen = {_stem(piece.word) for draft in drafts for piece in draft.pieces if not piece.opens}
         """How the document writes its words where no sentence starts."""
 
@@ -123,7 +123,7 @@ class Capitals:
         lower = stem.lower()
         if not piece.opens:
             return before_name or not piece.marks or lower not in self._common
-        if lower in self._common or stem in self._names:
+        if self._common.issuperset(lower.split("-")) or lower in self._common or stem in self._names:
             return stem in self._names
         spellings = {stem, lower} & self._seen
         if not spellings and self._lexicon.records_case:

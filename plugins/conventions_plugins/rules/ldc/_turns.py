@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from conventions.api import (
@@ -41,7 +42,9 @@ def trailing(form: Form) -> str:
 
 
 def _common_start(text: str, marks: str) -> str:
-    return next((marks[:at] for at, mark in enumerate(marks) if text[at : at + 1] != mark), marks)
+    while not text.startswith(marks):
+        marks = marks[:-1]
+    return marks
 
 
 def is_initial(form: Form | None) -> bool:
@@ -70,14 +73,18 @@ class Turn(NamedTuple):
     @classmethod
     def of(cls, utterance: Utterance) -> "Turn | None":
         tokens, forms = utterance.tokens, utterance.tier.forms
-        spoken, positions = utterance.tier.tokens_where(is_speech), range(len(tokens))
-        first = next((position for position in positions if tokens[position] in spoken), None)
-        if first is None:
+        spoken = utterance.tier.tokens_where(is_speech)
+        if spoken.isdisjoint(tokens):
             return None
-        last = next(position for position in reversed(positions) if tokens[position] in spoken)
-        before = [*(form.punctuation for form in forms.of(tokens[:first])), leading(forms[tokens[first]])]
-        after = [trailing(forms[tokens[last]]), *(form.punctuation for form in forms.of(tokens[last + 1 :]))]
-        return cls(utterance, first, last, " ".join(before), " ".join(after))
+        first, last, before, after = 0, len(tokens) - 1, "", ""
+        while tokens[first] not in spoken:
+            before += f"{forms[tokens[first]].punctuation} "
+            first += 1
+        while tokens[last] not in spoken:
+            after = f" {forms[tokens[last]].punctuation}{after}"
+            last -= 1
+        before, after = before + leading(forms[tokens[first]]), trailing(forms[tokens[last]]) + after
+        return cls(utterance, first, last, before, after)
 
     @property
     def opening(self) -> Form:
@@ -89,6 +96,12 @@ class Turn(NamedTuple):
         return Flag(message, unsafe(replacement), advice, self.utterance, (position, position))
 
 
+@lru_cache(maxsize=4)
+def _turns_of(tier: Tier) -> list[Turn]:
+    """Each rule in turn asks for those of the same few tiers."""
+    return list(filter(None, map(Turn.of, tier)))
+
+
 class TurnRule(TierRule):
     """Judges one speaker's turns. Those with only sounds are passed over: a sentence outlasts them."""
 
@@ -98,7 +111,7 @@ class TurnRule(TierRule):
         return not tier.one_word_each
 
     def check(self, tier: Tier) -> Iterator[Flag]:
-        turns = list(filter(None, map(Turn.of, tier)))
+        turns = _turns_of(tier)
         for before, turn, after in zip([None, *turns], turns, [*turns[1:], None], strict=False):
             yield from self.check_turn(before, turn, after)
 
