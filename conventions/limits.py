@@ -7,6 +7,7 @@ TOKEN_CHARACTERS = 2_000
 GZIP_RATIO = 200
 GZIP_BYTES_AT_ANY_RATIO = 16_000_000
 SECONDS = 1_000_000_000
+SELECTED_UTTERANCES = 100_000
 # Scoring. What is aligned at once is an utterance, or a whole recording that has no utterances.
 ALIGNED_WORDS = 250_000
 ALTERNATION_WORDS = 2_000

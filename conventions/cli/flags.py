@@ -1,6 +1,6 @@
 """The flags that commands share, and the `Options` that they become."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
 from typing import Any, cast
 
 from conventions.cli.output import with_progress
@@ -60,6 +60,10 @@ def add_selection(parser: ArgumentParser) -> None:
 
 def add_output_format(parser: ArgumentParser) -> None:
     parser.add_argument("--output-format", choices=("text", "json"), default="text")
+
+
+def add_decimal_mark(parser: _ActionsContainer) -> None:
+    parser.add_argument("--decimal-mark", choices=("point", "comma"), help="how to read 1.234 in a table")
 
 
 def options_from(arguments: Namespace) -> Options:

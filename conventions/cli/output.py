@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from conventions.terminal import printable_lines
+from conventions.terminal import printable, printable_lines
 
 Item = TypeVar("Item")
 
@@ -21,6 +21,11 @@ def uses_color() -> bool:
 def emit(text: str) -> None:
     """Write data exactly, unless a terminal would act on some character in it."""
     sys.stdout.write(printable_lines(text.replace("\r\n", "\n")) if sys.stdout.isatty() else text)
+
+
+def emit_lines(lines: Iterable[str]) -> None:
+    """Write lines that are for people to read."""
+    sys.stdout.writelines(f"{printable(line)}\n" for line in lines)
 
 
 def emit_json(value: object) -> None:

@@ -98,7 +98,8 @@ def _ids(lines: list[str]) -> Listed | None:
 def _is_remark(line: str) -> bool:
     """Whether no more than one item of the line, or less than half, could be an id."""
     items = _items(line)
-    numbered = sum(map(_has_digit, items))
+    # After an id, a bare number is a count or an age.
+    numbered = sum(map(bool, map(_ID.fullmatch, items))) or sum(map(_has_digit, items))
     return numbered < len(items) and (numbered < 2 or 2 * numbered < len(items))
 
 

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from conventions.cli import flags
-from conventions.cli.output import Notes, emit, emit_json, with_progress
+from conventions.cli import flags, work_log
+from conventions.cli.output import Notes, emit, emit_json, emit_lines, with_progress
 from conventions.corpus.stats import Stats, count_files, summarize
 from conventions.settings.workspace import Workspace
 from conventions.terminal import printable
@@ -13,16 +13,21 @@ from conventions.terminal import printable
 def add_arguments(parser: ArgumentParser) -> None:
     flags.add_paths(parser)
     flags.add_output_format(parser)
+    work_log.add_arguments(parser)
     flags.add_common(parser)
 
 
 def run(arguments: Namespace) -> int:
+    work = work_log.work_from(arguments)
     workspace = Workspace(flags.options_from(arguments))
     files = workspace.find(arguments.paths)
     stats = summarize(with_progress(count_files(workspace, files), len(files), "Counting"))
-    Notes().tell(stats.notes)
+    Notes().tell(stats.notes + (work.notes if work else []))
     if arguments.output_format == "json":
-        emit_json(stats.as_json())
+        emit_json(stats.as_json() | ({"work": work.as_json()} if work else {}))
+    elif work:
+        emit(_table(stats.figures()))
+        emit_lines(["", *work_log.work_lines(work)])
     else:
         emit("\n".join(_sections(stats)))
     return 0

@@ -1,0 +1,261 @@
+"""Validators' output and real-time rates from a work log, as ISIP's `get_val_stats` gave them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
+from functools import partial
+from itertools import combinations
+from typing import Literal, NamedTuple, Unpack
+
+from conventions.audio.library import name_key
+from conventions.checking.checker import Checker
+from conventions.errors import ConfigError, ReadError, unknown_name
+from conventions.model.time import SECOND
+from conventions.parallel import ordered_map
+from conventions.reading.cells import DateOrder, DecimalMark, TimeUnit
+from conventions.reading.tables import Table, read_table
+from conventions.settings.workspace import Options, PathName, Paths, Workspace
+from conventions.terminal import counted
+
+Period = Literal["day", "week", "month", "year"]
+
+PERIODS: dict[str, Callable[[date], str]] = {
+    "day": date.isoformat,
+    "week": lambda day: "{}-W{:02}".format(*day.isocalendar()),
+    "month": lambda day: day.isoformat()[:7],
+    "year": lambda day: day.isoformat()[:4],
+}
+_UNITS = ("hours", "hrs", "h", "minutes", "mins", "min", "seconds")
+_SPENT = ("time spent", "time taken", "time worked", "spent", "time")
+_ROLES = {
+    "validator": ("validator", "transcriber", "annotator", "worker", "employee", "person", "name", "who"),
+    "conversation": ("conversation", "conversation id", "conv", "call", "call id", "recording", "side", "file"),
+    "task": ("task", "activity", "stage", "job"),
+    "date": ("date", "work date", "date completed", "day", "when"),
+    "time": (
+        *(f"{name} {unit}" for name in _SPENT for unit in _UNITS),
+        *(f"{unit} {verb}" for unit in _UNITS for verb in ("spent", "worked")),
+        *(*_SPENT[:-1], *_UNITS, "time", "duration"),
+    ),
+}
+_HOUR = 3600
+
+
+class Work(NamedTuple):
+    """Of one validator in a period or on a task. None stands for all of them."""
+
+    validator: str | None
+    period: str | None
+    task: str | None
+    conversations: float
+    """Those finished. One side of two is half a conversation."""
+    data_hours: float
+    hours_spent: float
+    real_time_rate: float | None
+    """Hours spent for each hour of data."""
+    findings: float
+    findings_per_hour: float | None
+    """For each hour of data."""
+
+
+class WorkStats(NamedTuple):
+    total: Work
+    validators: list[Work]
+    periods: list[Work]
+    tasks: list[Work]
+    unmatched: list[str]
+    """The log's conversations that have no timed transcript. Their rows count nowhere."""
+    notes: list[str]
+
+    def as_json(self) -> dict[str, object]:
+        lists = {name: [w._asdict() for w in getattr(self, name)] for name in ("validators", "periods", "tasks")}
+        return self._asdict() | {"total": self.total._asdict()} | lists
+
+
+class _Sitting(NamedTuple):
+    validator: str
+    conversation: str
+    task: str
+    day: date
+    seconds: float
+
+
+class _Side(NamedTuple):
+    path: str
+    recording: str
+    label: str
+    names: list[str]
+    """The other names that a log may give it."""
+    seconds: float
+    findings: int
+
+
+def work_stats(
+    paths: Paths,
+    work_log: PathName,
+    *,
+    period: Period = "week",
+    since: date | None = None,
+    until: date | None = None,
+    date_order: DateOrder | None = None,
+    time_unit: TimeUnit | None = None,
+    decimal_mark: DecimalMark | None = None,
+    **options: Unpack[Options],
+) -> WorkStats:
+    """The log says who spent how long; the transcripts give each conversation's length and findings."""
+    if period not in PERIODS:
+        raise unknown_name("period", period, PERIODS)
+    workspace = Workspace(options)
+    source, reading = workspace.load(work_log)
+    table = read_table(source, _ROLES, ["validator", "conversation", "date", "time"], reading.columns)
+    log = _sittings(table.without_totals(), date_order, time_unit, decimal_mark)
+    files = workspace.find(paths)
+    measured = ordered_map(partial(_sides_of, Checker(workspace)), files, workspace.jobs_for(files))
+    corpus = _Corpus([side for sides in measured for side in sides])
+
+    unmatched = sorted({each.conversation for each in log if not corpus.sides(each.conversation)})
+    log = [each for each in log if corpus.sides(each.conversation)]
+    if not log:
+        raise ReadError(source.path, f"no conversation, such as `{unmatched[0]}`, has a timed transcript here")
+    notes = []
+    if unmatched:
+        amount = counted(len(unmatched), "conversation")
+        notes.append(f"left out {amount} with no timed transcript: {', '.join(unmatched[:10])}")
+    overall, by_task = (
+        [each for each in corpus.credits(log, apart) if (since or date.min) <= each.day <= (until or date.max)]
+        for apart in (False, True)
+    )
+    return WorkStats(
+        _total((None, None, None), overall),
+        _totals(overall, lambda each: (each.validator, None, None)),
+        _totals(overall, lambda each: (each.validator, PERIODS[period](each.day), None)),
+        _totals(by_task, lambda each: (each.validator, None, each.task)) if "task" in table.roles else [],
+        unmatched,
+        notes,
+    )
+
+
+def _sittings(
+    table: Table, order: DateOrder | None, unit: TimeUnit | None, mark: DecimalMark | None
+) -> list[_Sitting]:
+    if not len(table):
+        raise ReadError(table.source.path, "has no rows below its headings")
+    column = {role: table.column(index) for role, index in table.roles.items()}
+    _refuse_split_decimals(table)
+    tasks = column["task"].cells if "task" in column else [""] * len(table)
+    return list(
+        map(
+            _Sitting,
+            _one_spelling(column["validator"].filled()),
+            column["conversation"].filled(),
+            _one_spelling(tasks),
+            column["date"].dates(order),
+            column["time"].seconds(unit, mark),
+        )
+    )
+
+
+def _refuse_split_decimals(table: Table) -> None:
+    """Typed between commas, `1,5` is two cells, and a column of remarks after it would take the `5`."""
+    time = table.column(table.roles["time"])
+    if table.separator == "," and table.roles["time"] + 1 in table.others.values():
+        after = table.cells(table.roles["time"] + 1)
+        for row, (cell, following) in enumerate(zip(time.cells, after, strict=True)):
+            if cell.isdigit() and following.isdigit() and not _is_numeric(after):
+                raise time.error(row, f"may be `{cell},{following}` split in two; write `{cell}.{following}`")
+
+
+def _is_numeric(cells: Sequence[str]) -> bool:
+    return 2 * sum(cell[:1].isdigit() for cell in cells) > len(cells)
+
+
+def _one_spelling(names: Iterable[str]) -> list[str]:
+    spellings: dict[str, str] = {}
+    return [spellings.setdefault(name.casefold(), name) for name in names]
+
+
+def _sides_of(checker: Checker, path: str) -> list[_Side]:
+    transcript = checker.workspace.open(path)
+    tiers = [tier for tier in transcript.document.tiers if tier.timed]
+    owner = {name: at for at, tier in enumerate(tiers) for name in tier.ids} if len(tiers) > 1 else {}
+    findings = Counter(owner.get(each.utterance or "", 0) for each in checker.check(transcript))
+    file = transcript.document.path
+    return [
+        _Side(
+            path,
+            tier.recording or file.stem,
+            tier.channel or tier.speaker or tier.name,
+            [file.name, file.stem] if len({each.recording for each in tiers}) == 1 else [],
+            max(tier.ends) / SECOND,
+            findings[at],
+        )
+        for at, tier in enumerate(tiers)
+    ]
+
+
+class _Credit(NamedTuple):
+    """What one row of the log earns on one side."""
+
+    validator: str
+    task: str
+    day: date
+    conversations: float
+    data_seconds: float
+    seconds: float
+    findings: float
+
+
+class _Corpus:
+    def __init__(self, sides: Sequence[_Side]) -> None:
+        self._sides = sides
+        self._in_recording: dict[str, list[int]] = {}
+        self._named: dict[str, list[int]] = {}
+        for at, side in enumerate(sides):
+            self._in_recording.setdefault(side.recording, []).append(at)
+            names = [side.recording, f"{side.recording} {side.label}", *side.names]
+            keys = set(map(name_key, names))
+            # `2001` for `sw2001`.
+            for key in keys.union(key.partition(" ")[2] for key in keys if not key[:1].isdigit()):
+                self._named.setdefault(key, []).append(at)
+
+    def sides(self, name: str) -> list[int]:
+        found = self._named.get(name_key(name) or name, [])
+        for one, other in combinations((self._sides[at] for at in found), 2):
+            if one.recording != other.recording or (one.label == other.label and one.path != other.path):
+                raise ConfigError(f"the work log's `{name}` could be in {one.path} or in {other.path}")
+        return found
+
+    def credits(self, log: Sequence[_Sitting], tasks_apart: bool) -> Iterator[_Credit]:
+        """A validator earns a side once, shared between sittings by their length, and finishes it in the last."""
+        sittings: dict[tuple[str, str, int], list[_Sitting]] = {}
+        for each in sorted(log, key=lambda each: each.day):
+            sides = self.sides(each.conversation)
+            for at in sides:
+                key = each.validator, each.task if tasks_apart else "", at
+                sittings.setdefault(key, []).append(each._replace(seconds=each.seconds / len(sides)))
+        for (*_, at), rows in sittings.items():
+            side, spent = self._sides[at], sum(each.seconds for each in rows)
+            together = [self._sides[other].seconds for other in self._in_recording[side.recording]]
+            for number, each in enumerate(rows, 1):
+                share = each.seconds / spent if spent else 1 / len(rows)
+                finished, data = (number == len(rows)) / len(together), share * max(together) / len(together)
+                yield _Credit(
+                    each.validator, each.task, each.day, finished, data, each.seconds, share * side.findings
+                )
+
+
+_Labels = tuple[str | None, str | None, str | None]
+
+
+def _totals(credits: Iterable[_Credit], labels: Callable[[_Credit], _Labels]) -> list[Work]:
+    grouped: dict[_Labels, list[_Credit]] = {}
+    for each in credits:
+        grouped.setdefault(labels(each), []).append(each)
+    return [_total(key, grouped[key]) for key in sorted(grouped)]
+
+
+def _total(labels: _Labels, credits: Sequence[_Credit]) -> Work:
+    data, spent = sum(c.data_seconds for c in credits) / _HOUR, sum(c.seconds for c in credits) / _HOUR
+    finished, findings = sum(c.conversations for c in credits), sum(c.findings for c in credits)
+    rate, density = (amount / data if data else None for amount in (spent, findings))
+    return Work(*labels, round(finished, 9), data, spent, rate, round(findings, 9), density)

@@ -1,0 +1,94 @@
+"""Choosing the speakers: equal genders, even groups, and those who can say the shared and repeated sentences."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+
+from conventions.errors import ContentError
+from conventions.terminal import counted
+from conventions.testset.facts import GENDER, FactTable
+from conventions.testset.material import Entry
+
+Takes = dict[str, dict[str, list[Entry]]]
+"""By sentence, then by speaker."""
+
+
+class Cast:
+    def __init__(self, speakers: FactTable, order: Sequence[str], groups: Sequence[str]) -> None:
+        """`order` has the speakers' keys, shuffled. With gender among `groups`, genders are equal."""
+        self._facts = {key: speakers.get(key) for key in order}
+        self._groups, self._equal_genders = groups, GENDER in groups
+        self.order = [key for key in order if not self._equal_genders or GENDER in self._facts[key]]
+
+    def choose(self, number: int, first: Collection[str], admit: Callable[[str], bool]) -> list[str]:
+        """`admit` may refuse a speaker, and another is then tried."""
+        places, waiting, chosen = self._places(number), list(self.order), list[str]()
+        seen: Counter[tuple[str, object]] = Counter()
+
+        def labels(key: str) -> list[tuple[str, object]]:
+            return [(group, self._facts[key].get(group)) for group in self._groups if group != GENDER]
+
+        while waiting := [key for key in waiting if places[self._gender(key)]]:
+            key = min(waiting, key=lambda key: (key not in first, sum(seen[each] for each in labels(key))))
+            waiting.remove(key)
+            if admit(key):
+                chosen.append(key)
+                places[self._gender(key)] -= 1
+                seen.update(labels(key))
+        for gender, left in (+places).items():
+            found = sum(self._gender(key) == gender for key in chosen)
+            needed = counted(found + left, f"{gender} speaker".strip())
+            advice = f"ask for fewer speakers or sentences{', or use --any-gender' if gender else ''}"
+            raise ContentError(f"the set needs {needed}, and only {found:,} can be filled; {advice}")
+        return chosen
+
+    def alternating(self, able: Collection[str]) -> list[str]:
+        """These speakers in the shuffled order, but with the genders taking turns."""
+        turns: dict[str, int] = {}
+        seen: Counter[str] = Counter()
+        for key in filter(able.__contains__, self.order):
+            seen[self._gender(key)] += 1
+            turns[key] = seen[self._gender(key)]
+        return sorted(turns, key=turns.__getitem__)
+
+    def shared(self, takes: Takes, sentences: int, speakers: int) -> list[Entry]:
+        """Some sentences, each as said by the same speakers."""
+        common = [each for each in takes.values() if len(each) >= speakers]
+        for start in range(min(len(common), 50)):
+            able, picked = set(self.order), []
+            for said in common[start:] + common[:start]:
+                if len(able.intersection(said)) >= speakers:
+                    able.intersection_update(said)
+                    picked.append(said)
+                if len(picked) == sentences:
+                    return [each[key][0] for key in self.alternating(able)[:speakers] for each in picked]
+        wanted = counted(sentences, "sentence")
+        raise ContentError(f"found no {wanted} that the same {speakers} speakers say; lower --shared-by")
+
+    def repeated(self, takes: Takes, speakers: int, times: int, taken: Collection[str]) -> list[Entry]:
+        """For each of some speakers, several takes of a sentence that is that speaker's alone."""
+        repeats: dict[str, list[list[Entry]]] = {}
+        for said in takes.values():
+            for key, entries in said.items():
+                if len(entries) >= times:
+                    repeats.setdefault(key, []).append(entries[:times])
+        used, picked = set(taken), list[Entry]()
+        for key in self.alternating(repeats):
+            if unused := next((each for each in repeats[key] if each[0].sentence not in used), None):
+                used.add(unused[0].sentence)
+                picked += unused
+            if len(picked) == speakers * times:
+                return picked
+        found = len(picked) // times
+        raise ContentError(f"{found} speakers, not {speakers}, say a sentence of their own {times} times")
+
+    def _gender(self, key: str) -> str:
+        return str(self._facts[key][GENDER]) if self._equal_genders else ""
+
+    def _places(self, number: int) -> Counter[str]:
+        """As many women as men. Any other gender has its share of the pool."""
+        pool = Counter(map(self._gender, self.order))
+        binary = ["female", "male"] if {"female", "male"} & set(pool) else []
+        equal = sorted(binary or pool or [""], key=lambda gender: -pool[gender])
+        places = Counter({g: round(number * pool[g] / pool.total()) for g in pool if g not in equal})
+        each, odd = divmod(max(number - places.total(), 0), len(equal))
+        return places + Counter({gender: each + (rank < odd) for rank, gender in enumerate(equal)})

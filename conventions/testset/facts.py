@@ -1,0 +1,87 @@
+"""What tables say of speakers and utterances: gender, groups such as dialect, measures such as perplexity."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from conventions.audio.library import name_key
+from conventions.errors import ReadError
+from conventions.reading.cells import Column, DecimalMark
+from conventions.reading.tables import heading_key
+from conventions.testset.speaker_list import gender_of
+
+Facts = Mapping[str, str | float]
+
+GENDER, PERPLEXITY, PERSON, SPEAKER = "gender", "perplexity", "person", "speaker"
+SPEAKER_HEADINGS = (
+    *("speaker", "speaker id", "speakers", "spk", "spk id", "spkr", "talker", "client id", "speaker name"),
+    *("participant", "participant id", "subject", "subject id", "person", "caller"),
+)
+TEXT_HEADINGS = ("text", "transcript", "transcription", "sentence", "prompt")
+HEADINGS = {
+    GENDER: ("gender", "sex", "speaker gender", "speaker sex", "m/f"),
+    PERPLEXITY: ("perplexity", "ppl", "sentence perplexity"),
+}
+
+
+class Wanted(NamedTuple):
+    """The columns to read. No other column can cause an error."""
+
+    measures: Sequence[str]
+    groups: Sequence[str]
+    chosen: Mapping[str, str]
+    decimal_mark: DecimalMark | None
+
+    @classmethod
+    def named(
+        cls, measures: Iterable[str], groups: Iterable[str], chosen: Mapping[str, str], mark: DecimalMark | None
+    ) -> "Wanted":
+        """Perplexity and gender are always wanted, once each whatever the user calls them."""
+        usual = {heading_key(heading) for headings in HEADINGS.values() for heading in headings}
+        measures, groups = ([n for n in names if heading_key(n) not in usual] for names in (measures, groups))
+        return cls([PERPLEXITY, *measures], [GENDER, *groups], chosen, mark)
+
+    def facts(self, columns: Iterable[Column], rows: int) -> list[Facts]:
+        """For each row, its wanted cells that are not empty."""
+        by_key = {heading_key(column.heading): column for column in columns}
+        found: dict[str, Sequence[str | float | None]] = {}
+        for name in (*self.measures, *self.groups):
+            headings = [self.chosen[name]] if name in self.chosen else HEADINGS.get(name, [name])
+            column = next(filter(None, (by_key.get(heading_key(heading)) for heading in headings)), None)
+            if column and name in self.measures:
+                found[name] = column.numbers(self.decimal_mark)
+            elif column:
+                found[name] = list(map(gender_of if name == GENDER else str.casefold, column.cells))
+        if not found:
+            return [{}] * rows
+        return [
+            {name: value for name, value in zip(found, row, strict=True) if value is not None and value != ""}
+            for row in zip(*found.values(), strict=True)
+        ]
+
+
+class FactTable:
+    """Facts by the name of a speaker or utterance, in any letter case."""
+
+    def __init__(self) -> None:
+        self.names: dict[str, str] = {}
+        """Each name as first spelled, by its lower case."""
+        self._facts: dict[str, dict[str, str | float]] = {}
+        self._alike: dict[str, list[str]] = {}
+
+    def add(self, name: str, facts: Facts, path: object) -> None:
+        key = name.casefold()
+        if key not in self.names:
+            self.names[key], self._facts[key] = name, {}
+            self._alike.setdefault(name_key(key), []).append(key)
+        for fact, value in facts.items():
+            if (known := self._facts[key].setdefault(fact, value)) != value:
+                raise ReadError(path, f"the {fact} of `{name}` is given as both `{known}` and `{value}`")
+
+    def matches(self, name: str) -> list[str]:
+        """The keys that this name may stand for. Spreadsheets make `7` of `007`; corpora spell `sw02001-A`."""
+        key = name.casefold()
+        return [key] if key in self.names else self._alike.get(name_key(key) or key, [])
+
+    def get(self, name: str) -> Facts:
+        keys = self.matches(name) if self.names else ()
+        return self._facts[keys[0]] if len(keys) == 1 else {}

@@ -1,0 +1,260 @@
+"""Reading a training set, test set or pool from speaker lists, tables and transcripts."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple, TypedDict
+
+from conventions.errors import ConfigError, ReadError
+from conventions.lexicon import Lexicon
+from conventions.model.source import Source
+from conventions.model.transcript import Document, Tier
+from conventions.normalizing.notation import MARKS
+from conventions.normalizing.run import Styler
+from conventions.reading.cells import Column, DecimalMark
+from conventions.reading.format import Reading
+from conventions.reading.tables import Table, find_table, read_table
+from conventions.settings.workspace import Options, PathName, Paths, Transcript, Workspace, as_paths
+from conventions.terminal import counted
+from conventions.testset.facts import (
+    GENDER,
+    HEADINGS,
+    PERSON,
+    SPEAKER,
+    SPEAKER_HEADINGS,
+    TEXT_HEADINGS,
+    Facts,
+    FactTable,
+    Wanted,
+)
+from conventions.testset.speaker_list import read_speaker_list
+
+SPEAKER_LIST = "speakers"
+"""The `format` that makes a file a speaker list whatever it looks like."""
+
+_UTTERANCE_HEADINGS = ("utterance id", "utterance", "utt id", "utt", "segment id", "file", "filename", "path")
+_ROLES = {
+    SPEAKER: SPEAKER_HEADINGS,
+    PERSON: ("person", "person id", "caller", "caller id", "caller no"),
+    "id": (*_UTTERANCE_HEADINGS, "id"),
+    "text": TEXT_HEADINGS,
+}
+
+
+class SetOptions(Options, total=False):
+    """The common options, and those for what is known of speakers and utterances."""
+
+    style: PathName
+    speaker_table: Paths
+    utterance_table: Paths
+    balance: Sequence[str]
+    group: Sequence[str]
+    decimal_mark: DecimalMark
+
+
+OWN_OPTIONS = SetOptions.__annotations__.keys() - Options.__annotations__.keys()
+
+
+class Entry(NamedTuple):
+    """An utterance, or a sentence that is yet to be recorded."""
+
+    id: str
+    speaker: str
+    facts: Facts
+    text: str = ""
+    sentence: str = ""
+    """The normalized words."""
+    malformed: bool = False
+    recording: str = ""
+    channel: str = ""
+    start: int | None = None
+    end: int | None = None
+
+
+class Material:
+    def __init__(self) -> None:
+        self.entries: list[Entry] = []
+        self.speakers = FactTable()
+        self.files: dict[str, set[str]] = {}
+        """The keys of each file's speakers."""
+        self.unattributed: list[str] = []
+        """The files with words that no named speaker says."""
+        self.documents: list[Document] = []
+        self.lexicon: Lexicon | None = None
+
+
+class SetReader:
+    def __init__(self, options: SetOptions) -> None:
+        self._lists_only = options.get("format") == SPEAKER_LIST
+        common = {key: value for key, value in options.items() if key not in OWN_OPTIONS}
+        if self._lists_only:
+            del common["format"]
+        self.workspace = Workspace(Options(**common))  # type: ignore[typeddict-item]
+        self._styler = Styler(self.workspace, options.get("style"))
+        self.wanted = Wanted.named(
+            options.get("balance", ()),
+            options.get("group", ()),
+            options.get("columns", {}),
+            options.get("decimal_mark"),
+        )
+        self.notes: list[str] = []
+        self.paths: list[str] = []
+        """Every file that has been read."""
+        self.speaker_table, self._utterance_table = FactTable(), FactTable()
+        for path in as_paths(options.get("speaker_table", ())):
+            self._read_speaker_table(*self._load(path))
+        for path in as_paths(options.get("utterance_table", ())):
+            source, reading = self._load(path)
+            table = read_table(source, _ROLES, ["id"], reading.columns).without_totals()
+            for name, facts in self._rows(table, "id", SPEAKER):
+                self._utterance_table.add(name, facts, path)
+
+    def read(self, paths: Paths, keep_documents: bool = False) -> Material:
+        material = Material()
+        for path in self.workspace.find(paths):
+            source, reading = self._load(path)
+            material.files[str(source.path)] = set()
+            self._read_file(material, source, reading)
+            if not keep_documents:
+                material.documents.clear()
+        if not material.speakers.names and not material.entries:
+            raise ReadError(", ".join(map(str, as_paths(paths))), "holds no speaker and no utterance")
+        if self.speaker_table.names:
+            unlisted = [n for n in material.speakers.names.values() if not material.speakers.get(n)]
+            if unlisted:
+                amount = counted(len(unlisted), "speaker")
+                self.notes.append(f"the speaker table says nothing of {amount}, such as `{unlisted[0]}`")
+        return material
+
+    def _load(self, path: PathName) -> tuple[Source, Reading]:
+        self.paths.append(str(path))
+        return self.workspace.load(path)
+
+    def _read_speaker_table(self, source: Source, reading: Reading) -> None:
+        roles = _ROLES | {SPEAKER: (*SPEAKER_HEADINGS, "id", "name"), GENDER: HEADINGS[GENDER]}
+        listed = None if find_table(source, roles, reading.columns) is not None else read_speaker_list(source)
+        if listed and any(gender for _, gender in listed.speakers):
+            rows = [(name, _gender(gender)) for name, gender in listed.speakers]
+        else:
+            table = read_table(source, roles, [SPEAKER], reading.columns).without_totals()
+            rows = list(self._rows(table, SPEAKER, PERSON))
+        if not rows:
+            raise ReadError(source.path, "lists no speaker")
+        for name, facts in rows:
+            self.speaker_table.add(name, facts, source.path)
+
+    def _rows(self, table: Table, key: str, link: str) -> Iterator[tuple[str, Facts]]:
+        """Each row's name in the role `key`, and its facts. The role `link` is one of them."""
+        facts = self.wanted.facts(map(table.column, range(len(table.headings))), len(table))
+        links = table.cells(table.roles[link]) if link in table.roles else [""] * len(table)
+        for name, linked, known in zip(table.column(table.roles[key]).filled(), links, facts, strict=True):
+            yield name, {**known, link: linked} if linked else known
+
+    def _read_file(self, material: Material, source: Source, reading: Reading) -> None:
+        is_table = source.path.name.lower().removesuffix(".gz").endswith((".csv", ".tsv"))
+        named = self.workspace.chooser.by_name(source.path.name) and not is_table
+        if not named and "format" not in self.workspace.options:
+            table = find_table(source, _ROLES, reading.columns) if _may_be_table(source, is_table) else None
+            if table is not None and "text" in table.roles and (is_table or len(table.roles) > 1):
+                return self._add_transcript(material, self.workspace.read(source, reading), table.separator)
+            if table is not None and len(table.headings) > 1:
+                return self._add_table(material, source, reading)
+            if self._add_list(material, source):
+                return None
+            if is_table:
+                return self._add_table(material, source, reading)
+        return self._add_transcript(material, self.workspace.read(source, reading), ",")
+
+    def _add_table(self, material: Material, source: Source, reading: Reading) -> None:
+        table = read_table(source, _ROLES, [SPEAKER], reading.columns).without_totals()
+        ids = table.cells(table.roles["id"]) if "id" in table.roles else [""] * len(table)
+        for name, (speaker, facts) in zip(ids, self._rows(table, SPEAKER, PERSON), strict=True):
+            entry = self._attributed(material, source, Entry(name, speaker, facts))
+            if name:
+                material.entries.append(entry)
+
+    def _add_list(self, material: Material, source: Source) -> bool:
+        if source.path.name in ("utt2spk", "spk2utt"):
+            for first, *rest in filter(None, map(str.split, source.lines)):
+                for other in rest:
+                    name, speaker = (first, other) if source.path.name == "utt2spk" else (other, first)
+                    material.entries.append(self._attributed(material, source, Entry(name, speaker, {})))
+            return True
+        listed = read_speaker_list(source, self._lists_only)
+        for name, gender in listed.speakers if listed else ():
+            self._attributed(material, source, Entry("", name, _gender(gender)))
+        if listed and listed.ignored:
+            self.notes.append(f"{source.path}: not taken for speakers: {' '.join(listed.ignored)[:300]}")
+        return listed is not None
+
+    def _add_transcript(self, material: Material, transcript: Transcript, separator: str) -> None:
+        document, normalizer = transcript.document, self._styler.normalizer(transcript)
+        self.notes += document.notes
+        material.documents.append(document)
+        if transcript.convention.definition.lexicons and not material.lexicon:
+            material.lexicon = transcript.convention.lexicon
+        for tier in document.tiers:
+            if tier.one_word_each:
+                raise ReadError(document.path, "holds timed words, not utterances; give the transcript")
+            sentences = normalizer.tier(tier).texts
+            facts = self.wanted.facts(_columns(tier, separator), len(tier))
+            for each, sentence, known, silent in zip(tier, sentences, facts, tier.silent, strict=True):
+                if not silent:
+                    words = sentence.split() if "{" in sentence else ()
+                    entry = Entry(
+                        each.id,
+                        tier.speaker,
+                        known,
+                        each.text.strip(),
+                        " ".join(word for word in words if word not in MARKS) or sentence,
+                        not normalizer.refused.keys().isdisjoint(each.tokens),
+                        *(tier.recording, tier.channel, each.start, each.end),
+                    )
+                    material.entries.append(self._attributed(material, document.source, entry))
+
+    def _attributed(self, material: Material, source: Source, entry: Entry) -> Entry:
+        """The entry with what the tables add to it. Its speaker joins the material."""
+        path = str(source.path)
+        own = {**entry.facts, **self._utterance_table.get(entry.id)}
+        label = str(own.get(SPEAKER, entry.speaker))
+        if not label:
+            if path not in material.unattributed[-1:]:
+                material.unattributed.append(path)
+            return entry._replace(facts=own)
+        facts = {**self.speaker_table.get(label), **own}
+        name = str(facts.get(PERSON, label))
+        kept = self.wanted.groups if entry.id else facts
+        material.speakers.add(name, {fact: facts[fact] for fact in kept if fact in facts}, path)
+        material.files[path].add(name.casefold())
+        return entry._replace(speaker=name.casefold(), facts=facts)
+
+
+def _gender(gender: str) -> Facts:
+    return {GENDER: gender} if gender else {}
+
+
+def _may_be_table(source: Source, by_name: bool) -> bool:
+    """Prose has commas too, and a word such as `text` may stand between two of them."""
+    if by_name:
+        return True
+    lines = [line for line in source.lines[:40] if line.strip()][-3:]
+    return any(len({line.count(mark) or -at for at, line in enumerate(lines, 1)}) == 1 for mark in "\t,;|")
+
+
+def _columns(tier: Tier, separator: str) -> Iterator[Column]:
+    for heading, values in tier.extras.items():
+        cells = ["" if value is None else str(value) for value in values]
+        yield Column(tier.source.path, heading, cells, partial(_line, tier), separator)
+
+
+def _line(tier: Tier, row: int) -> int:
+    return tier.source.position(tier.place(row).record[0])[0]
+
+
+def require_columns(material: Material, wanted: Wanted) -> tuple[list[str], list[str]]:
+    """The measures and groups that the material has. One that the user named must be there."""
+    present = {name for entry in material.entries for name in entry.facts}
+    present.update(name for speaker in material.speakers.names for name in material.speakers.get(speaker))
+    for name in (*wanted.measures[1:], *wanted.groups[1:]):
+        if name not in present:
+            raise ConfigError(f"no table gives a `{name}` for these speakers or utterances")
+    return [n for n in wanted.measures if n in present], [n for n in wanted.groups if n in present]

@@ -1,0 +1,40 @@
+"""The shape of a test set that is to be drawn."""
+
+from dataclasses import dataclass
+
+from conventions import limits
+from conventions.errors import ConfigError
+from conventions.settings.workspace import PathName
+
+
+@dataclass(frozen=True)
+class Plan:
+    speakers: int = 20
+    sentences: int = 15
+    """For each speaker. No two in the set are the same."""
+    seed: int = 0
+    closed: bool = False
+    """Draw only sentences whose words are all in the lexicon."""
+    within: PathName | None = None
+    """A wider word list that every word must be in, for an open vocabulary."""
+    any_gender: bool = False
+    min_words: int = 1
+    max_words: int | None = None
+    shared: int = 0
+    """Further sentences, each said by the same `shared_by` speakers."""
+    shared_by: int = 10
+    repeated: int = 0
+    """Speakers who each say one further sentence `takes` times."""
+    takes: int = 5
+
+    def __post_init__(self) -> None:
+        least = dict(speakers=1, sentences=1, min_words=1, seed=0, shared=0, repeated=0, shared_by=2, takes=2)  # noqa: C408
+        for name, bound in least.items():
+            if not bound <= getattr(self, name) < 2**32:
+                raise ConfigError(f"--{name.replace('_', '-')} must be from {bound} to {2**32 - 1:,}")
+        size = self.speakers * self.sentences + self.shared * self.shared_by + self.repeated * self.takes
+        if size > limits.SELECTED_UTTERANCES:
+            raise ConfigError(f"{size:,} utterances are over the limit of {limits.SELECTED_UTTERANCES:,}")
+
+    def fits(self, words: int) -> bool:
+        return self.min_words <= words and (self.max_words is None or words <= self.max_words)

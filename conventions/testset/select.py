@@ -1,0 +1,231 @@
+"""Drawing a balanced test set from recorded utterances, or dealing sentences to speakers to record."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple, Unpack
+
+import numpy as np
+
+from conventions.errors import ConfigError, ContentError
+from conventions.lexicon import Lexicon
+from conventions.model.findings import seconds
+from conventions.reading.tables import table_lines
+from conventions.scoring.out_of_vocabulary import OutOfVocabulary
+from conventions.settings.workspace import PathName, Paths
+from conventions.terminal import counted
+from conventions.testset.balance import Balance, balance_of, by_speaker, count_unknown, unknown_words
+from conventions.testset.casting import Cast, Takes
+from conventions.testset.components import Floats, numbered
+from conventions.testset.draw import Draw
+from conventions.testset.facts import GENDER
+from conventions.testset.material import Entry, Material, SetOptions, SetReader, require_columns
+from conventions.testset.plan import Plan
+from conventions.writing import refuse_to_overwrite, write_text
+
+Row = dict[str, str | float | None]
+Parts = dict[str, list[Entry]]
+
+
+class Selection(NamedTuple):
+    utterances: list[Row]
+    """The rows of the table, by heading. `part` is `distinct`, `shared` or `repeated`."""
+    balance: Balance
+    """Of the distinct part."""
+    notes: list[str]
+    inputs: list[str]
+
+    def as_json(self) -> dict[str, object]:
+        return {"utterances": self.utterances, "balance": self.balance.as_json(), "notes": self.notes}
+
+    def lines(self, separator: str = ",") -> Iterator[str]:
+        return table_lines([self.utterances[0], *(row.values() for row in self.utterances)], separator)
+
+    def write(self, path: PathName) -> None:
+        """As CSV, or as TSV if the name ends so."""
+        path = Path(path)
+        refuse_to_overwrite(path, map(Path, self.inputs))
+        write_text(path, self.lines("\t" if path.suffix.lower() == ".tsv" else ","))
+
+
+def select_testset(
+    pool: Paths, plan: Plan | None = None, *, train: Paths | None = None, **options: Unpack[SetOptions]
+) -> Selection:
+    """The same pool, plan and seed give the same set. No speaker or sentence of `train` is drawn."""
+    plan, reader = plan or Plan(), SetReader(options)
+    material, trained = reader.read(pool), reader.read(train) if train else Material()
+    if not any(entry.sentence for entry in material.entries):
+        raise ConfigError("the pool has no sentences; give transcripts, or a table with a `text` column")
+    if plan.closed and not material.lexicon:
+        raise ConfigError("a closed vocabulary needs the recogniser's words; give them with --lexicon")
+    recorded = bool(material.speakers.names)
+    if not recorded:
+        _enlist(material, reader, plan)
+    measures, groups = require_columns(material, reader.wanted)
+    unknown = unknown_words(material.entries, material.lexicon) if material.lexicon else None
+    entries = _eligible(material, trained, plan, measures, unknown, reader)
+
+    # Unlike `Generator`, `RandomState` gives the same numbers in every release of numpy.
+    random = np.random.RandomState(plan.seed)
+    keys = sorted(key for key in material.speakers.names if not trained.speakers.matches(key))
+    evened = [name for name in groups if name != GENDER or not plan.any_gender]
+    cast = Cast(material.speakers, [keys[at] for at in random.permutation(len(keys))], evened)
+    if GENDER not in groups and not plan.any_gender:
+        reader.notes.append("no gender is known, so genders are not balanced; give --speaker-table")
+    if left_out := len(keys) - len(cast.order):
+        reader.notes.append(f"left out {counted(left_out, 'speaker')} of unknown gender")
+    drawing = _Drawing(entries, cast, plan, random, lambda some: _deviations(some, measures, unknown, plan))
+    parts = drawing.from_recordings(reader.notes) if recorded else drawing.from_prompts()
+    return Selection(
+        _rows(parts, material, recorded, [*groups, *measures], unknown),
+        balance_of(by_speaker(parts["distinct"]), material.speakers, measures, groups, material.lexicon),
+        list(dict.fromkeys(reader.notes)),
+        [*reader.paths, *map(str, material.lexicon.files if material.lexicon else ()), str(plan.within or "")],
+    )
+
+
+def _enlist(material: Material, reader: SetReader, plan: Plan) -> None:
+    """Sentences with no speakers go to those of the speaker table, or else to places yet to be filled."""
+    material.speakers = reader.speaker_table
+    for number in range(0 if material.speakers.names else plan.speakers):
+        facts = {} if plan.any_gender else {GENDER: ("female", "male")[number % 2]}
+        material.speakers.add(f"speaker{number + 1:0{len(str(plan.speakers))}}", facts, "")
+
+
+def _eligible(
+    material: Material,
+    trained: Material,
+    plan: Plan,
+    measures: Sequence[str],
+    unknown: OutOfVocabulary | None,
+    reader: SetReader,
+) -> list[Entry]:
+    """In each recording's own order, and the same whatever the order of the files."""
+    seen = {entry.sentence for entry in trained.entries}
+    encoding = reader.workspace.options.get("encoding", "utf-8")
+    outside = plan.within and unknown_words(material.entries, Lexicon([Path(plan.within)], (), encoding))
+    faults: dict[str, Callable[[Entry], object]] = {
+        "with malformed markup": lambda entry: entry.malformed,
+        "too short or too long": lambda entry: not plan.fits(len(entry.sentence.split())),
+        "with a sentence of the training set": lambda entry: entry.sentence in seen,
+        "with a word outside the lexicon": lambda e: plan.closed and unknown and count_unknown(e, unknown),
+        f"with a word outside {plan.within}": lambda entry: outside and count_unknown(entry, outside),
+    }
+    entries, left_out = [], Counter[str]()
+    for entry in material.entries:
+        fault = next((name for name, applies in faults.items() if applies(entry)), None)
+        fault = fault or next((f"with no {name}" for name in measures if name not in entry.facts), None)
+        if fault:
+            left_out[fault] += 1
+        else:
+            entries.append(entry)
+    reader.notes += [f"left out {counted(number, 'utterance')} {why}" for why, number in left_out.items()]
+    if not entries:
+        raise ContentError(f"no utterance can be drawn: {'; '.join(reader.notes[-len(left_out) :])}")
+    return sorted(entries, key=lambda entry: (entry.speaker, entry.recording, entry.start or 0))
+
+
+def _deviations(
+    entries: Sequence[Entry], measures: Sequence[str], unknown: OutOfVocabulary | None, plan: Plan
+) -> Floats:
+    """How far each entry is from the average in each respect, in standard deviations."""
+    counts = [[len(entry.sentence.split()) for entry in entries]]
+    if unknown:
+        counts.append([count_unknown(entry, unknown) for entry in entries])
+    # A whole number for each speaker, so that all can have the same.
+    columns = [np.array(each) - round(float(np.mean(each)) * plan.sentences) / plan.sentences for each in counts]
+    for name in measures:
+        values = np.array([entry.facts[name] for entry in entries], dtype=float)
+        values -= values.mean()
+        # With the same mean distance from the mean too, the distributions are alike.
+        columns += [values, np.abs(values) - np.abs(values).mean()]
+    return np.column_stack([each / each.std() if each.std() > 1e-9 else 0 * each for each in columns])
+
+
+class _Drawing(NamedTuple):
+    entries: list[Entry]
+    cast: Cast
+    plan: Plan
+    random: np.random.RandomState
+    deviations: Callable[[Sequence[Entry]], Floats]
+
+    def from_recordings(self, notes: list[str]) -> Parts:
+        plan, extras = self.plan, self._recorded_extras()
+        reserved = {entry.sentence for part in extras.values() for entry in part}
+        entries = [entry for entry in self.entries if entry.sentence not in reserved]
+        own: dict[str, list[int]] = {}
+        for index, entry in enumerate(entries):
+            own.setdefault(entry.speaker, []).append(index)
+        draw = Draw(numbered([entry.sentence for entry in entries]), self.random)
+
+        def admit(key: str) -> bool:
+            options = np.array(own.get(key, []))
+            if len(options) < plan.sentences:
+                return False
+            # One from each stretch of the session, since a voice changes as it goes on.
+            if draw.add_speaker(np.array_split(options, plan.sentences)):
+                return True
+            if bunched := draw.add_speaker([options] * plan.sentences):
+                notes.append(f"`{key}` has too few distinct sentences to spread them over the recording")
+            return bunched
+
+        chosen = self.cast.choose(plan.speakers, {e.speaker for part in extras.values() for e in part}, admit)
+        theirs = [index for key in chosen for index in own[key]]
+        found = self.deviations([entries[index] for index in theirs])
+        deviations = np.zeros((len(entries), found.shape[1]))
+        deviations[theirs] = found
+        draw.balance(deviations, interchangeable=False)
+        return {"distinct": [entries[index] for picks in draw.picks for index in sorted(picks)], **extras}
+
+    def from_prompts(self) -> Parts:
+        plan, unique = self.plan, list({entry.sentence: entry for entry in reversed(self.entries)}.values())
+        needed = plan.speakers * plan.sentences + plan.shared + plan.repeated
+        if len(unique) < needed:
+            raise ContentError(f"the set needs {needed:,} distinct sentences; the pool has {len(unique):,}")
+        if max(plan.shared and plan.shared_by, plan.repeated) > plan.speakers:
+            raise ConfigError(f"--shared-by and --repeated cannot exceed the {plan.speakers} speakers")
+        unique = [unique[at] for at in self.random.permutation(len(unique))]
+        shared, repeated = ([unique.pop() for _ in range(number)] for number in (plan.shared, plan.repeated))
+        draw, options = Draw(np.arange(len(unique)), self.random), [np.arange(len(unique))] * plan.sentences
+        chosen = self.cast.choose(plan.speakers, (), lambda _: draw.add_speaker(options))
+        draw.balance(self.deviations(unique), interchangeable=True)
+        turns = self.cast.alternating(set(chosen))
+        dealt = {
+            "distinct": [(key, unique[at]) for key, ats in zip(chosen, draw.picks, strict=True) for at in ats],
+            "shared": [(key, entry) for key in turns[: plan.shared_by] for entry in shared],
+            "repeated": list(zip(turns, repeated, strict=False)) * plan.takes,
+        }
+        return {part: [entry._replace(speaker=key) for key, entry in pairs] for part, pairs in dealt.items()}
+
+    def _recorded_extras(self) -> Parts:
+        plan, cast, takes = self.plan, self.cast, Takes()
+        for at in self.random.permutation(len(self.entries)) if plan.shared or plan.repeated else ():
+            entry = self.entries[at]
+            takes.setdefault(entry.sentence, {}).setdefault(entry.speaker, []).append(entry)
+        shared = cast.shared(takes, plan.shared, plan.shared_by) if plan.shared else []
+        taken = {entry.sentence for entry in shared}
+        repeated = cast.repeated(takes, plan.repeated, plan.takes, taken) if plan.repeated else []
+        return {"shared": shared, "repeated": repeated}
+
+
+def _rows(
+    parts: Parts, material: Material, recorded: bool, columns: Sequence[str], unknown: OutOfVocabulary | None
+) -> list[Row]:
+    rows: list[Row] = []
+    numbers: Counter[str] = Counter()
+    for part, entries in parts.items():
+        for entry in sorted(entries, key=lambda entry: entry.speaker):
+            name, facts = material.speakers.names[entry.speaker], material.speakers.get(entry.speaker)
+            numbers[name] += 1
+            row: Row = {"id": entry.id, "speaker": name, "part": part}
+            if not recorded:
+                row |= {"id": f"{'_'.join(name.split())}-{numbers[name]:04}", "prompt_id": entry.id}
+            if entry.start is not None:
+                row |= {"recording": entry.recording, "channel": entry.channel or None}
+                row |= {"start": seconds(entry.start), "end": seconds(entry.end)}
+            row |= {column: entry.facts.get(column, facts.get(column)) for column in columns}
+            row["word_count"] = len(entry.sentence.split())
+            row["oov_count"] = unknown and count_unknown(entry, unknown)
+            rows.append(row | {"text": entry.text})
+    headings = dict.fromkeys(name for row in rows for name, value in row.items() if value is not None)
+    return [{name: row.get(name) for name in headings} for row in rows]
