@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from conventions.corpus.missing_words import missing_words as missing_words
     from conventions.corpus.starter import starting_configuration as starting_configuration
     from conventions.corpus.stats import stats as stats
+    from conventions.corpus.work_log import work_stats as work_stats
     from conventions.errors import ConfigError as ConfigError
     from conventions.errors import ContentError as ContentError
     from conventions.errors import ConventionsError as ConventionsError
@@ -34,6 +35,11 @@ if TYPE_CHECKING:
     from conventions.review.release import report as report
     from conventions.scoring.cross_validation import compare as compare
     from conventions.scoring.run import score as score
+    from conventions.testset.audit import audit_testset as audit_testset
+    from conventions.testset.plan import Plan as Plan
+    from conventions.testset.select import select_testset as select_testset
+    from conventions.testset.variance import split_variance as split_variance
+    from conventions.testset.variance import variance_of as variance_of
 else:
     # Each name is imported on first use, so that no job pays for another's libraries.
     _MODULES = {
@@ -45,6 +51,7 @@ else:
         "corpus.missing_words": "missing_words",
         "corpus.starter": "starting_configuration",
         "corpus.stats": "stats",
+        "corpus.work_log": "work_stats",
         "errors": "ConfigError ContentError ConventionsError ReadError",
         "model.findings": "Finding",
         "model.forms": "Form Kind",
@@ -53,6 +60,10 @@ else:
         "review.release": "report",
         "scoring.cross_validation": "compare",
         "scoring.run": "score",
+        "testset.audit": "audit_testset",
+        "testset.plan": "Plan",
+        "testset.select": "select_testset",
+        "testset.variance": "split_variance variance_of",
     }
     _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
     __all__ = sorted(_HOMES)

@@ -9,11 +9,11 @@ from typing import Literal, NamedTuple, Unpack
 
 from conventions.audio.library import name_key
 from conventions.checking.checker import Checker
+from conventions.corpus.sittings import Sitting, read_work_log
 from conventions.errors import ConfigError, ReadError, unknown_name
 from conventions.model.time import SECOND
 from conventions.parallel import ordered_map
 from conventions.reading.cells import DateOrder, DecimalMark, TimeUnit
-from conventions.reading.tables import Table, read_table
 from conventions.settings.workspace import Options, PathName, Paths, Workspace
 from conventions.terminal import counted
 
@@ -24,19 +24,6 @@ PERIODS: dict[str, Callable[[date], str]] = {
     "week": lambda day: "{}-W{:02}".format(*day.isocalendar()),
     "month": lambda day: day.isoformat()[:7],
     "year": lambda day: day.isoformat()[:4],
-}
-_UNITS = ("hours", "hrs", "h", "minutes", "mins", "min", "seconds")
-_SPENT = ("time spent", "time taken", "time worked", "spent", "time")
-_ROLES = {
-    "validator": ("validator", "transcriber", "annotator", "worker", "employee", "person", "name", "who"),
-    "conversation": ("conversation", "conversation id", "conv", "call", "call id", "recording", "side", "file"),
-    "task": ("task", "activity", "stage", "job"),
-    "date": ("date", "work date", "date completed", "day", "when"),
-    "time": (
-        *(f"{name} {unit}" for name in _SPENT for unit in _UNITS),
-        *(f"{unit} {verb}" for unit in _UNITS for verb in ("spent", "worked")),
-        *(*_SPENT[:-1], *_UNITS, "time", "duration"),
-    ),
 }
 _HOUR = 3600
 
@@ -68,16 +55,10 @@ class WorkStats(NamedTuple):
     notes: list[str]
 
     def as_json(self) -> dict[str, object]:
-        lists = {name: [w._asdict() for w in getattr(self, name)] for name in ("validators", "periods", "tasks")}
+        lists = {
+            name: [w._asdict() for w in getattr(self, name)] for name in ("validators", "periods", "tasks")
+        }
         return self._asdict() | {"total": self.total._asdict()} | lists
-
-
-class _Sitting(NamedTuple):
-    validator: str
-    conversation: str
-    task: str
-    day: date
-    seconds: float
 
 
 class _Side(NamedTuple):
@@ -106,9 +87,7 @@ def work_stats(
     if period not in PERIODS:
         raise unknown_name("period", period, PERIODS)
     workspace = Workspace(options)
-    source, reading = workspace.load(work_log)
-    table = read_table(source, _ROLES, ["validator", "conversation", "date", "time"], reading.columns)
-    log = _sittings(table.without_totals(), date_order, time_unit, decimal_mark)
+    log = read_work_log(*workspace.load(work_log), date_order, time_unit, decimal_mark)
     files = workspace.find(paths)
     measured = ordered_map(partial(_sides_of, Checker(workspace)), files, workspace.jobs_for(files))
     corpus = _Corpus([side for sides in measured for side in sides])
@@ -116,62 +95,29 @@ def work_stats(
     unmatched = sorted({each.conversation for each in log if not corpus.sides(each.conversation)})
     log = [each for each in log if corpus.sides(each.conversation)]
     if not log:
-        raise ReadError(source.path, f"no conversation, such as `{unmatched[0]}`, has a timed transcript here")
+        raise ReadError(work_log, f"no conversation, such as `{unmatched[0]}`, has a timed transcript here")
     notes = []
     if unmatched:
         amount = counted(len(unmatched), "conversation")
         notes.append(f"left out {amount} with no timed transcript: {', '.join(unmatched[:10])}")
     overall, by_task = (
-        [each for each in corpus.credits(log, apart) if (since or date.min) <= each.day <= (until or date.max)]
+        [
+            each
+            for each in corpus.credits(log, apart)
+            if (since or date.min) <= each.day <= (until or date.max)
+        ]
         for apart in (False, True)
     )
     return WorkStats(
         _total((None, None, None), overall),
         _totals(overall, lambda each: (each.validator, None, None)),
         _totals(overall, lambda each: (each.validator, PERIODS[period](each.day), None)),
-        _totals(by_task, lambda each: (each.validator, None, each.task)) if "task" in table.roles else [],
+        _totals(by_task, lambda each: (each.validator, None, each.task))
+        if any(each.task for each in log)
+        else [],
         unmatched,
         notes,
     )
-
-
-def _sittings(
-    table: Table, order: DateOrder | None, unit: TimeUnit | None, mark: DecimalMark | None
-) -> list[_Sitting]:
-    if not len(table):
-        raise ReadError(table.source.path, "has no rows below its headings")
-    column = {role: table.column(index) for role, index in table.roles.items()}
-    _refuse_split_decimals(table)
-    tasks = column["task"].cells if "task" in column else [""] * len(table)
-    return list(
-        map(
-            _Sitting,
-            _one_spelling(column["validator"].filled()),
-            column["conversation"].filled(),
-            _one_spelling(tasks),
-            column["date"].dates(order),
-            column["time"].seconds(unit, mark),
-        )
-    )
-
-
-def _refuse_split_decimals(table: Table) -> None:
-    """Typed between commas, `1,5` is two cells, and a column of remarks after it would take the `5`."""
-    time = table.column(table.roles["time"])
-    if table.separator == "," and table.roles["time"] + 1 in table.others.values():
-        after = table.cells(table.roles["time"] + 1)
-        for row, (cell, following) in enumerate(zip(time.cells, after, strict=True)):
-            if cell.isdigit() and following.isdigit() and not _is_numeric(after):
-                raise time.error(row, f"may be `{cell},{following}` split in two; write `{cell}.{following}`")
-
-
-def _is_numeric(cells: Sequence[str]) -> bool:
-    return 2 * sum(cell[:1].isdigit() for cell in cells) > len(cells)
-
-
-def _one_spelling(names: Iterable[str]) -> list[str]:
-    spellings: dict[str, str] = {}
-    return [spellings.setdefault(name.casefold(), name) for name in names]
 
 
 def _sides_of(checker: Checker, path: str) -> list[_Side]:
@@ -225,9 +171,9 @@ class _Corpus:
                 raise ConfigError(f"the work log's `{name}` could be in {one.path} or in {other.path}")
         return found
 
-    def credits(self, log: Sequence[_Sitting], tasks_apart: bool) -> Iterator[_Credit]:
-        """A validator earns a side once, shared between sittings by their length, and finishes it in the last."""
-        sittings: dict[tuple[str, str, int], list[_Sitting]] = {}
+    def credits(self, log: Sequence[Sitting], tasks_apart: bool) -> Iterator[_Credit]:
+        """A validator earns a side once: sittings share it by their length, and the last finishes it."""
+        sittings: dict[tuple[str, str, int], list[Sitting]] = {}
         for each in sorted(log, key=lambda each: each.day):
             sides = self.sides(each.conversation)
             for at in sides:

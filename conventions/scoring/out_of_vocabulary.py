@@ -1,9 +1,10 @@
 """The share of a text's words that a lexicon lacks."""
 
 from collections import Counter
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from conventions.lexicon import Lexicon
 from conventions.scoring.vocabulary import is_fragment, spelling_of
 
 
@@ -13,7 +14,7 @@ class OutOfVocabulary(NamedTuple):
     """How often the text has each word that the lexicon lacks, the commonest first."""
 
     @classmethod
-    def of(cls, counts: Iterable[tuple[str, int]], lexicon: Container[str]) -> "OutOfVocabulary":
+    def of(cls, counts: Iterable[tuple[str, int]], lexicon: Lexicon) -> "OutOfVocabulary":
         """From normalized words and counts. Fragments and classes such as `%HESITATION` are left out."""
         looked_up = 0
         unknown: Counter[str] = Counter()

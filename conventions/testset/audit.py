@@ -65,7 +65,7 @@ class Audit(NamedTuple):
         return self._asdict() | {
             "train": self.train and self.train._asdict(),
             "test": self.test._asdict(),
-            "shared_sentences": shared and [each._asdict() for each in shared],
+            "shared_sentences": None if shared is None else [each._asdict() for each in shared],
             "miscounts": [each._asdict() for each in self.miscounts],
             "out_of_vocabulary": unknown and {"rate": unknown.rate} | unknown._asdict(),
             "balance": self.balance.as_json(),
@@ -84,10 +84,10 @@ def audit_testset(
     **options: Unpack[SetOptions],
 ) -> Audit:
     """Each set is speaker lists, tables or transcripts. With no training set, the rest is still checked."""
-    for name in set(allow).difference(_FIELDS):
-        raise unknown_name("overlap to allow", name, _FIELDS)
+    for unknown in set(allow).difference(_FIELDS):
+        raise unknown_name("overlap to allow", unknown, _FIELDS)
     reader = SetReader(options)
-    trained, tested = reader.read(train) if train else Material(), reader.read(test, "audio" in options)
+    trained, tested = reader.read_training(train), reader.read(test)
     if train and "speakers" not in allow:
         for path in (*trained.unattributed, *tested.unattributed):
             raise ReadError(
@@ -109,7 +109,8 @@ def audit_testset(
             used.add(other)
             if other != key:
                 notes.append(f"`{name}` is taken to be `{trained.speakers.names[other]}` of the training set")
-    said = {key: [] for key in names} | by_speaker(entry for entry in tested.entries if entry.speaker)
+    grouped = by_speaker(tested.entries)
+    said = {key: grouped.get(key, []) for key in names}
     counts = [
         ("speakers", None, expect_speakers, len(names)),
         ("utterances", None, expect_utterances, len(tested.entries)),

@@ -35,7 +35,9 @@ class Balance(NamedTuple):
 
 
 def unknown_words(entries: Iterable[Entry], lexicon: Lexicon) -> OutOfVocabulary:
-    return OutOfVocabulary.of(Counter(w for entry in entries for w in entry.sentence.split()).items(), lexicon)
+    return OutOfVocabulary.of(
+        Counter(w for entry in entries for w in entry.sentence.split()).items(), lexicon
+    )
 
 
 def count_unknown(entry: Entry, found: OutOfVocabulary) -> int:

@@ -1,4 +1,4 @@
-"""Choosing the speakers: equal genders, even groups, and those who can say the shared and repeated sentences."""
+"""Choosing the speakers: equal genders, even groups, and those for the shared and repeated sentences."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
@@ -19,7 +19,13 @@ class Cast:
         self._groups, self._equal_genders = groups, GENDER in groups
         self.order = [key for key in order if not self._equal_genders or GENDER in self._facts[key]]
 
-    def choose(self, number: int, first: Collection[str], admit: Callable[[str], bool]) -> list[str]:
+    def choose(
+        self,
+        number: int,
+        admit: Callable[[str], bool],
+        needed: Collection[str] = (),
+        preferred: Collection[str] = (),
+    ) -> list[str]:
         """`admit` may refuse a speaker, and another is then tried."""
         places, waiting, chosen = self._places(number), list(self.order), list[str]()
         seen: Counter[tuple[str, object]] = Counter()
@@ -27,8 +33,11 @@ class Cast:
         def labels(key: str) -> list[tuple[str, object]]:
             return [(group, self._facts[key].get(group)) for group in self._groups if group != GENDER]
 
+        def rank(key: str) -> tuple[bool, int, bool]:
+            return key not in needed, sum(seen[each] for each in labels(key)), key not in preferred
+
         while waiting := [key for key in waiting if places[self._gender(key)]]:
-            key = min(waiting, key=lambda key: (key not in first, sum(seen[each] for each in labels(key))))
+            key = min(waiting, key=rank)
             waiting.remove(key)
             if admit(key):
                 chosen.append(key)

@@ -33,7 +33,11 @@ class Wanted(NamedTuple):
 
     @classmethod
     def named(
-        cls, measures: Iterable[str], groups: Iterable[str], chosen: Mapping[str, str], mark: DecimalMark | None
+        cls,
+        measures: Iterable[str],
+        groups: Iterable[str],
+        chosen: Mapping[str, str],
+        mark: DecimalMark | None,
     ) -> "Wanted":
         """Perplexity and gender are always wanted, once each whatever the user calls them."""
         usual = {heading_key(heading) for headings in HEADINGS.values() for heading in headings}
@@ -78,7 +82,7 @@ class FactTable:
                 raise ReadError(path, f"the {fact} of `{name}` is given as both `{known}` and `{value}`")
 
     def matches(self, name: str) -> list[str]:
-        """The keys that this name may stand for. Spreadsheets make `7` of `007`; corpora spell `sw02001-A`."""
+        """The keys that this name may stand for: `7` for `007`, or `sw02001-A` for `sw2001A`."""
         key = name.casefold()
         return [key] if key in self.names else self._alike.get(name_key(key) or key, [])
 

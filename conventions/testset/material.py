@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 from conventions.errors import ConfigError, ReadError
 from conventions.lexicon import Lexicon
@@ -78,6 +78,8 @@ class Material:
         """The keys of each file's speakers."""
         self.unattributed: list[str] = []
         """The files with words that no named speaker says."""
+        self.unlisted: set[str] = set()
+        """The speakers that the speaker table lacks."""
         self.documents: list[Document] = []
         self.lexicon: Lexicon | None = None
 
@@ -108,7 +110,21 @@ class SetReader:
             for name, facts in self._rows(table, "id", SPEAKER):
                 self._utterance_table.add(name, facts, path)
 
-    def read(self, paths: Paths, keep_documents: bool = False) -> Material:
+    def read(self, paths: Paths) -> Material:
+        material = self._read(paths, keep_documents="audio" in self.workspace.options)
+        if unlisted := sorted(material.unlisted):
+            amount = counted(len(unlisted), "speaker")
+            self.notes.append(f"the speaker table lacks {amount}, such as `{unlisted[0]}`")
+        return material
+
+    def read_training(self, paths: Paths | None) -> Material:
+        """A speaker table need not list these speakers, unless it is what tells who they are."""
+        if not paths:
+            return Material()
+        names_people = any(PERSON in self.speaker_table.get(key) for key in self.speaker_table.names)
+        return self.read(paths) if names_people else self._read(paths, keep_documents=False)
+
+    def _read(self, paths: Paths, keep_documents: bool) -> Material:
         material = Material()
         for path in self.workspace.find(paths):
             source, reading = self._load(path)
@@ -118,11 +134,6 @@ class SetReader:
                 material.documents.clear()
         if not material.speakers.names and not material.entries:
             raise ReadError(", ".join(map(str, as_paths(paths))), "holds no speaker and no utterance")
-        if self.speaker_table.names:
-            unlisted = [n for n in material.speakers.names.values() if not material.speakers.get(n)]
-            if unlisted:
-                amount = counted(len(unlisted), "speaker")
-                self.notes.append(f"the speaker table says nothing of {amount}, such as `{unlisted[0]}`")
         return material
 
     def _load(self, path: PathName) -> tuple[Source, Reading]:
@@ -222,6 +233,10 @@ class SetReader:
             return entry._replace(facts=own)
         facts = {**self.speaker_table.get(label), **own}
         name = str(facts.get(PERSON, label))
+        if name != label:
+            facts = {**self.speaker_table.get(name), **facts}
+        if self.speaker_table.names and len(self.speaker_table.matches(label)) != 1:
+            material.unlisted.add(label)
         kept = self.wanted.groups if entry.id else facts
         material.speakers.add(name, {fact: facts[fact] for fact in kept if fact in facts}, path)
         material.files[path].add(name.casefold())

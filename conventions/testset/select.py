@@ -15,16 +15,15 @@ from conventions.scoring.out_of_vocabulary import OutOfVocabulary
 from conventions.settings.workspace import PathName, Paths
 from conventions.terminal import counted
 from conventions.testset.balance import Balance, balance_of, by_speaker, count_unknown, unknown_words
-from conventions.testset.casting import Cast, Takes
-from conventions.testset.components import Floats, numbered
-from conventions.testset.draw import Draw
+from conventions.testset.casting import Cast
+from conventions.testset.components import Floats
+from conventions.testset.dealer import Dealer, Parts
 from conventions.testset.facts import GENDER
 from conventions.testset.material import Entry, Material, SetOptions, SetReader, require_columns
 from conventions.testset.plan import Plan
 from conventions.writing import refuse_to_overwrite, write_text
 
 Row = dict[str, str | float | None]
-Parts = dict[str, list[Entry]]
 
 
 class Selection(NamedTuple):
@@ -53,7 +52,7 @@ def select_testset(
 ) -> Selection:
     """The same pool, plan and seed give the same set. No speaker or sentence of `train` is drawn."""
     plan, reader = plan or Plan(), SetReader(options)
-    material, trained = reader.read(pool), reader.read(train) if train else Material()
+    material, trained = reader.read(pool), reader.read_training(train)
     if not any(entry.sentence for entry in material.entries):
         raise ConfigError("the pool has no sentences; give transcripts, or a table with a `text` column")
     if plan.closed and not material.lexicon:
@@ -74,13 +73,17 @@ def select_testset(
         reader.notes.append("no gender is known, so genders are not balanced; give --speaker-table")
     if left_out := len(keys) - len(cast.order):
         reader.notes.append(f"left out {counted(left_out, 'speaker')} of unknown gender")
-    drawing = _Drawing(entries, cast, plan, random, lambda some: _deviations(some, measures, unknown, plan))
-    parts = drawing.from_recordings(reader.notes) if recorded else drawing.from_prompts()
+    dealer = Dealer(entries, cast, plan, random, lambda some: _deviations(some, measures, unknown, plan))
+    parts = dealer.from_recordings(reader.notes) if recorded else dealer.from_prompts()
     return Selection(
         _rows(parts, material, recorded, [*groups, *measures], unknown),
         balance_of(by_speaker(parts["distinct"]), material.speakers, measures, groups, material.lexicon),
         list(dict.fromkeys(reader.notes)),
-        [*reader.paths, *map(str, material.lexicon.files if material.lexicon else ()), str(plan.within or "")],
+        [
+            *reader.paths,
+            *map(str, material.lexicon.files if material.lexicon else ()),
+            str(plan.within or ""),
+        ],
     )
 
 
@@ -133,79 +136,15 @@ def _deviations(
     if unknown:
         counts.append([count_unknown(entry, unknown) for entry in entries])
     # A whole number for each speaker, so that all can have the same.
-    columns = [np.array(each) - round(float(np.mean(each)) * plan.sentences) / plan.sentences for each in counts]
+    columns = [
+        np.array(each) - round(float(np.mean(each)) * plan.sentences) / plan.sentences for each in counts
+    ]
     for name in measures:
         values = np.array([entry.facts[name] for entry in entries], dtype=float)
         values -= values.mean()
         # With the same mean distance from the mean too, the distributions are alike.
         columns += [values, np.abs(values) - np.abs(values).mean()]
     return np.column_stack([each / each.std() if each.std() > 1e-9 else 0 * each for each in columns])
-
-
-class _Drawing(NamedTuple):
-    entries: list[Entry]
-    cast: Cast
-    plan: Plan
-    random: np.random.RandomState
-    deviations: Callable[[Sequence[Entry]], Floats]
-
-    def from_recordings(self, notes: list[str]) -> Parts:
-        plan, extras = self.plan, self._recorded_extras()
-        reserved = {entry.sentence for part in extras.values() for entry in part}
-        entries = [entry for entry in self.entries if entry.sentence not in reserved]
-        own: dict[str, list[int]] = {}
-        for index, entry in enumerate(entries):
-            own.setdefault(entry.speaker, []).append(index)
-        draw = Draw(numbered([entry.sentence for entry in entries]), self.random)
-
-        def admit(key: str) -> bool:
-            options = np.array(own.get(key, []))
-            if len(options) < plan.sentences:
-                return False
-            # One from each stretch of the session, since a voice changes as it goes on.
-            if draw.add_speaker(np.array_split(options, plan.sentences)):
-                return True
-            if bunched := draw.add_speaker([options] * plan.sentences):
-                notes.append(f"`{key}` has too few distinct sentences to spread them over the recording")
-            return bunched
-
-        chosen = self.cast.choose(plan.speakers, {e.speaker for part in extras.values() for e in part}, admit)
-        theirs = [index for key in chosen for index in own[key]]
-        found = self.deviations([entries[index] for index in theirs])
-        deviations = np.zeros((len(entries), found.shape[1]))
-        deviations[theirs] = found
-        draw.balance(deviations, interchangeable=False)
-        return {"distinct": [entries[index] for picks in draw.picks for index in sorted(picks)], **extras}
-
-    def from_prompts(self) -> Parts:
-        plan, unique = self.plan, list({entry.sentence: entry for entry in reversed(self.entries)}.values())
-        needed = plan.speakers * plan.sentences + plan.shared + plan.repeated
-        if len(unique) < needed:
-            raise ContentError(f"the set needs {needed:,} distinct sentences; the pool has {len(unique):,}")
-        if max(plan.shared and plan.shared_by, plan.repeated) > plan.speakers:
-            raise ConfigError(f"--shared-by and --repeated cannot exceed the {plan.speakers} speakers")
-        unique = [unique[at] for at in self.random.permutation(len(unique))]
-        shared, repeated = ([unique.pop() for _ in range(number)] for number in (plan.shared, plan.repeated))
-        draw, options = Draw(np.arange(len(unique)), self.random), [np.arange(len(unique))] * plan.sentences
-        chosen = self.cast.choose(plan.speakers, (), lambda _: draw.add_speaker(options))
-        draw.balance(self.deviations(unique), interchangeable=True)
-        turns = self.cast.alternating(set(chosen))
-        dealt = {
-            "distinct": [(key, unique[at]) for key, ats in zip(chosen, draw.picks, strict=True) for at in ats],
-            "shared": [(key, entry) for key in turns[: plan.shared_by] for entry in shared],
-            "repeated": list(zip(turns, repeated, strict=False)) * plan.takes,
-        }
-        return {part: [entry._replace(speaker=key) for key, entry in pairs] for part, pairs in dealt.items()}
-
-    def _recorded_extras(self) -> Parts:
-        plan, cast, takes = self.plan, self.cast, Takes()
-        for at in self.random.permutation(len(self.entries)) if plan.shared or plan.repeated else ():
-            entry = self.entries[at]
-            takes.setdefault(entry.sentence, {}).setdefault(entry.speaker, []).append(entry)
-        shared = cast.shared(takes, plan.shared, plan.shared_by) if plan.shared else []
-        taken = {entry.sentence for entry in shared}
-        repeated = cast.repeated(takes, plan.repeated, plan.takes, taken) if plan.repeated else []
-        return {"shared": shared, "repeated": repeated}
 
 
 def _rows(

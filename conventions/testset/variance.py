@@ -95,7 +95,9 @@ def _from_json(source: Source) -> list[tuple[str, list[Scored]]]:
     except json.JSONDecodeError as error:
         raise ReadError(source.path, f"is not JSON: {error.msg}", error.lineno) from None
     except (LookupError, TypeError, ValueError, RecursionError):
-        cause = "has no scores of utterances; write them with `conventions score --details --output-format json`"
+        cause = (
+            "has no scores of utterances; write them with `conventions score --details --output-format json`"
+        )
         raise ReadError(source.path, cause) from None
 
 
@@ -122,4 +124,7 @@ def _scores(table: Table, mark: DecimalMark | None) -> list[float | None]:
         cause = "no column is headed `wer` or `score`, and no two `errors` and `words`"
         raise ReadError(table.source.path, f"{cause}; name one with --column score=HEADING")
     errors, words = (table.column(table.roles[role]).numbers(mark) for role in ("errors", "words"))
-    return [wrong / total if total and wrong is not None else None for wrong, total in zip(errors, words, strict=True)]
+    return [
+        wrong / total if total and wrong is not None else None
+        for wrong, total in zip(errors, words, strict=True)
+    ]

@@ -1,13 +1,11 @@
 """`conventions testset audit`, `select` and `variance`"""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 from typing import Any, cast
 
 from conventions.cli import flags
-from conventions.cli.output import Notes, emit, emit_json, emit_lines, tell
-from conventions.errors import unknown_name
+from conventions.cli.output import Notes, emit, emit_json, emit_lines
 from conventions.testset import as_text
 from conventions.testset.audit import SHORTEST_SENTENCE, audit_testset
 from conventions.testset.material import OWN_OPTIONS, SetOptions
@@ -21,7 +19,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     for name, summary, add_own, job in (
         ("audit", "Find overlaps with the training set, gaps and imbalance", _audit_arguments, _audit),
         ("select", "Draw a balanced test set", _select_arguments, _select),
-        ("variance", "Split scores' variance by speaker, sentence and repetition", _scores_argument, _variance),
+        (
+            "variance",
+            "Split scores' variance by speaker, sentence and repetition",
+            _scores_argument,
+            _variance,
+        ),
     ):
         subparser = jobs.add_parser(name, help=summary, description=f"{summary}.", allow_abbrev=False)
         add_own(subparser)

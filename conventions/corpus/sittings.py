@@ -1,0 +1,83 @@
+"""Reading a work log: who spent how long on which conversation, and when."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from conventions.errors import ReadError
+from conventions.model.source import Source
+from conventions.reading.cells import DateOrder, DecimalMark, TimeUnit
+from conventions.reading.format import Reading
+from conventions.reading.tables import Table, read_table
+
+_UNITS = ("hours", "hrs", "h", "minutes", "mins", "min", "seconds")
+_SPENT = ("time spent", "time taken", "time worked", "spent", "time")
+_ROLES = {
+    "validator": ("validator", "transcriber", "annotator", "worker", "employee", "person", "name", "who"),
+    "conversation": (
+        "conversation",
+        "conversation id",
+        "conv",
+        "call",
+        "call id",
+        "recording",
+        "side",
+        "file",
+    ),
+    "task": ("task", "activity", "stage", "job"),
+    "date": ("date", "work date", "date completed", "day", "when"),
+    "time": (
+        *(f"{name} {unit}" for name in _SPENT for unit in _UNITS),
+        *(f"{unit} {verb}" for unit in _UNITS for verb in ("spent", "worked")),
+        *(*_SPENT[:-1], *_UNITS, "time", "duration"),
+    ),
+}
+
+
+class Sitting(NamedTuple):
+    validator: str
+    conversation: str
+    task: str
+    day: date
+    seconds: float
+
+
+def read_work_log(
+    source: Source, reading: Reading, order: DateOrder | None, unit: TimeUnit | None, mark: DecimalMark | None
+) -> list[Sitting]:
+    required = ["validator", "conversation", "date", "time"]
+    table = read_table(source, _ROLES, required, reading.columns).without_totals()
+    if not len(table):
+        raise ReadError(source.path, "has no rows below its headings")
+    column = {role: table.column(index) for role, index in table.roles.items()}
+    _refuse_split_decimals(table)
+    tasks = column["task"].cells if "task" in column else [""] * len(table)
+    return list(
+        map(
+            Sitting,
+            _one_spelling(column["validator"].filled()),
+            column["conversation"].filled(),
+            _one_spelling(tasks),
+            column["date"].dates(order),
+            column["time"].seconds(unit, mark),
+        )
+    )
+
+
+def _refuse_split_decimals(table: Table) -> None:
+    """Typed between commas, `1,5` is two cells, and a column of remarks after it would take the `5`."""
+    time = table.column(table.roles["time"])
+    if table.separator == "," and table.roles["time"] + 1 in table.others.values():
+        after = table.cells(table.roles["time"] + 1)
+        for row, (cell, following) in enumerate(zip(time.cells, after, strict=True)):
+            if cell.isdigit() and following.isdigit() and not _is_numeric(after):
+                raise time.error(row, f"may be `{cell},{following}` split in two; write `{cell}.{following}`")
+
+
+def _is_numeric(cells: Sequence[str]) -> bool:
+    return 2 * sum(cell[:1].isdigit() for cell in cells) > len(cells)
+
+
+def _one_spelling(names: Iterable[str]) -> list[str]:
+    spellings: dict[str, str] = {}
+    return [spellings.setdefault(name.casefold(), name) for name in names]
