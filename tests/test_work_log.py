@@ -75,8 +75,8 @@ def test_an_unquoted_decimal_comma_is_refused(stats, remarks):
 
 
 def test_the_command_on_a_european_export_of_real_calls(cli, data, tmp_path):
-    call = data / "switchboard" / "20" / "2005"
-    (tmp_path / "log.csv").write_text("Week 5\n\nName;Call;Date;Time\nv1;sw2005;01.02.2024;1,5\n")
+    call = data / "switchboard" / "20" / "2006"
+    (tmp_path / "log.csv").write_text("Week 5\n\nName;Call;Date;Time\nv1;sw2006;01.02.2024;1,5\n")
     command = "stats", call, "--work-log", "log.csv", "--output-format", "json", "--period", "day"
     assert "--date-order" in cli(*command).stderr
     assert "--time-unit" in cli(*command, "--date-order", "dmy").stderr

@@ -8,7 +8,7 @@ from conventions.errors import ReadError
 from conventions.model.source import Source
 from conventions.reading.cells import DateOrder, DecimalMark, TimeUnit
 from conventions.reading.format import Reading
-from conventions.reading.tables import Table, read_table
+from conventions.reading.tables import Table, heading_key, read_table
 
 _UNITS = ("hours", "hrs", "h", "minutes", "mins", "min", "seconds")
 _SPENT = ("time spent", "time taken", "time worked", "spent", "time")
@@ -69,8 +69,10 @@ def _refuse_split_decimals(table: Table) -> None:
     time = table.column(table.roles["time"])
     if table.separator == "," and table.roles["time"] + 1 in table.others.values():
         after = table.cells(table.roles["time"] + 1)
+        heading = heading_key(table.headings[table.roles["time"] + 1])
+        holds_remarks = heading.startswith(("note", "remark", "comment")) or not _is_numeric(after)
         for row, (cell, following) in enumerate(zip(time.cells, after, strict=True)):
-            if cell.isdigit() and following.isdigit() and not _is_numeric(after):
+            if cell.isdigit() and following.isdigit() and holds_remarks:
                 raise time.error(row, f"may be `{cell},{following}` split in two; write `{cell}.{following}`")
 
 

@@ -15,7 +15,8 @@ _BULLET = re.compile(r"^\s*(?:\d{1,3}[.)]\s+(?=\S)|[-*•–]\s)")
 _HEADING = re.compile(r"^.*:(?=[\s\]]|$)")
 _BRACKETED = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
 _SEPARATORS = re.compile(r"[\s,;|()\[\]{}]+")
-_ID = re.compile(r"(?=.*\d)[^\W\d].*|\d+[^\W\d].*(?<!st|nd|rd|th)")
+# Letters and digits, but not `June'88` or `2nd`.
+_ID = re.compile(r"(?=.*\d)(?=.*[^\W\d_])(?!\d+(?:st|nd|rd|th)$)[^'’]+")
 _TIME = re.compile(r"\d+\.\d+")
 _COLUMN_NAMES = {"speaker", "speakers", "speaker_id", "spk", "id", "ids", "name", "train", "test"}
 
@@ -59,7 +60,7 @@ def _bracketed_ids(text: str) -> Listed | None:
     has_list = False
     for position, part in enumerate(_BRACKETED.split(text)):
         items = _items(part)
-        if position % 2 and len(items) > 1 and 2 * sum(map(_has_digit, items)) > len(items):
+        if position % 2 and len(items) > 1 and not _is_remark(part):
             speakers += items
             has_list = True
         else:
@@ -78,12 +79,15 @@ def _ids(lines: list[str]) -> Listed | None:
     mixed_lines = 0
     for line in lines:
         heading = _HEADING.match(line)
-        if heading and not (len(_items(heading[0])) == 1 and _has_digit(heading[0]) and _is_remark(line)):
-            ignored += _items(heading[0])
+        if heading and not _is_labelled_id(heading[0], line[heading.end() :]):
+            # In running text, one list ends on the line where the next one's heading stands.
+            words = _items(heading[0])
+            earlier = list(filter(_ID.fullmatch, words[:-1]))
+            speakers += [(name, "") for name in earlier]
+            ignored += [word for word in words if word not in earlier]
             line = line[heading.end() :]
         entries = _with_genders(_items(line))
-        names = [name for name, _ in entries]
-        if len(names) > 1 and _is_remark(line):
+        if len(entries) > 1 and _is_remark(line):
             kept = [entry for entry in entries if _ID.fullmatch(entry[0])]
             kept = kept or [entry for entry in entries[:1] if entry[0].isdigit() and not heading]
             ignored += [entry[0] for entry in entries if entry not in kept]
@@ -95,12 +99,19 @@ def _ids(lines: list[str]) -> Listed | None:
     return Listed(speakers, ignored) if 2 * (numbered - mixed_lines) > len(speakers) else None
 
 
+def _is_labelled_id(before: str, after: str) -> bool:
+    """`ab01: male` names a speaker, and `set1: ab01` does not."""
+    if len(_items(before)) != 1 or not _has_digit(before) or not _items(after):
+        return False
+    return not any(map(_ID.fullmatch, _items(after))) and not all(map(str.isdigit, _items(after)))
+
+
 def _is_remark(line: str) -> bool:
-    """Whether no more than one item of the line, or less than half, could be an id."""
-    items = _items(line)
+    """Whether the line has more than names: half is words, or it mixes words with bare numbers."""
+    items = [name for name, _ in _with_genders(_items(line))]
     # After an id, a bare number is a count or an age.
     numbered = sum(map(bool, map(_ID.fullmatch, items))) or sum(map(_has_digit, items))
-    return numbered < len(items) and (numbered < 2 or 2 * numbered < len(items))
+    return 2 * numbered <= len(items) or (numbered < len(items) and not any(map(_ID.fullmatch, items)))
 
 
 def _names(lines: list[str], surely: bool) -> Listed | None:
