@@ -13,7 +13,7 @@ from conventions.normalizing.run import Styler
 from conventions.reading.cells import Column, DecimalMark
 from conventions.reading.format import Reading
 from conventions.reading.tables import Table, find_table, read_table
-from conventions.settings.workspace import Options, PathName, Paths, Transcript, Workspace, as_paths
+from conventions.settings.workspace import Options, PathName, Paths, Workspace, as_paths
 from conventions.terminal import counted
 from conventions.testset.facts import (
     GENDER,
@@ -162,18 +162,23 @@ class SetReader:
 
     def _read_file(self, material: Material, source: Source, reading: Reading) -> None:
         is_table = source.path.name.lower().removesuffix(".gz").endswith((".csv", ".tsv"))
-        named = self.workspace.chooser.by_name(source.path.name) and not is_table
-        if not named and "format" not in self.workspace.options:
-            table = find_table(source, _ROLES, reading.columns) if _may_be_table(source, is_table) else None
-            if table is not None and "text" in table.roles and (is_table or len(table.roles) > 1):
-                return self._add_transcript(material, self.workspace.read(source, reading), table.separator)
-            if table is not None and len(table.headings) > 1:
-                return self._add_table(material, source, reading)
-            if self._add_list(material, source):
-                return None
-            if is_table:
-                return self._add_table(material, source, reading)
-        return self._add_transcript(material, self.workspace.read(source, reading), ",")
+        format = self.workspace.chooser.by_name(source.path.name)
+        if (format and not is_table) or "format" in self.workspace.options:
+            return self._add_transcript(material, source, reading)
+        table = find_table(source, _ROLES, reading.columns) if is_table or _has_columns(source) else None
+        if table is not None and "text" in table.roles and (is_table or len(table.roles) > 1):
+            return self._add_transcript(material, source, reading, table)
+        if table is not None and len(table.headings) > 1:
+            if format and format.is_transcript(source, self._for_formats(reading)):
+                return self._add_transcript(material, source, reading, table)
+            return self._add_table(material, source, reading)
+        if self._add_list(material, source):
+            return None
+        return (self._add_table if is_table else self._add_transcript)(material, source, reading)
+
+    def _for_formats(self, reading: Reading) -> Reading:
+        own = {PERSON, *self.wanted.groups, *self.wanted.measures}
+        return reading._replace(columns={role: to for role, to in reading.columns.items() if role not in own})
 
     def _add_table(self, material: Material, source: Source, reading: Reading) -> None:
         table = read_table(source, _ROLES, [SPEAKER], reading.columns).without_totals()
@@ -197,7 +202,16 @@ class SetReader:
             self.notes.append(f"{source.path}: not taken for speakers: {' '.join(listed.ignored)[:300]}")
         return listed is not None
 
-    def _add_transcript(self, material: Material, transcript: Transcript, separator: str) -> None:
+    def _add_transcript(
+        self, material: Material, source: Source, reading: Reading, table: Table | None = None
+    ) -> None:
+        reading, separator = self._for_formats(reading), ","
+        if table is not None:
+            found = {
+                role: table.headings[table.roles[role]] for role in (SPEAKER, "text") if role in table.roles
+            }
+            reading, separator = reading._replace(columns={**reading.columns, **found}), table.separator
+        transcript = self.workspace.read(source, reading)
         document, normalizer = transcript.document, self._styler.normalizer(transcript)
         self.notes += document.notes
         material.documents.append(document)
@@ -247,10 +261,8 @@ def _gender(gender: str) -> Facts:
     return {GENDER: gender} if gender else {}
 
 
-def _may_be_table(source: Source, by_name: bool) -> bool:
+def _has_columns(source: Source) -> bool:
     """Prose has commas too, and a word such as `text` may stand between two of them."""
-    if by_name:
-        return True
     lines = [line for line in source.lines[:40] if line.strip()][-3:]
     return any(len({line.count(mark) or -at for at, line in enumerate(lines, 1)}) == 1 for mark in "\t,;|")
 

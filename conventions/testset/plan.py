@@ -13,6 +13,8 @@ class Plan:
     sentences: int = 15
     """For each speaker. No two in the set are the same."""
     seed: int = 0
+    prompts: bool = False
+    """The pool is sentences to record, though it seems to name speakers."""
     closed: bool = False
     """Draw only sentences whose words are all in the lexicon."""
     within: PathName | None = None

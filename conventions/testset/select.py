@@ -57,9 +57,11 @@ def select_testset(
         raise ConfigError("the pool has no sentences; give transcripts, or a table with a `text` column")
     if plan.closed and not material.lexicon:
         raise ConfigError("a closed vocabulary needs the recogniser's words; give them with --lexicon")
-    recorded = bool(material.speakers.names)
+    recorded = bool(material.speakers.names) and not plan.prompts
     if not recorded:
         _enlist(material, reader, plan)
+    elif len(material.speakers.names) == 1 < plan.speakers:
+        raise ContentError("the pool has one speaker; if it holds sentences to be recorded, use --prompts")
     measures, groups = require_columns(material, reader.wanted)
     unknown = unknown_words(material.entries, material.lexicon) if material.lexicon else None
     entries = _eligible(material, trained, plan, measures, unknown, reader)
@@ -159,10 +161,10 @@ def _rows(
             row: Row = {"id": entry.id, "speaker": name, "part": part}
             if not recorded:
                 row |= {"id": f"{'_'.join(name.split())}-{numbers[name]:04}", "prompt_id": entry.id}
-            if entry.start is not None:
+            elif entry.start is not None:
                 row |= {"recording": entry.recording, "channel": entry.channel or None}
                 row |= {"start": seconds(entry.start), "end": seconds(entry.end)}
-            row |= {column: entry.facts.get(column, facts.get(column)) for column in columns}
+            row |= {column: facts.get(column, entry.facts.get(column)) for column in columns}
             row["word_count"] = len(entry.sentence.split())
             row["oov_count"] = unknown and count_unknown(entry, unknown)
             rows.append(row | {"text": entry.text})

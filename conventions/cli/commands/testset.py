@@ -77,6 +77,7 @@ def _select_arguments(parser: ArgumentParser) -> None:
     ):
         flag, meaning = f"--{name.replace('_', '-')}", f"{meaning} (default: %(default)s)"
         add(flag, metavar="N", type=int, default=getattr(Plan, name), help=meaning)
+    add("--prompts", action="store_true", help="deal the sentences out for recording, whoever said them")
     add("--closed", action="store_true", help="draw only sentences whose words are all in the lexicon")
     add("--within", metavar="FILE", help="draw only sentences whose words are all in this wider list")
     add("--any-gender", action="store_true", help="do not make the genders equal")
