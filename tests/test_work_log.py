@@ -39,6 +39,11 @@ def test_a_conversation_counts_once_for_a_validator_and_once_for_each_task(stats
     assert work.validators[0].findings_per_hour == pytest.approx(600)
 
 
+def test_a_validator_is_one_however_the_name_is_typed(stats):
+    rows = "".join(f"{name},sw1001,,2024-01-01,5\n" for name in ("é 1", "E\u0301  1.", "é １"))
+    assert [each.validator for each in stats(rows).validators] == ["é 1"]
+
+
 def test_sittings_share_the_data_and_the_last_finishes_it(stats):
     rows = "v1,sw1001,,2024-12-30,90\nv1,sw1001,,2024-12-29,30\nTotal,,,,120\n"
     work = stats(rows)

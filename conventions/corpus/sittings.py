@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from conventions.errors import ReadError
 from conventions.model.source import Source
-from conventions.reading.cells import DateOrder, DecimalMark, TimeUnit
+from conventions.reading.cells import DateOrder, DecimalMark, TimeUnit, label_key
 from conventions.reading.format import Reading
 from conventions.reading.tables import Table, heading_key, read_table
 
@@ -82,4 +82,4 @@ def _is_numeric(cells: Sequence[str]) -> bool:
 
 def _one_spelling(names: Iterable[str]) -> list[str]:
     spellings: dict[str, str] = {}
-    return [spellings.setdefault(name.casefold(), name) for name in names]
+    return [spellings.setdefault(label_key(name), name) for name in names]

@@ -13,7 +13,7 @@ from conventions.corpus.sittings import Sitting, read_work_log
 from conventions.errors import ConfigError, ReadError, unknown_name
 from conventions.model.time import SECOND
 from conventions.parallel import ordered_map
-from conventions.reading.cells import DateOrder, DecimalMark, TimeUnit
+from conventions.reading.cells import DateOrder, DecimalMark, TimeUnit, label_key
 from conventions.settings.workspace import Options, PathName, Paths, Workspace
 from conventions.terminal import counted
 
@@ -159,13 +159,13 @@ class _Corpus:
         for at, side in enumerate(sides):
             self._in_recording.setdefault(side.recording, []).append(at)
             names = [side.recording, f"{side.recording} {side.label}", *side.names]
-            keys = set(map(name_key, names))
+            keys = {name_key(label_key(name)) for name in names}
             # `2001` for `sw2001`.
             for key in keys.union(key.partition(" ")[2] for key in keys if not key[:1].isdigit()):
                 self._named.setdefault(key, []).append(at)
 
     def sides(self, name: str) -> list[int]:
-        found = self._named.get(name_key(name) or name, [])
+        found = self._named.get(name_key(label_key(name)) or name, [])
         for one, other in combinations((self._sides[at] for at in found), 2):
             if one.recording != other.recording or (one.label == other.label and one.path != other.path):
                 raise ConfigError(f"the work log's `{name}` could be in {one.path} or in {other.path}")

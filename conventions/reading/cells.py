@@ -5,6 +5,7 @@ cells may settle which. If they do not, the user is asked.
 """
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date
@@ -35,7 +36,7 @@ _UNITS = {
     **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), "seconds"),
 }
 _CLOCK = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?")
-_AMOUNT_AND_UNIT = re.compile(r"([\d.,][\d.,\s]*)([a-z]*)[.,]?\s*")
+_AMOUNT_AND_UNIT = re.compile(r"([\d.,][\d.,\s]*(?:e[-+]?\d+\s*)?)([a-z]*)[.,]?\s*")
 _LONGEST_CELL = 100
 
 
@@ -117,6 +118,11 @@ class Column(NamedTuple):
         return [cell[ways[0]] for cell in readings]
 
 
+def label_key(label: str) -> str:
+    """What is the same however a name was typed: case, blanks, accents' encoding, a closing period."""
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".") or label
+
+
 def _numbers(cell: str) -> dict[str, float]:
     text, scale = cell.removesuffix("%").rstrip().replace("−", "-"), 100 if cell.endswith("%") else 1
     readings = {}
@@ -130,7 +136,7 @@ def _numbers(cell: str) -> dict[str, float]:
 
 
 def _numbers_or_none(cell: str) -> dict[str, float | None]:
-    return dict.fromkeys(_NUMBERS) if cell.lower() in ("", "-", "na", "n/a") else {**_numbers(cell)}
+    return dict.fromkeys(_NUMBERS) if cell.lower() in ("", "-", "na", "n/a", "nan") else {**_numbers(cell)}
 
 
 def _dates(cell: str) -> dict[str, date]:

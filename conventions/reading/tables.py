@@ -143,7 +143,7 @@ def _roles_in(cells: list[str], wanted: Mapping[str, list[str]]) -> dict[str, in
 
 
 def _is_comment(row: _Row, headings: list[str]) -> bool:
-    return len(headings) > 1 and row.cells[0].startswith("# ") and not any(row.cells[1:])
+    return len(headings) > 1 and row.cells[0].startswith(("# ", "```")) and not any(row.cells[1:])
 
 
 def _fitted(source: Source, row: _Row, width: int, separator: str) -> _Row:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from conventions.audio.library import name_key
 from conventions.errors import ReadError
-from conventions.reading.cells import Column, DecimalMark
+from conventions.reading.cells import Column, DecimalMark, label_key
 from conventions.reading.tables import heading_key
 from conventions.testset.speaker_list import gender_of
 
@@ -54,7 +54,7 @@ class Wanted(NamedTuple):
             if column and name in self.measures:
                 found[name] = column.numbers(self.decimal_mark)
             elif column:
-                found[name] = list(map(gender_of if name == GENDER else str.casefold, column.cells))
+                found[name] = list(map(gender_of if name == GENDER else label_key, column.cells))
         if not found:
             return [{}] * rows
         return [
@@ -68,12 +68,12 @@ class FactTable:
 
     def __init__(self) -> None:
         self.names: dict[str, str] = {}
-        """Each name as first spelled, by its lower case."""
+        """Each name as first spelled, by its `label_key`."""
         self._facts: dict[str, dict[str, str | float]] = {}
         self._alike: dict[str, list[str]] = {}
 
     def add(self, name: str, facts: Facts, path: object) -> None:
-        key = name.casefold()
+        key = label_key(name)
         if key not in self.names:
             self.names[key], self._facts[key] = name, {}
             self._alike.setdefault(name_key(key), []).append(key)
@@ -83,7 +83,7 @@ class FactTable:
 
     def matches(self, name: str) -> list[str]:
         """The keys that this name may stand for: `7` for `007`, or `sw02001-A` for `sw2001A`."""
-        key = name.casefold()
+        key = label_key(name)
         return [key] if key in self.names else self._alike.get(name_key(key) or key, [])
 
     def get(self, name: str) -> Facts:

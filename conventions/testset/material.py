@@ -10,7 +10,7 @@ from conventions.model.source import Source
 from conventions.model.transcript import Document, Tier
 from conventions.normalizing.notation import MARKS
 from conventions.normalizing.run import Styler
-from conventions.reading.cells import Column, DecimalMark
+from conventions.reading.cells import Column, DecimalMark, label_key
 from conventions.reading.format import Reading
 from conventions.reading.tables import Table, find_table, read_table
 from conventions.settings.workspace import Options, PathName, Paths, Workspace, as_paths
@@ -247,14 +247,15 @@ class SetReader:
             return entry._replace(facts=own)
         facts = {**self.speaker_table.get(label), **own}
         name = str(facts.get(PERSON, label))
+        key = label_key(name)
         if name != label:
             facts = {**self.speaker_table.get(name), **facts}
         if self.speaker_table.names and len(self.speaker_table.matches(label)) != 1:
             material.unlisted.add(label)
         kept = self.wanted.groups if entry.id else facts
         material.speakers.add(name, {fact: facts[fact] for fact in kept if fact in facts}, path)
-        material.files[path].add(name.casefold())
-        return entry._replace(speaker=name.casefold(), facts=facts)
+        material.files[path].add(key)
+        return entry._replace(speaker=key, facts=facts)
 
 
 def _gender(gender: str) -> Facts:

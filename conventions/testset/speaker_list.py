@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from conventions.model.source import Source
+from conventions.reading.cells import label_key
 
 _GENDERS = {
     **dict.fromkeys(("m", "male", "man", "men", "masculine", "male_masculine"), "male"),
@@ -30,7 +31,7 @@ class Listed(NamedTuple):
 
 def gender_of(cell: str) -> str:
     """`male`, `female`, any other label in lower case, or nothing if it is unknown."""
-    label = cell.strip().casefold()
+    label = label_key(cell)
     return _GENDERS.get(label, label)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from conventions.errors import ContentError, ReadError
 from conventions.model.source import Source
-from conventions.reading.cells import DecimalMark
+from conventions.reading.cells import DecimalMark, label_key
 from conventions.reading.format import Reading
 from conventions.reading.tables import Table, read_table
 from conventions.scoring.vocabulary import spelling_of
@@ -66,7 +66,7 @@ def variance_of(scored: Sequence[tuple[str, str, float | None]], name: str = "")
     """From each utterance's speaker, sentence and score."""
     kept = [each for each in scored if each[2] is not None]
     try:
-        design = Design([each[0].casefold() for each in kept], [each[1].casefold() for each in kept])
+        design = Design([label_key(each[0]) for each in kept], [label_key(each[1]) for each in kept])
     except ContentError as error:
         raise ContentError(f"{name}: {error}" if name else error) from None
     scores = np.array([each[2] for each in kept], dtype=float)
