@@ -22,12 +22,12 @@ class Cast:
     def choose(
         self,
         number: int,
-        admit: Callable[[str], bool],
+        admits: Sequence[Callable[[str], bool]],
         needed: Collection[str] = (),
         preferred: Collection[str] = (),
     ) -> list[str]:
-        """`admit` may refuse a speaker, and another is then tried."""
-        places, waiting, chosen = self._places(number), list(self.order), list[str]()
+        """Each of `admits` may refuse a speaker. The next is used only if that leaves places empty."""
+        places, chosen = self._places(number), list[str]()
         seen: Counter[tuple[str, object]] = Counter()
 
         def labels(key: str) -> list[tuple[str, object]]:
@@ -36,13 +36,16 @@ class Cast:
         def rank(key: str) -> tuple[bool, int, bool]:
             return key not in needed, sum(seen[each] for each in labels(key)), key not in preferred
 
-        while waiting := [key for key in waiting if places[self._gender(key)]]:
-            key = min(waiting, key=rank)
-            waiting.remove(key)
-            if admit(key):
-                chosen.append(key)
-                places[self._gender(key)] -= 1
-                seen.update(labels(key))
+        for admit in admits:
+            taken = set(chosen)
+            waiting = [key for key in self.order if key not in taken]
+            while waiting := [key for key in waiting if places[self._gender(key)]]:
+                key = min(waiting, key=rank)
+                waiting.remove(key)
+                if admit(key):
+                    chosen.append(key)
+                    places[self._gender(key)] -= 1
+                    seen.update(labels(key))
         for gender, left in (+places).items():
             found = sum(self._gender(key) == gender for key in chosen)
             needed = counted(found + left, f"{gender} speaker".strip())

@@ -40,18 +40,20 @@ class Dealer(NamedTuple):
             enough = len(own.get(key, ())) >= plan.sentences
             return np.array_split(np.array(own[key]), plan.sentences) if enough else []
 
-        def admit(key: str) -> bool:
-            if not stretches(key):
-                return False
-            if draw.add_speaker(stretches(key)):
-                return True
-            if bunched := draw.add_speaker([np.array(own[key])] * plan.sentences):
+        def spread(key: str) -> bool:
+            return bool(stretches(key)) and (
+                draw.add_speaker(stretches(key)) or (key in needed and bunched(key))
+            )
+
+        def bunched(key: str) -> bool:
+            added = bool(stretches(key)) and draw.add_speaker([np.array(own[key])] * plan.sentences)
+            if added:
                 notes.append(f"`{key}` has too few distinct sentences to spread them over the recording")
-            return bunched
+            return added
 
         needed = {entry.speaker for part in extras.values() for entry in part}
         roomy = {key for key in own if stretches(key) and _has_room(deviations, stretches(key))}
-        self.cast.choose(plan.speakers, admit, needed, roomy)
+        self.cast.choose(plan.speakers, [spread, bunched], needed, roomy)
         draw.balance(deviations, interchangeable=False)
         return {"distinct": [entries[index] for picks in draw.picks for index in sorted(picks)], **extras}
 
@@ -65,7 +67,7 @@ class Dealer(NamedTuple):
         unique = [unique[at] for at in self.random.permutation(len(unique))]
         shared, repeated = ([unique.pop() for _ in range(number)] for number in (plan.shared, plan.repeated))
         draw, options = Draw(np.arange(len(unique)), self.random), [np.arange(len(unique))] * plan.sentences
-        chosen = self.cast.choose(plan.speakers, lambda _: draw.add_speaker(options))
+        chosen = self.cast.choose(plan.speakers, [lambda _: draw.add_speaker(options)])
         draw.balance(self.deviations(unique), interchangeable=True)
         turns = self.cast.alternating(set(chosen))
         dealt = {
