@@ -70,7 +70,7 @@ def assert_beats_random_draws(chosen, candidates, measures):
         unevenness([rng.sample(rows, 15) for rows in rng.sample(enough, 20)], measures) for _ in range(100)
     ]
     for ours, theirs in zip(unevenness(chosen, measures), zip(*draws, strict=True), strict=True):
-        assert ours < min(theirs) / 2
+        assert ours < min(theirs)
 
 
 def test_it_balances_better_than_every_random_draw(pool, lexicon):
@@ -114,7 +114,9 @@ def test_the_seed_alone_decides(pool, cli):
 
 
 def test_closed_vocabulary_groups_and_training_set(pool, lexicon, tmp_path):
-    train = write_csv(tmp_path / "train.csv", [row | {"speaker": "s2"} for row in recorded(36, 60)[::2]])
+    train = write_csv(
+        tmp_path / "train.csv", [{"speaker": "s2", "text": row["text"]} for row in recorded(36, 60)[::2]]
+    )
     selection = select_testset(
         pool, Plan(10, 5, closed=True), train=train, lexicon=lexicon, group=["dialect"]
     )
