@@ -45,7 +45,7 @@ class Source:
             return [0, *(end.end() for end in _LINE_END.finditer(self.text))]
         return list(accumulate([len(line) + 1 for line in self.lines[:-1]], initial=0))
 
-    @property
+    @cached_property
     def line_end(self) -> str:
         first = _LINE_END.search(self.text)
         return first[0] if first else "\n"

@@ -18,7 +18,11 @@ class Capitals:
         self._lexicon, self._letters = target.lexicon, SpelledLetters.of(source)
         self._symbols, self._roads = LetterSequence.of(target).symbols, CapitalI.of(target).not_before
         case = Capitalization.of(target)
-        self._common, self._names, self._minor = {*case.common_words, *target.definition.words}, set(case.names), case.minor_words
+        self._common, self._names, self._minor = (
+            {*case.common_words, *target.definition.words},
+            set(case.names),
+            case.minor_words,
+        )
         self._seen = {_stem(piece.word) for draft in drafts for piece in draft.pieces if not piece.opens}
         """How the document writes its words where no sentence starts."""
 

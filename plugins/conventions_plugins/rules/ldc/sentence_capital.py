@@ -25,7 +25,10 @@ class SentenceCapital(TurnRule):
         enders, spoken = tier.tokens_where(self._ends_sentence), tier.tokens_where(is_speech)
         # A speaker's first turn may join a sentence that began before the recording did.
         fresh = before is not None and _is_full_stop(before.after) and "--" not in turn.before
-        for position, token in enumerate(turn.utterance.tokens[turn.first :], turn.first):
+        tokens = turn.utterance.tokens[turn.first : turn.last + 1]
+        for position, token in enumerate(
+            tokens[:1] if enders.isdisjoint(tokens[:-1]) else tokens, turn.first
+        ):
             if token in spoken:
                 if fresh and (word := _first_word(tier.forms[token])).islower() and word[0].isalpha():
                     capital = token.replace(word, word[0].upper() + word[1:], 1) if word in token else None

@@ -37,6 +37,8 @@ class Capitalization(ContextRule):
         word = form.intended
         if word.islower():
             return not form.coined and self._name(word)
+        if self.sentence_case and not self.genres:
+            return False
         key = word.lower()
         return word.istitle() and len(word) > 1 and (key in self._small or self._is_common(key))
 
