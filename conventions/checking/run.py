@@ -71,7 +71,10 @@ def _fix_file(
     if action == "diff":
         return result._replace(diff="".join(map(diff, fixed.sources)))
     if path == STANDARD_INPUT:
-        stale = [f"{source.path} will be stale once the fixed text is saved" for source in fixed.sources[1:]]
+        name = str(transcript.document.path)
+        others = {str(source.path) for source in fixed.sources[1:]}
+        others |= {transcript.format.main_file(name)} - {name} if fixed.applied else set()
+        stale = [f"{other} will be stale once the fixed text is saved" for other in sorted(others)]
         return result._replace(
             output=fixed.transcript.document.source.encode(), notes=[*result.notes, *stale]
         )
@@ -92,12 +95,15 @@ def fix(paths: Paths, *, unsafe: bool = False, **options: Unpack[Options]) -> li
 def _findings(paths: Paths, action: Action, unsafe: bool, options: Options) -> list[Finding]:
     import warnings
 
+    from conventions.baseline.entry import describe
+
     workspace = Workspace(options)
     findings: list[Finding] = []
     for result in check_files(Checker(workspace), workspace.find(paths), action, unsafe):
         if result.error:
             raise result.error
-        for note in result.notes:
+        stale = [f"stale baseline entry: {describe(entry)}" for entry in result.review.stale]
+        for note in (*result.notes, *stale):
             warnings.warn(note, stacklevel=3)
         findings += result.findings
     return findings

@@ -12,6 +12,7 @@ from conventions.checking.checker import Checker
 from conventions.checking.session import Session
 from conventions.cli.output import complain, tell
 from conventions.errors import ConventionsError
+from conventions.settings.config import FILE_NAMES
 from conventions.settings.workspace import Options, Workspace
 
 # Settings may lie outside the watched folders, so they are polled.
@@ -45,25 +46,31 @@ def keep_checking(
         ignore_permission_denied=True,
     )
     # The first round comes once the watcher is running, so that no save falls between the two.
+    all_are_due = True
     for number, changed in enumerate(changes):
-        everything = session.refresh() or number == 0
-        chooser = session.workspace.chooser
+        reloaded, chooser = session.refresh(), session.workspace.chooser
         saved = {os.path.realpath(chooser.main_file(path)) for _, path in changed}
-        if not (everything or saved):
+        if number and not reloaded and not any(_may_matter(path, session, paths) for path in saved):
             continue
+        all_are_due |= reloaded
         try:
             for path in paths:
                 session.track(path if os.path.isdir(path) else os.path.dirname(path))
-            files = [f for f in find(session.workspace) if everything or os.path.realpath(f) in saved]
+            files = [f for f in find(session.workspace) if all_are_due or os.path.realpath(f) in saved]
+            if not files and not all_are_due:
+                continue
             for file in files:
                 session.track(os.path.dirname(file))
-            if not files:
-                continue
             tell(f"\n{time.strftime('%H:%M:%S')} {files[0] if len(files) == 1 else ' '.join(paths)}")
             check(session.checker, files)
+            all_are_due = False
         except ConventionsError as error:
-            if not (everything or any(chooser.is_candidate(os.path.basename(path)) for path in saved)):
-                continue
             complain(error)
         tell("Watching for changes. Press Ctrl+C to stop.")
     raise ConventionsError("the watcher has stopped")
+
+
+def _may_matter(saved: str, session: Session, paths: Sequence[str]) -> bool:
+    name = os.path.basename(saved)
+    is_named = saved in map(os.path.realpath, paths)
+    return is_named or name in FILE_NAMES or session.workspace.chooser.is_candidate(name)

@@ -13,6 +13,7 @@ from conventions.lsp.editor import NAME, Editor, diagnostic, path_of
 from conventions.lsp.fixes import Offer, fix_all, quick_fix
 from conventions.lsp.places import Places
 from conventions.model.findings import Finding
+from conventions.model.source import Source
 from conventions.settings.config import FILE_NAME
 from conventions.settings.words import add_word
 from conventions.terminal import printable
@@ -33,7 +34,7 @@ def code_actions(editor: Editor, params: types.CodeActionParams) -> Iterator[typ
                 action.diagnostics = [diagnostic(finding, places)]
                 yield action
     if _is_wanted(FIX_ALL, params) and places.source.path == analysis.path and (offer := fix_all(analysis)):
-        yield _action(offer, FIX_ALL, editor, analysis)
+        yield _action(offer, FIX_ALL, editor)
 
 
 def _is_wanted(kind: str, params: types.CodeActionParams) -> bool:
@@ -54,7 +55,7 @@ def _actions_for(
     finding: Finding, editor: Editor, analysis: Analysis, uri: str
 ) -> Iterator[types.CodeAction]:
     if finding.fix and (offer := quick_fix(analysis, finding)):
-        action = _action(offer, QUICK_FIX, editor, analysis)
+        action = _action(offer, QUICK_FIX, editor)
         action.is_preferred = finding.fix.safety == "safe"
         yield action
     if word := (finding.details or {}).get("unlisted"):
@@ -64,10 +65,10 @@ def _actions_for(
         )
 
 
-def _action(offer: Offer, kind: str, editor: Editor, analysis: Analysis) -> types.CodeAction:
+def _action(offer: Offer, kind: str, editor: Editor) -> types.CodeAction:
     # Edits worked out from the file on disk would land in the wrong places in its changed buffer.
     offer = offer.sparing([path for path, disk in editor.edited_unseen.items() if not disk.changed()])
-    edits = {s.path: editor.places(analysis.sources[s.path]).edits_towards(s.text) for s in offer.sources}
+    edits = {s.path: editor.places(Source(s.path, s.unedited)).edits_towards(s.text) for s in offer.sources}
     action = types.CodeAction(printable(offer.full_title), kind, edit=_workspace_edit(editor, edits))
     companions = [str(source.path) for source in offer.sources[1:]]
     if companions or offer.notes:

@@ -77,8 +77,9 @@ class Analysis:
             findings = [finding for finding in findings if finding.rule not in unreliable]
         self.transcript, self.findings = transcript, findings
         self.sources.setdefault(self.path, transcript.document.source)
+        for path in {Path(finding.path) for finding in findings}.difference(self.sources):
+            self.sources[path] = transcript.reading.load(path)
         for tier in transcript.document.tiers:
-            self.sources.setdefault(tier.source.path, tier.source)
             with suppress(ReadError):
                 if tier.words is not None:
                     self.sources.setdefault(tier.words.source.path, tier.words.source)

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from lsprotocol import types
@@ -47,7 +48,12 @@ class Editor(LanguageServer):
         if path := path_of(uri):
             self._uris[path] = uri
             self.edited_unseen.pop(path, None)
-            self.changed(uri)
+            self._analyses.pop(main := self._main_file(path), None)
+            if (analysis := self._analysis(main)) and analysis.transcript:
+                # Or the first half-typed word would wait for the index of suggestions.
+                with suppress(ConventionsError):
+                    analysis.transcript.convention.lexicon.nearest("a")
+            self._publish(main)
 
     def closed(self, uri: str) -> None:
         if (path := path_of(uri)) and self._uris.pop(path, None):
@@ -160,8 +166,7 @@ class Editor(LanguageServer):
             problem = types.Diagnostic(place, printable_lines(message), severity, source=NAME)
             found.setdefault(Path(path), []).append(problem)
         for finding in analysis.findings:
-            if finding.path in places:
-                found.setdefault(Path(finding.path), []).append(diagnostic(finding, places[finding.path]))
+            found.setdefault(Path(finding.path), []).append(diagnostic(finding, places[finding.path]))
         return found
 
 

@@ -5,6 +5,8 @@ import pytest
 
 import conventions
 
+pytestmark = pytest.mark.filterwarnings("ignore:stale baseline entry")
+
 
 @pytest.fixture(autouse=True)
 def in_corpus(tmp_path, monkeypatch):
@@ -124,6 +126,8 @@ def test_stale_entries_are_judged_only_for_what_ran_and_pruning_accepts_nothing(
         return sorted(line.split("`")[1] for line in told.splitlines() if line.startswith("stale:"))
 
     assert stale(first, "--ignore", "hesitation-spelling") == ["alright"]
+    with pytest.warns(UserWarning, match="stale baseline entry: .*`alright`"):
+        conventions.check(first, baseline="b.json", select=["preferred-spelling"])
     assert stale(".") == ["alright", "alright", "mhm"]
     assert cli("check", ".", "--prune-baseline", "b.json").returncode == 1
     assert entries() == []
