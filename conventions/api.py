@@ -25,6 +25,7 @@ from conventions.errors import ConfigError, ContentError, ReadError
 from conventions.grammar import GrammarMarkup, SpacedGrammarMarkup
 from conventions.hookspecs import hookimpl
 from conventions.lexicon import Lexicon, english
+from conventions.limits import ALTERNATION_DEPTH
 from conventions.model.declared import tag_pattern
 from conventions.model.findings import Finding, Flag, Replace, Retime, safe, unsafe
 from conventions.model.forms import (

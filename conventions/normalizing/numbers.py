@@ -11,7 +11,7 @@ Readings = list[str]
 
 # unicode-rbnf chooses its rule by a float, which holds no more digits exactly.
 LONGEST_NUMBER = 15
-_SCALES = ("hundred", "thousand", "million", "billion", "trillion")
+SCALES = ("hundred", "thousand", "million", "billion", "trillion")
 
 
 @cache
@@ -38,7 +38,7 @@ def _counted(number: int, ruleset: str = "cardinal") -> Readings:
         hundreds, rest = f"{_by_rule(number // 100, ruleset)} hundred", number % 100
         readings += [f"{hundreds}{joint}{_by_rule(rest, ruleset)}" for joint in (" ", " and ") if rest]
         readings += [hundreds] * (not rest)
-    after_one = [each[4:] for each in readings if each.startswith("one ") and each[4:].startswith(_SCALES)]
+    after_one = [each[4:] for each in readings if each.startswith("one ") and each[4:].startswith(SCALES)]
     return readings + [f"a {each}" for each in after_one] + after_one
 
 

@@ -195,6 +195,8 @@ def _is_range(before: str, after: str) -> bool:
 def _combined(parts: Sequence[Readings]) -> Readings:
     """Each way to say the parts in turn. If there are too many, those that stray least from the usual."""
     distinct = [list(dict.fromkeys(part)) for part in parts]
+    if len(distinct) == 1:
+        return distinct[0][:_MOST_READINGS]
     usual = (0,) * len(distinct)
     one_change = [
         (*usual[:at], choice, *usual[at + 1 :])

@@ -16,7 +16,6 @@ NOTHING = Form("", Kind.MARK)
 _NUMERAL = re.compile(r"[0-9¼-¾⅐-⅞²³₀-₉]|\.[a-z]{2}")
 # Letters and digits of other scripts show that the word is not English.
 _OTHER_SCRIPT = re.compile(r"(?=\w)[^\x00-\u024f\u03bc\u1e00-\u1eff₀-₉⅐-⅞]")
-_SCALES = ("hundred", "thousand", "million", "billion", "trillion")
 _SINGULAR = ("1", "one", "a", "an", "per")
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
@@ -39,8 +38,9 @@ class Speller:
         self._lexicon = convention.lexicon
         self.abbreviations, self.symbols = spoken.abbreviations, spoken.symbols
         self._after_name, self._before_number = spoken.after_name, spoken.before_number
-        listed = [*self._before_number, *self._after_name, *self.abbreviations]
-        self._keys = {key.lower(): [each for each in listed if each.lower() == key.lower()] for key in listed}
+        self._keys: dict[str, list[str]] = {}
+        for key in (*self._before_number, *self._after_name, *self.abbreviations):
+            self._keys.setdefault(key.lower(), []).append(key)
         self._numerals = Numerals(self.symbols, self.abbreviations)
         self._spoken_symbols = frozenset(self.symbols) - {"&"}
 
@@ -59,9 +59,9 @@ class Speller:
 
     def is_abbreviation(self, form: Form, word: str) -> bool:
         """`Dr`, `Dr.` and `DR.` are. `HR.` is not, nor with no period is a word that the lexicon lists."""
-        if f"{word}." in form.text:
-            return word in self.abbreviations or (word.isupper() and word.title() in self.abbreviations)
-        return word in self.abbreviations and not self._lexicon.vouches_for(word)
+        if word in self.abbreviations:
+            return self._is_unlisted(form, word)
+        return word.isupper() and word.title() in self.abbreviations and f"{word}." in form.text
 
     def spell(self, form: Form, word: str, before: Form = NOTHING, after: Form = NOTHING) -> Spelling:
         """The readings of a form's word, for which `concerns` holds."""
@@ -70,7 +70,7 @@ class Speller:
         following = after.intended.lower() if _adjoins(form, after) else ""
         if following and is_price(word):
             amount, currency = self._numerals.price(word)
-            if following.partition("-")[0] in _SCALES:
+            if following.partition("-")[0] in numbers.SCALES:
                 return Spelling(amount, currency)
             if following in currency:
                 return Spelling(amount)
@@ -103,20 +103,28 @@ class Speller:
         keys = self._keys[word.lower()]
         key = word.lower() if counted and word.lower() in keys else word if word in keys else keys[0]
         tables = [self.abbreviations, self._after_name]
-        if _ends_name(before, form, after):
+        is_place = _ends_name(before, form, after) and self._is_unlisted(form, word)
+        if is_place:
             tables.reverse()
         entries = [table[each] for each in (key, *keys) for table in tables if each in table]
         readings = [reading for entry in entries for reading in inflected(entry, one)]
         if word in self._before_number and f"{word}." == form.text and after.text[:1].isdigit():
             readings = [self._before_number[word], word]
-        elif not self.is_abbreviation(form, word):
+        elif not self.is_abbreviation(form, word) and not (is_place and word in self._after_name):
             readings.insert(0, word)
         return list(dict.fromkeys([*readings, word]))
 
     def needs_neighbours(self, form: Form, word: str) -> bool:
         if word.lower() not in self._keys:
             return is_price(word) or bool(re.fullmatch(r"\d\d?|\d\d?:00|\d/\d|[¼-¾]", word))
-        return self.is_abbreviation(form, word) or (word in self._before_number and f"{word}." == form.text)
+        if word in self._before_number and f"{word}." == form.text:
+            return True
+        return self.is_abbreviation(form, word) or (
+            word in self._after_name and self._is_unlisted(form, word)
+        )
+
+    def _is_unlisted(self, form: Form, word: str) -> bool:
+        return f"{word}." in form.text or not self._lexicon.vouches_for(word)
 
 
 def _adjoins(first: Form, second: Form) -> bool:

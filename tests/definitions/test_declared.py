@@ -132,6 +132,16 @@ def test_spans_with_one_mark_pair_up_in_turn(convention):
     assert found("°a° b °c", convention(HOUSE)) == [("unbalanced-tag", "°")]
 
 
+def test_each_table_of_spoken_forms(convention):
+    path = convention(
+        '[spoken]\nabbreviations.tsp = "teaspoon/teaspoons"\nafter-name.Sq = "Square"\n'
+        'before-number.Fig = "figure"\nsymbols."‰" = "per mille"'
+    )
+    assert normalize_text("1 tsp, 2 tsp, Times Sq. at Fig. 3, a Fig. Sq 5‰", convention=path) == (
+        "ONE TEASPOON TWO TEASPOONS TIMES SQUARE AT FIGURE THREE A FIG SQ FIVE PER MILLE"
+    )
+
+
 def test_a_configuration_can_declare_markup_and_abbreviations(cli, tmp_path):
     (tmp_path / "conventions.toml").write_text(
         'tags.events = ["&=laughs"]\nspoken.abbreviations = { "Rev." = "Reverend", Dr = "" }'

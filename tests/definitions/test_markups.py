@@ -18,6 +18,7 @@ PRIMOCK = "examples/primock57/primock57.toml"
         ("{a/{b/c}} {d}", "{ A / { B / C } } D"),
         ("{ um / } so @", "UM SO"),
         ("(uh) (you know), (th-) -ing", "(UH) (YOU) (KNOW) (TH-) -ING"),
+        ("-1K -'s -5 -.5", "-ONE K -'S MINUS FIVE MINUS POINT FIVE"),
         ("(%HESITATION) %bcack", "(%HESITATION) %BCACK"),
         ("i've;tag1 { um;tag1; / uh;;tag2 }", "I'VE { UM / UH }"),
         ("[door slams] so <unk> <sil>", "SO"),
@@ -31,7 +32,17 @@ def test_nist(text, words):
 
 
 @pytest.mark.parametrize(
-    "text", ["{ a / b", "a / b }", "w[ent- home", "<noise so", "{" * 21 + "a" + "}" * 21]
+    "text",
+    [
+        "{ a / b",
+        "a / b }",
+        "w[ent- home",
+        "w[ent]-",
+        "-[th]at",
+        "[laughter-do]",
+        "<noise so",
+        "{" * 21 + "a" + "}" * 21,
+    ],
 )
 def test_nist_markup_with_no_meaning_is_refused(text):
     with pytest.raises(ContentError):

@@ -134,5 +134,6 @@ def test_snor_of_real_prose_is_only_words_and_is_its_own_snor(data):
 def test_kaldi_style_still_equals_kaldis_own_map(data):
     for line in (data / "samples/kaldi-word-map.tsv").read_text().splitlines():
         token, mapped = line.split("\t")
-        if re.search(r"\d", mapped):
+        # Kaldi makes `ammn-t-` of this malformed token.
+        if token != "ammu[n]it[ion]-":
             assert normalize_text(token, convention="isip", style="kaldi") == mapped

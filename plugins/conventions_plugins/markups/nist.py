@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from conventions.api import Form, Kind, split_around
+from conventions.api import ALTERNATION_DEPTH, Form, Kind, split_around
 from conventions_grammars import grammar
 from conventions_plugins.markups.written import WrittenBuilder, WrittenMarkup, unpartnered
 
@@ -12,7 +12,6 @@ if TYPE_CHECKING:
 
 _BRACKET = re.compile(r"[{}()]")
 _PARTNERS = {"{": "}", "(": ")", "[": "]", "<": ">"}
-_DEEPEST = 20
 
 
 class NistBuilder(WrittenBuilder):
@@ -39,6 +38,10 @@ class NistBuilder(WrittenBuilder):
         inside = _optional(self.choice(items))
         return (inside.parts[0] if len(inside.parts) == 1 else inside)._replace(text=f"({inside.text})")
 
+    def isip_word(self, tokens: list["Token"]) -> Form:
+        problem = f"`{tokens[0]}` is ISIP's markup for a word; read such text with --convention isip"
+        return Form(str(tokens[0]), Kind.MALFORMED, problem=problem)
+
     def tag(self, tokens: list["Token"]) -> Form:
         return Form(str(tokens[0]), Kind.MARK)
 
@@ -63,9 +66,12 @@ class NistMarkup(WrittenMarkup):
 
     def parse(self, token: str) -> Form:
         if token == "@":
+            # The grammar would take it for a plain word.
             return Form(token, Kind.MARK)
-        if len(token) > _DEEPEST and _pairs(token)[1] > _DEEPEST:
-            return Form(token, Kind.MALFORMED, problem=f"brackets are nested more than {_DEEPEST} deep")
+        if len(token) > ALTERNATION_DEPTH and _pairs(token)[1] > ALTERNATION_DEPTH:
+            return Form(
+                token, Kind.MALFORMED, problem=f"brackets are nested more than {ALTERNATION_DEPTH} deep"
+            )
         return super().parse(token)
 
     def diagnose(self, token: str) -> Form:
