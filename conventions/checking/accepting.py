@@ -11,7 +11,7 @@ from conventions.baseline.entry import Entry
 from conventions.baseline.file import Baseline
 from conventions.checking.checker import Checker
 from conventions.checking.run import FileResult, check_files
-from conventions.settings.workspace import Options, PathName, Paths, Workspace, as_paths
+from conventions.settings.workspace import Options, PathName, Paths, Workspace
 
 
 class Revision(NamedTuple):
@@ -29,10 +29,10 @@ def baseline_to_write(path: PathName) -> Baseline:
 
 
 def revise(
-    baseline: Baseline, results: Iterable[FileResult], folders: Iterable[PathName], accept_new: bool
+    baseline: Baseline, results: Iterable[FileResult], accept_new: bool, also_stale: Iterable[Entry] = ()
 ) -> Revision:
     """Save the baseline without its stale entries. Those of files and rules that did not run stay."""
-    stale = baseline.entries_of_missing_files(folders)
+    stale = list(also_stale)
     replaced: list[Entry] = []
     refreshed: list[Entry] = []
     added: list[Entry] = []
@@ -61,9 +61,9 @@ def revise(
 
 def write_baseline(paths: Paths, file: PathName, **options: Unpack[Options]) -> Revision:
     """Accept every finding in files and folders. An unreadable file raises `ReadError`."""
-    workspace, baseline, paths = Workspace(options), baseline_to_write(file), as_paths(paths)
+    workspace, baseline = Workspace(options), baseline_to_write(file)
     results = list(check_files(Checker(workspace, baseline), workspace.find(paths)))
     for result in results:
         if result.error:
             raise result.error
-    return revise(baseline, results, paths, accept_new=True)
+    return revise(baseline, results, accept_new=True)

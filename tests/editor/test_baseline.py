@@ -129,6 +129,8 @@ def test_stale_entries_are_judged_only_for_what_ran_and_pruning_accepts_nothing(
     with pytest.warns(UserWarning, match="stale baseline entry: .*`alright`"):
         conventions.check(first, baseline="b.json", select=["preferred-spelling"])
     assert stale(".") == ["alright", "alright", "mhm"]
+    conventions.write_baseline(".", "b.json", select=["gap"])
+    assert len(entries()) == 3
     assert cli("check", ".", "--prune-baseline", "b.json").returncode == 1
     assert entries() == []
 

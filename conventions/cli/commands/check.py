@@ -110,7 +110,7 @@ def _check(arguments: Namespace, checker: Checker, files: Sequence[str]) -> int:
         results = with_review_copies(results, checker.workspace, arguments.paths, Path(arguments.review_dir))
     results = _tallied(with_progress(results, len(files), "Checking"), tally)
     if arguments.write_baseline or arguments.prune_baseline:
-        results, stale = _revise_baseline(arguments, checker, list(results)), []
+        results, stale = _revise_baseline(checker, list(results), bool(arguments.write_baseline), stale), []
     if arguments.write_baseline:
         return 2 if tally.failed else 0
 
@@ -161,16 +161,16 @@ def _tallied(results: Iterable[FileResult], tally: Tally) -> Iterator[FileResult
 
 
 def _revise_baseline(
-    arguments: Namespace, checker: Checker, results: list[FileResult]
+    checker: Checker, results: list[FileResult], accept_new: bool, gone: list["Entry"]
 ) -> Iterator[FileResult]:
     from conventions.checking.accepting import revise
 
-    assert checker.given_baseline
-    added, removed, total = revise(
-        checker.given_baseline, results, arguments.paths, bool(arguments.write_baseline)
-    )
+    baseline = checker.given_baseline
+    assert baseline
+    # A missing file may be only renamed or not checked out, so its reasons go only if pruning is asked for.
+    added, removed, total = revise(baseline, results, accept_new, () if accept_new else gone)
     held = counted(total, "accepted finding")
-    tell(f"{checker.given_baseline.path} holds {held}: {added:,} added, {removed:,} stale removed.")
+    tell(f"{baseline.path} holds {held}: {added:,} added, {removed:,} stale removed.")
     return (result._replace(review=result.review._replace(stale=())) for result in results)
 
 
