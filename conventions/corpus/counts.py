@@ -1,10 +1,9 @@
 """The raw counts behind a corpus's statistics. All are integers, so they add up the same in any grouping."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import compress
-from operator import mul, not_
+from itertools import chain, compress, count
+from operator import attrgetter, mul, not_
 from typing import NamedTuple
 
 from conventions.model.forms import UNSCORED, Form, Kind
@@ -24,6 +23,7 @@ _WORD_MARKUP = {
     "variant": "pronunciation variants",
     "optional": "optional words",
 }
+_marks_of = attrgetter(*_WORD_MARKUP)
 _OTHER_MARKUP = {
     Kind.EVENT: "event: {}",
     Kind.OPEN: "span: {}",
@@ -57,15 +57,6 @@ class Counts:
         """The shortest and the longest speech utterance, if any has times."""
         self.notes: dict[str, None] = {}
 
-    @classmethod
-    def of(cls, transcript: Transcript) -> "Counts":
-        counts = cls()
-        counts.totals["files"] = 1
-        counts.notes = dict.fromkeys(transcript.notes)
-        for tier in filter(len, transcript.document.tiers):
-            counts._add_tier(tier)
-        return counts
-
     def add(self, other: "Counts") -> None:
         for name, mine in vars(self).items():
             if name != "extremes":
@@ -76,53 +67,71 @@ class Counts:
         if both := self.extremes + others:
             self.extremes = [min(both), max(both)]
 
-    def _add_tier(self, tier: Tier) -> None:
+    def add_tier(self, tier: Tier, meanings: "_Meanings") -> None:
         conversation = conversation_of(tier)
         self.conversations.add(conversation)
         self.sides.add((conversation, tier.channel, tier.speaker))
-        meanings = _meanings_in(tier.forms.markup)
-        meanings.learn(tier)
-        for token in tier.vocabulary:
-            self.vocabulary.update(meanings.words[token])
-        for token in filter(meanings.markup.__contains__, tier.all_tokens):
-            self.markup.update(meanings.markup[token])
-        lengths = [sum(map(meanings.lengths.__getitem__, tokens)) for tokens in tier.tokens]
-        self.totals["words"] += sum(lengths)
+        self.vocabulary.update(meanings.learn(tier))
+        lengths, speech = self._add_tokens(tier.tokens, meanings)
         if tier.one_word_each:
             self.notes["files of timed words have no utterances, so only their words are counted"] = None
             return
-        speech = [not meanings.soundless.issuperset(tokens) for tokens in tier.tokens]
         self.totals["silence_utterances"] += speech.count(False)
         self.lengths.update(compress(lengths, speech))
-        self.only_words.update(
-            word
-            for tokens, length in zip(tier.tokens, lengths, strict=True)
-            if length == 1
-            for token in tokens
-            for word in meanings.words[token]
-        )
+        lone_tokens = chain.from_iterable(compress(tier.tokens, map((1).__eq__, lengths)))
+        self.only_words.update(chain.from_iterable(map(meanings.words.__getitem__, lone_tokens)))
         if tier.timed:
             self._add_times(tier, speech, lengths)
 
+    def _add_tokens(self, rows: list[list[str]], meanings: "_Meanings") -> tuple[list[int], list[bool]]:
+        """For each row, its number of words and whether it is speech."""
+        lengths, speech, labels = list(map(len, rows)), list(map(bool, rows)), list[str]()
+        # Most rows are plain words, and so are counted already.
+        for index in compress(count(), map(not_, map(meanings.unusual.isdisjoint, rows))):
+            row = rows[index]
+            if meanings.soundless.issuperset(row):
+                lengths[index], speech[index] = 0, False
+                continue
+            for token in filter(meanings.unusual.__contains__, row):
+                lengths[index] += len(meanings.words[token]) - 1
+                labels += meanings.markup[token]
+        self.markup.update(labels)
+        self.totals["words"] += sum(lengths)
+        return lengths, speech
+
     def _add_times(self, tier: Tier, speech: list[bool], lengths: list[int]) -> None:
-        every = tier.durations
-        self.totals["timed_tiers"] += 1
-        self.totals["silence_time"] += sum(time for time in compress(every, map(not_, speech)) if time > 0)
-        rows = [row for row in compress(range(len(tier)), speech) if every[row] >= 0]
+        every, totals = tier.durations, self.totals
+        totals["timed_tiers"] += 1
+        totals["silence_time"] += sum(filter((0).__lt__, compress(every, map(not_, speech))))
+        rows = [row for row in compress(count(), speech) if every[row] >= 0]
         if not rows:
             return
-        times = [every[row] for row in rows]
-        self.totals.update(speech_time=sum(times), squared_time=sum(map(mul, times, times)))
-        self.durations.update([time * TENTHS // SECOND for time in times])
-        self.rates.update(
-            [lengths[row] * TENTHS * SECOND // every[row] for row in rows if lengths[row] and every[row]]
-        )
-        self.totals.update(
-            longer_time=sum(every[row] for row in rows if lengths[row] > 1),
-            longer_utterances=sum(lengths[row] > 1 for row in rows),
-        )
-        ends = (pick(rows, key=every.__getitem__) for pick in (min, max))
+        times, words = list(map(every.__getitem__, rows)), list(map(lengths.__getitem__, rows))
+        longer = list(compress(times, map((1).__lt__, words)))
+        totals["speech_time"] += sum(times)
+        totals["squared_time"] += sum(map(mul, times, times))
+        totals["longer_time"] += sum(longer)
+        totals["longer_utterances"] += len(longer)
+        tenth, scale = SECOND // TENTHS, SECOND * TENTHS
+        self.durations.update([time // tenth for time in times])
+        self.rates.update([n * scale // time for n, time in zip(words, times, strict=True) if n and time])
+        ends = (rows[times.index(pick(times))] for pick in (min, max))
         self._add_extremes([Extreme(every[row], _place(tier, row)) for row in ends])
+
+
+class Tallier:
+    """Counts the transcripts of one run. Known words are not listed again, so only the sum has them all."""
+
+    def __init__(self) -> None:
+        self._meanings: dict[Markup, _Meanings] = defaultdict(_Meanings)
+
+    def counts(self, transcript: Transcript) -> Counts:
+        counts = Counts()
+        counts.totals["files"] = 1
+        counts.notes = dict.fromkeys(transcript.notes)
+        for tier in filter(len, transcript.document.tiers):
+            counts.add_tier(tier, self._meanings[tier.forms.markup])
+        return counts
 
 
 def conversation_of(tier: Tier) -> tuple[str, str]:
@@ -143,24 +152,24 @@ class _Meanings:
 
     def __init__(self) -> None:
         self.words: dict[str, tuple[str, ...]] = {}
-        self.lengths: dict[str, int] = {}
         self.markup: dict[str, tuple[str, ...]] = {}
+        self.unusual: set[str] = set()
+        """The tokens that are anything but one plain word. Only they have `markup`."""
         self.soundless: set[str] = set()
 
-    def learn(self, tier: Tier) -> None:
-        for token in tier.vocabulary.difference(self.words):
+    def learn(self, tier: Tier) -> list[str]:
+        """Returns the words of the tokens that are new."""
+        new = tier.vocabulary.difference(self.words)
+        for token in new:
             forms = [] if token.upper() in UNSCORED else list(_counted_forms(tier.forms[token]))
             if all(form.kind is Kind.SILENCE for form in forms):
                 self.soundless.add(token)
             self.words[token] = tuple(_spelling(form) for form in forms if form.kind is Kind.WORD)
-            self.lengths[token] = len(self.words[token])
-            if labels := tuple(label for form in forms for label in _labels(form)):
+            labels = tuple(label for form in forms for label in _labels(form))
+            if labels or len(self.words[token]) != 1:
+                self.unusual.add(token)
                 self.markup[token] = labels
-
-
-@lru_cache(maxsize=8)
-def _meanings_in(markup: Markup) -> _Meanings:
-    return _Meanings()
+        return [word for token in new for word in self.words[token]]
 
 
 def _counted_forms(form: Form) -> Iterator[Form]:
@@ -177,5 +186,5 @@ def _spelling(form: Form) -> str:
 
 def _labels(form: Form) -> list[str]:
     if form.kind is Kind.WORD:
-        return [label for field, label in _WORD_MARKUP.items() if getattr(form, field)]
+        return list(compress(_WORD_MARKUP.values(), _marks_of(form)))
     return [_OTHER_MARKUP[form.kind].format(form.name or form.text)] if form.kind in _OTHER_MARKUP else []

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import accumulate
 from typing import NamedTuple, Unpack
 
-from conventions.corpus.counts import TENTHS, Counts
+from conventions.corpus.counts import TENTHS, Counts, Tallier
 from conventions.corpus.histogram import Histogram
 from conventions.model.time import SECOND
 from conventions.parallel import ordered_map
@@ -92,11 +92,11 @@ def stats(paths: Paths, **options: Unpack[Options]) -> Stats:
 
 
 def count_files(workspace: Workspace, files: Sequence[str]) -> Iterator[Counts]:
-    return ordered_map(partial(_count_file, workspace), files, workspace.jobs_for(files))
+    return ordered_map(partial(_count_file, workspace, Tallier()), files, workspace.jobs_for(files))
 
 
-def _count_file(workspace: Workspace, path: str) -> Counts:
-    return Counts.of(workspace.open(path))
+def _count_file(workspace: Workspace, tallier: Tallier, path: str) -> Counts:
+    return tallier.counts(workspace.open(path))
 
 
 def summarize(parts: Iterable[Counts]) -> Stats:

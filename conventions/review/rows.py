@@ -9,7 +9,7 @@ from conventions.baseline.entry import Entry
 from conventions.baseline.file import Baseline
 from conventions.checking.checker import AudioError, Checker, Review
 from conventions.checking.pages import page_of
-from conventions.corpus.counts import Counts
+from conventions.corpus.counts import Counts, Tallier
 from conventions.errors import ReadError
 from conventions.model.findings import Finding, seconds
 from conventions.model.transcript import Document, Utterance
@@ -42,6 +42,7 @@ class Reader:
     def __init__(self, checker: Checker, spare: Path) -> None:
         """`spare` is the baseline for files that have none."""
         self.checker, self._spare = checker, spare
+        self._tallier = Tallier()
         self._summaries: dict[str, str] = {}
 
     @cached_property
@@ -80,7 +81,7 @@ class Reader:
             if rule.name in found and rule.name not in self._summaries:
                 self._summaries[rule.name] = page_of(rule).summary
         summaries = {name: self._summaries[name] for name in sorted(found)}
-        return FilePart(Counts.of(transcript), problem, rows, baseline.path, summaries)
+        return FilePart(self._tallier.counts(transcript), problem, rows, baseline.path, summaries)
 
 
 def _heading(finding: Finding) -> tuple[object, ...]:
