@@ -79,6 +79,13 @@ def test_an_unquoted_decimal_comma_is_refused(stats, remarks):
         stats("v1,sw1001,2024-01-01,1,5\n", f"validator,call,date,hours{remarks}\n")
 
 
+def test_the_logs_own_headings_do_not_reach_a_table_of_transcripts(cli, tmp_path):
+    (tmp_path / "calls.csv").write_text("recording,start,end,text\nc1,0,360,hello\n")
+    (tmp_path / "log.csv").write_text("Bearbeiter,call,date,hours\nv1,c1,2024-01-01,1\n")
+    flags = "--work-log", "log.csv", "--column", "validator=Bearbeiter", "--output-format", "json"
+    assert json.loads(cli("stats", "calls.csv", *flags).stdout)["work"]["total"]["real_time_rate"] == 10
+
+
 def test_the_command_on_a_european_export_of_real_calls(cli, data, tmp_path):
     call = data / "switchboard" / "20" / "2006"
     (tmp_path / "log.csv").write_text("Week 5\n\nName;Call;Date;Time\nv1;sw2006;01.02.2024;1,5\n")

@@ -9,6 +9,7 @@ from conventions.model.source import Source
 from conventions.reading.cells import DateOrder, DecimalMark, TimeUnit, label_key
 from conventions.reading.format import Reading
 from conventions.reading.tables import Table, heading_key, read_table
+from conventions.settings.workspace import Options
 
 _UNITS = ("hours", "hrs", "h", "minutes", "mins", "min", "seconds")
 _SPENT = ("time spent", "time taken", "time worked", "spent", "time")
@@ -32,6 +33,11 @@ _ROLES = {
         *(*_SPENT[:-1], *_UNITS, "time", "duration"),
     ),
 }
+
+
+def without_log_columns(options: Options) -> Options:
+    """For reading the transcripts, whose tables know none of the log's roles."""
+    return options | {"columns": {r: to for r, to in options.get("columns", {}).items() if r not in _ROLES}}
 
 
 class Sitting(NamedTuple):

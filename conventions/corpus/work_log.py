@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, Unpack
 
 from conventions.audio.library import name_key
 from conventions.checking.checker import Checker
-from conventions.corpus.sittings import Sitting, read_work_log
+from conventions.corpus.sittings import Sitting, read_work_log, without_log_columns
 from conventions.errors import ConfigError, ReadError, unknown_name
 from conventions.model.time import SECOND
 from conventions.parallel import ordered_map
@@ -86,8 +86,8 @@ def work_stats(
     """The log says who spent how long; the transcripts give each conversation's length and findings."""
     if period not in PERIODS:
         raise unknown_name("period", period, PERIODS)
-    workspace = Workspace(options)
-    log = read_work_log(*workspace.load(work_log), date_order, time_unit, decimal_mark)
+    workspace = Workspace(without_log_columns(options))
+    log = read_work_log(*Workspace(options).load(work_log), date_order, time_unit, decimal_mark)
     files = workspace.find(paths)
     measured = ordered_map(partial(_sides_of, Checker(workspace)), files, workspace.jobs_for(files))
     corpus = _Corpus([side for sides in measured for side in sides])

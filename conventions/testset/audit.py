@@ -1,5 +1,6 @@
 """Whether a test set is apart from the training set, complete, and balanced."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -11,7 +12,8 @@ from conventions.errors import ConfigError, ReadError, unknown_name
 from conventions.scoring.out_of_vocabulary import OutOfVocabulary
 from conventions.settings.workspace import Paths
 from conventions.testset.balance import Balance, balance_of, by_speaker, unknown_words
-from conventions.testset.material import SPEAKER_LIST, Material, SetOptions, SetReader, require_columns
+from conventions.testset.material import Material, require_columns
+from conventions.testset.reader import SPEAKER_LIST, SetOptions, SetReader
 
 Shareable = Literal["speakers", "sentences"]
 
@@ -89,12 +91,8 @@ def audit_testset(
     reader = SetReader(options)
     trained, tested = reader.read_training(train), reader.read(test)
     if train and "speakers" not in allow:
-        for path in (*trained.unattributed, *tested.unattributed):
-            raise ReadError(
-                path,
-                f"does not say who speaks; if it lists speakers, use --format {SPEAKER_LIST};"
-                " to compare only its sentences, use --allow speakers",
-            )
+        _require_speakers(trained, tested)
+        _require_speakers(tested, trained)
     notes = reader.notes
     if not tested.entries and (expect_utterances or expect_each or "audio" in options):
         raise ConfigError("the test set lists only speakers, so its utterances and audio cannot be checked")
@@ -143,6 +141,27 @@ def audit_testset(
     faults = [field for name, field in _FIELDS.items() if name not in allow]
     faults += ["repeated_ids", "miscounts", "missing_audio"]
     return audit._replace(failures=[field for field in faults if getattr(audit, field)])
+
+
+def _require_speakers(material: Material, other: Material) -> None:
+    """Refuse sets that name their speakers so differently that no overlap could be found."""
+    advice = "give each id's speaker with --utterance-table"
+    for path in material.unattributed:
+        raise ReadError(
+            path,
+            f"does not say who speaks; {advice}, or use --format {SPEAKER_LIST} if it lists speakers,"
+            " or --allow speakers to compare only its sentences",
+        )
+    for entry in () if other.entries else material.entries:
+        if not other.speakers.matches(entry.speaker):
+            starts = (entry.id[: part.end()] for part in re.finditer(r"[^\W_]+", entry.id))
+            for name in filter(None, (entry.recording, *starts)):
+                if other.speakers.matches(name):
+                    speaker = material.speakers.names[entry.speaker]
+                    raise ConfigError(
+                        f"`{name}` is listed as a speaker, but the speaker of `{entry.id}` is `{speaker}`;"
+                        f" list speakers as the transcripts name them, or {advice}"
+                    )
 
 
 def _size(material: Material) -> Size:

@@ -1,6 +1,6 @@
 """Choosing the speakers: equal genders, even groups, and those for the shared and repeated sentences."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Collection, Sequence
 
 from conventions.errors import ContentError
@@ -33,16 +33,17 @@ class Cast:
         def labels(key: str) -> list[tuple[str, object]]:
             return [(group, self._facts[key].get(group)) for group in self._groups if group != GENDER]
 
-        def rank(key: str) -> tuple[bool, int, bool]:
-            return key not in needed, sum(seen[each] for each in labels(key)), key not in preferred
+        def rank(queue: deque[str]) -> tuple[bool, int, int]:
+            return queue[0] not in needed, sum(seen[each] for each in labels(queue[0])), turn[queue[0]]
 
+        line = sorted(self.order, key=lambda key: (key not in needed, key not in preferred))
+        turn = {key: at for at, key in enumerate(line)}
         for admit in admits:
-            taken = set(chosen)
-            waiting = [key for key in self.order if key not in taken]
-            while waiting := [key for key in waiting if places[self._gender(key)]]:
-                key = min(waiting, key=rank)
-                waiting.remove(key)
-                if admit(key):
+            alike: dict[object, deque[str]] = {}
+            for key in sorted(turn.keys() - set(chosen), key=turn.__getitem__):
+                alike.setdefault((self._gender(key), *labels(key)), deque()).append(key)
+            while queues := [each for each in alike.values() if each and places[self._gender(each[0])]]:
+                if admit(key := min(queues, key=rank).popleft()):
                     chosen.append(key)
                     places[self._gender(key)] -= 1
                     seen.update(labels(key))

@@ -12,6 +12,7 @@ from conventions.testset.components import Floats, Indexes
 
 _STEPS_A_SLOT = 24
 _OPTIONS_A_STEP = 40
+_LARGE_POOL = 1000
 _FREE = -1
 
 
@@ -57,6 +58,13 @@ class Draw:
 
     def _fill(self, empty: int) -> bool:
         """Find a free sentence, if need be by moving other slots to theirs (an augmenting path)."""
+        options = self._options[empty]
+        # In a large pool a guess is nearly always free, and saves looking at every option for every slot.
+        if len(options) > _LARGE_POOL:
+            for guess in self._random.choice(options, _OPTIONS_A_STEP):
+                if self._slot_with[self._sentence_of[guess]] == _FREE:
+                    self._put(empty, guess)
+                    return True
         wanted_by: dict[int, tuple[int, int]] = {}
         queue = deque([empty])
         while queue:

@@ -19,8 +19,9 @@ from conventions.testset.casting import Cast
 from conventions.testset.components import Floats
 from conventions.testset.dealer import Dealer, Parts
 from conventions.testset.facts import GENDER
-from conventions.testset.material import Entry, Material, SetOptions, SetReader, require_columns
+from conventions.testset.material import Entry, Material, require_columns
 from conventions.testset.plan import Plan
+from conventions.testset.reader import SetOptions, SetReader
 from conventions.writing import refuse_to_overwrite, write_text
 
 Row = dict[str, str | float | None]

@@ -119,6 +119,9 @@ def _names(lines: list[str], surely: bool) -> Listed | None:
     """A list of names with no digits: one on a line, or between commas."""
     ignored = [item for line in lines if (heading := _HEADING.match(line)) for item in _items(heading[0])]
     text = "\n".join(_HEADING.sub("", line) for line in lines)
+    # Rows of an id and other cells are a table that lacks its headings.
+    if not surely and _has_digit(text) and any(len(_with_genders(_items(line))) > 1 for line in lines):
+        return None
     rows = [_with_genders(_items(part)) for part in re.split(r"[\n,;\t]", text)]
     if any(len(row) > 1 for row in rows):
         if not surely:

@@ -114,6 +114,20 @@ def test_words_that_may_be_prose_never_pass_unread(file):
     assert audit_testset(train, test, format="speakers").overlap == ["def"]
 
 
+@pytest.mark.parametrize(("listed", "utterance"), [("spk_01", "spk_01_u1"), ("sw2001", "sw2001A-0001")])
+def test_a_list_that_names_speakers_another_way_is_no_pass(file, listed, utterance):
+    train, test = file("a.txt", listed), file("b.trn", f"hello ({utterance})")
+    with pytest.raises(ConfigError, match="--utterance-table"):
+        audit_testset(train, test)
+    table = file("who.csv", f"id,speaker\n{utterance},{listed}\n")
+    assert audit_testset(train, test, utterance_table=table).overlap == [listed]
+
+
+def test_a_table_with_no_headings_is_not_taken_for_a_list(file):
+    with pytest.raises(ReadError, match="no column is headed `speaker`"):
+        audit_testset(None, file("a.csv", "ab01,30,north\ncd02,41,south\n"))
+
+
 def test_an_empty_set_is_no_pass(file):
     with pytest.raises(ReadError, match="no speaker"):
         audit_testset(file("a.txt", "ab01"), file("b.txt", "\n"))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from conventions.cli import flags, work_log
 from conventions.cli.output import Notes, emit, emit_json, emit_lines, with_progress
+from conventions.corpus.sittings import without_log_columns
 from conventions.corpus.stats import Stats, count_files, summarize
 from conventions.settings.workspace import Workspace
 from conventions.terminal import printable
@@ -19,7 +20,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     work = work_log.work_from(arguments)
-    workspace = Workspace(flags.options_from(arguments))
+    options = flags.options_from(arguments)
+    workspace = Workspace(without_log_columns(options) if work else options)
     files = workspace.find(arguments.paths)
     stats = summarize(with_progress(count_files(workspace, files), len(files), "Counting"))
     Notes().tell(stats.notes + (work.notes if work else []))

@@ -8,8 +8,8 @@ from conventions.cli import flags
 from conventions.cli.output import Notes, emit, emit_json, emit_lines
 from conventions.testset import as_text
 from conventions.testset.audit import SHORTEST_SENTENCE, audit_testset
-from conventions.testset.material import OWN_OPTIONS, SetOptions
 from conventions.testset.plan import Plan
+from conventions.testset.reader import OWN_OPTIONS, SetOptions
 from conventions.testset.select import select_testset
 from conventions.testset.variance import split_variance
 

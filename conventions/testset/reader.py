@@ -1,0 +1,248 @@
+"""Reading a training set, test set or pool from speaker lists, tables and transcripts."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from conventions.errors import ReadError
+from conventions.model.source import Source
+from conventions.model.transcript import Tier
+from conventions.normalizing.notation import MARKS
+from conventions.normalizing.run import Styler
+from conventions.reading.cells import Column, DecimalMark, label_key
+from conventions.reading.format import Reading
+from conventions.reading.tables import Table, find_table, read_table
+from conventions.settings.workspace import Options, PathName, Paths, Workspace, as_paths
+from conventions.terminal import counted
+from conventions.testset.facts import (
+    GENDER,
+    HEADINGS,
+    PERSON,
+    SPEAKER,
+    SPEAKER_HEADINGS,
+    TEXT_HEADINGS,
+    Facts,
+    FactTable,
+    Wanted,
+)
+from conventions.testset.material import Entry, Material
+from conventions.testset.speaker_list import read_speaker_list
+
+SPEAKER_LIST = "speakers"
+"""The `format` that makes a file a speaker list whatever it looks like."""
+
+_UTTERANCE_HEADINGS = ("utterance id", "utterance", "utt id", "utt", "segment id", "file", "filename", "path")
+_ROLES = {
+    SPEAKER: SPEAKER_HEADINGS,
+    PERSON: ("person", "person id", "caller", "caller id", "caller no"),
+    "id": (*_UTTERANCE_HEADINGS, "id"),
+    "text": TEXT_HEADINGS,
+}
+
+
+class SetOptions(Options, total=False):
+    """The common options, and those for what is known of speakers and utterances."""
+
+    style: PathName
+    speaker_table: Paths
+    utterance_table: Paths
+    balance: Sequence[str]
+    group: Sequence[str]
+    decimal_mark: DecimalMark
+
+
+OWN_OPTIONS = SetOptions.__annotations__.keys() - Options.__annotations__.keys()
+
+
+class SetReader:
+    def __init__(self, options: SetOptions) -> None:
+        self._lists_only = options.get("format") == SPEAKER_LIST
+        common = {key: value for key, value in options.items() if key not in OWN_OPTIONS}
+        if self._lists_only:
+            del common["format"]
+        self.workspace = Workspace(Options(**common))  # type: ignore[typeddict-item]
+        self._styler = Styler(self.workspace, options.get("style"))
+        self.wanted = Wanted.named(
+            options.get("balance", ()),
+            options.get("group", ()),
+            options.get("columns", {}),
+            options.get("decimal_mark"),
+        )
+        self.notes: list[str] = []
+        self.paths: list[str] = []
+        """Every file that has been read."""
+        self.speaker_table, self._utterance_table = FactTable(), FactTable()
+        for path in as_paths(options.get("speaker_table", ())):
+            self._read_speaker_table(*self._load(path))
+        for path in as_paths(options.get("utterance_table", ())):
+            source, reading = self._load(path)
+            table = read_table(source, _ROLES, ["id"], reading.columns).without_totals()
+            for name, facts in self._rows(table, "id", SPEAKER):
+                self._utterance_table.add(name, facts, path)
+
+    def read(self, paths: Paths) -> Material:
+        material = self._read(paths, keep_documents="audio" in self.workspace.options)
+        if unlisted := sorted(material.unlisted):
+            amount = counted(len(unlisted), "speaker")
+            self.notes.append(f"the speaker table lacks {amount}, such as `{unlisted[0]}`")
+        return material
+
+    def read_training(self, paths: Paths | None) -> Material:
+        """A speaker table need not list these speakers, unless it is what tells who they are."""
+        if not paths:
+            return Material()
+        names_people = any(PERSON in self.speaker_table.get(key) for key in self.speaker_table.names)
+        return self.read(paths) if names_people else self._read(paths, keep_documents=False)
+
+    def _read(self, paths: Paths, keep_documents: bool) -> Material:
+        material = Material()
+        for path in self.workspace.find(paths):
+            source, reading = self._load(path)
+            material.files[str(source.path)] = set()
+            self._read_file(material, source, reading)
+            if not keep_documents:
+                material.documents.clear()
+        if not material.speakers.names and not material.entries:
+            raise ReadError(", ".join(map(str, as_paths(paths))), "holds no speaker and no utterance")
+        return material
+
+    def _load(self, path: PathName) -> tuple[Source, Reading]:
+        self.paths.append(str(path))
+        return self.workspace.load(path)
+
+    def _read_speaker_table(self, source: Source, reading: Reading) -> None:
+        roles = _ROLES | {SPEAKER: (*SPEAKER_HEADINGS, "id", "name"), GENDER: HEADINGS[GENDER]}
+        found = find_table(source, roles, reading.columns)
+        listed = None if found is not None and SPEAKER in found.roles else read_speaker_list(source)
+        if listed and any(gender for _, gender in listed.speakers):
+            rows = [(name, _gender(gender)) for name, gender in listed.speakers]
+        else:
+            table = read_table(source, roles, [SPEAKER], reading.columns).without_totals()
+            rows = list(self._rows(table, SPEAKER, PERSON))
+        if not rows:
+            raise ReadError(source.path, "lists no speaker")
+        for name, facts in rows:
+            self.speaker_table.add(name, facts, source.path)
+
+    def _rows(self, table: Table, key: str, link: str) -> Iterator[tuple[str, Facts]]:
+        """Each row's name in the role `key`, and its facts. The role `link` is one of them."""
+        facts = self.wanted.facts(map(table.column, range(len(table.headings))), len(table))
+        links = table.cells(table.roles[link]) if link in table.roles else [""] * len(table)
+        for name, linked, known in zip(table.column(table.roles[key]).filled(), links, facts, strict=True):
+            yield name, {**known, link: linked} if linked else known
+
+    def _read_file(self, material: Material, source: Source, reading: Reading) -> None:
+        is_table = source.path.name.lower().removesuffix(".gz").endswith((".csv", ".tsv"))
+        format = self.workspace.chooser.by_name(source.path.name)
+        if (format and not is_table) or "format" in self.workspace.options:
+            return self._add_transcript(material, source, reading)
+        table = find_table(source, _ROLES, reading.columns) if is_table or _has_columns(source) else None
+        if table is not None and "text" in table.roles and (is_table or len(table.roles) > 1):
+            return self._add_transcript(material, source, reading, table)
+        if table is not None and len(table.headings) > 1:
+            if format and format.is_transcript(source, self._for_formats(reading)):
+                return self._add_transcript(material, source, reading, table)
+            return self._add_table(material, source, reading)
+        if self._add_list(material, source):
+            return None
+        return (self._add_table if is_table else self._add_transcript)(material, source, reading)
+
+    def _for_formats(self, reading: Reading) -> Reading:
+        own = {PERSON, *self.wanted.groups, *self.wanted.measures}
+        return reading._replace(columns={role: to for role, to in reading.columns.items() if role not in own})
+
+    def _add_table(self, material: Material, source: Source, reading: Reading) -> None:
+        table = read_table(source, _ROLES, [SPEAKER], reading.columns).without_totals()
+        ids = table.cells(table.roles["id"]) if "id" in table.roles else [""] * len(table)
+        for name, (speaker, facts) in zip(ids, self._rows(table, SPEAKER, PERSON), strict=True):
+            entry = self._attributed(material, source, Entry(name, speaker, facts))
+            if name:
+                material.entries.append(entry)
+
+    def _add_list(self, material: Material, source: Source) -> bool:
+        if source.path.name in ("utt2spk", "spk2utt"):
+            for first, *rest in filter(None, map(str.split, source.lines)):
+                for other in rest:
+                    name, speaker = (first, other) if source.path.name == "utt2spk" else (other, first)
+                    material.entries.append(self._attributed(material, source, Entry(name, speaker, {})))
+            return True
+        listed = read_speaker_list(source, self._lists_only)
+        for name, gender in listed.speakers if listed else ():
+            self._attributed(material, source, Entry("", name, _gender(gender)))
+        if listed and listed.ignored:
+            self.notes.append(f"{source.path}: not taken for speakers: {' '.join(listed.ignored)[:300]}")
+        return listed is not None
+
+    def _add_transcript(
+        self, material: Material, source: Source, reading: Reading, table: Table | None = None
+    ) -> None:
+        reading, separator = self._for_formats(reading), ","
+        if table is not None:
+            found = {
+                role: table.headings[table.roles[role]] for role in (SPEAKER, "text") if role in table.roles
+            }
+            reading, separator = reading._replace(columns={**reading.columns, **found}), table.separator
+        transcript = self.workspace.read(source, reading)
+        document, normalizer = transcript.document, self._styler.normalizer(transcript)
+        self.notes += document.notes
+        material.documents.append(document)
+        if transcript.convention.definition.lexicons and not material.lexicon:
+            material.lexicon = transcript.convention.lexicon
+        for tier in document.tiers:
+            if tier.one_word_each:
+                raise ReadError(document.path, "holds timed words, not utterances; give the transcript")
+            sentences = normalizer.tier(tier).texts
+            facts = self.wanted.facts(_columns(tier, separator), len(tier))
+            for each, sentence, known, silent in zip(tier, sentences, facts, tier.silent, strict=True):
+                if not silent:
+                    words = sentence.split() if "{" in sentence else ()
+                    entry = Entry(
+                        each.id,
+                        tier.speaker,
+                        known,
+                        each.text.strip(),
+                        " ".join(word for word in words if word not in MARKS) or sentence,
+                        not normalizer.refused.keys().isdisjoint(each.tokens),
+                        *(tier.recording, tier.channel, each.start, each.end),
+                    )
+                    material.entries.append(self._attributed(material, document.source, entry))
+
+    def _attributed(self, material: Material, source: Source, entry: Entry) -> Entry:
+        """The entry with what the tables add to it. Its speaker joins the material."""
+        path = str(source.path)
+        own = {**entry.facts, **self._utterance_table.get(entry.id)}
+        label = str(own.get(SPEAKER, entry.speaker))
+        if not label:
+            if path not in material.unattributed[-1:]:
+                material.unattributed.append(path)
+            return entry._replace(facts=own)
+        facts = {**self.speaker_table.get(label), **own}
+        name = str(facts.get(PERSON, label))
+        key = label_key(name)
+        if name != label:
+            facts = {**self.speaker_table.get(name), **facts}
+        if self.speaker_table.names and len(self.speaker_table.matches(label)) != 1:
+            material.unlisted.add(label)
+        kept = self.wanted.groups if entry.id else facts
+        material.speakers.add(name, {fact: facts[fact] for fact in kept if fact in facts}, path)
+        material.files[path].add(key)
+        return entry._replace(speaker=key, facts=facts)
+
+
+def _gender(gender: str) -> Facts:
+    return {GENDER: gender} if gender else {}
+
+
+def _has_columns(source: Source) -> bool:
+    """Prose has commas too, and a word such as `text` may stand between two of them."""
+    lines = [line for line in source.lines[:40] if line.strip()][-3:]
+    return any(len({line.count(mark) or -at for at, line in enumerate(lines, 1)}) == 1 for mark in "\t,;|")
+
+
+def _columns(tier: Tier, separator: str) -> Iterator[Column]:
+    for heading, values in tier.extras.items():
+        cells = ["" if value is None else str(value) for value in values]
+        yield Column(tier.source.path, heading, cells, partial(_line, tier), separator)
+
+
+def _line(tier: Tier, row: int) -> int:
+    return tier.source.position(tier.place(row).record[0])[0]
