@@ -3,6 +3,7 @@
 import os
 import re
 from collections import defaultdict
+from collections.abc import Container
 from pathlib import Path
 
 from conventions.errors import ReadError
@@ -31,9 +32,12 @@ class Library:
         if not self._files:
             raise ReadError(folder, f"no audio files ({', '.join(SUFFIXES)}) in this folder")
 
-    def find(self, name: str, near: Path) -> Path | None:
-        """The file called `name`, less its suffix. Of several, the one in folders most like `near`'s."""
-        files = self._files.get(name_key(name))
+    def find(self, name: str, near: Path, taken: Container[str] = ()) -> Path | None:
+        """The file called `name`, less its suffix. Of several, the one in folders most like `near`'s.
+
+        `taken` holds the absolute paths of files that are known to be other recordings'.
+        """
+        files = [path for path in self._files.get(name_key(name), ()) if os.path.abspath(path) not in taken]
         if not files:
             return None
         folders = set(near.absolute().parent.parts)

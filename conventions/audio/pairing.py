@@ -1,7 +1,8 @@
 """Which audio file, and which channel of it, belongs to a tier."""
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -53,7 +54,7 @@ class AudioFinder:
 
     def pair(self, document: Document) -> Iterator[tuple[Tier, Pairing | ReadError]]:
         tiers = [tier for tier in document.tiers if len(tier)]
-        links = {tier.media.path for tier in tiers if tier.media}
+        links = {os.path.abspath(tier.media.path) for tier in tiers if tier.media and tier.media.path}
         counted_from_zero = {tier.recording for tier in tiers if tier.channel == "0"}
         alone = len({_recording_and_side(tier)[0] for tier in tiers}) == 1
         for tier in tiers:
@@ -64,7 +65,7 @@ class AudioFinder:
             except ReadError as error:
                 yield tier, error
 
-    def _pair(self, tier: Tier, channel: int | None, alone: bool, links: set[Path | None]) -> Pairing:
+    def _pair(self, tier: Tier, channel: int | None, alone: bool, links: set[str]) -> Pairing:
         link, transcript = tier.media.path if tier.media else None, tier.source.path
         if not tier.timed and not tier.media:
             raise ReadError(transcript, "has no times, so it cannot be checked against audio")
@@ -76,14 +77,14 @@ class AudioFinder:
 
         if link and self._is_folder and link.suffix.lower() in SUFFIXES and link.exists():
             return Pairing(link, channel)
-        # A file that another row links to is that row's, though it has the same name.
-        path = link and (self._find(link.stem, link) or self._find(unquote(link.stem), link))
-        if path and (path == link or path not in links):
+        if link and (
+            path := self._find(link.stem, link, links) or self._find(unquote(link.stem), link, links)
+        ):
             return Pairing(path, channel)
         if side and (path := self._find(f"{recording} {side}", transcript)):
             other = self._find(f"{recording} {_OTHER_SIDE.get(side.lower(), side)}", transcript)
             return Pairing(path, channel, other_side=other if other != path else None)
-        if (path := self._find(recording, transcript)) and path not in links:
+        if path := self._find(recording, transcript, links):
             return Pairing(path, channel, may_be_one_side=False)
         if alone and self._is_folder and (path := self._find(transcript.stem, transcript)):
             return Pairing(path, channel)
@@ -98,9 +99,9 @@ class AudioFinder:
             cause += f"; {tier.media.problem}"
         raise ReadError(transcript, cause)
 
-    def _find(self, name: str, near: Path) -> Path | None:
+    def _find(self, name: str, near: Path, taken: Container[str] = ()) -> Path | None:
         if self._is_folder:
-            return self._library.find(name, near)
+            return self._library.find(name, near, taken)
         return self._given if name_key(name) == name_key(self._given.stem) else None
 
 

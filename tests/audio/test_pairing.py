@@ -1,5 +1,7 @@
 """Which audio a transcript is held against, and what happens when there is none."""
 
+import json
+
 import pympi
 import pytest
 
@@ -132,3 +134,34 @@ def test_a_fix_in_a_textgrid_moves_both_intervals(tmp_path):
     assert sorted(rules_broken(path, audio)) == ["boundary-energy", "speech-in-silence"]
     assert conventions.fix(path, unsafe=True, audio=audio, select=RULES, convention="isip") == []
     assert list(pympi.TextGrid(path).get_tier(1).get_intervals()) == [(0, 4.4, ""), (4.4, 8, "so we went")]
+
+
+def test_a_manifests_paths(tmp_path, cli):
+    write(tmp_path / "x/1.wav", speech(5, [(0.5, 4.5)]))
+    write(tmp_path / "y/1.wav", B)
+    lengths = {"x/1.wav": 5.2, "y/1.wav": 8, "z/1.wav": 8}
+    rows = [{"audio_filepath": name, "duration": length, "text": "hi"} for name, length in lengths.items()]
+    (tmp_path / "all.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    result = cli("check", "all.jsonl", "--audio", ".", "--select", "audio-length", "--output-format", "json")
+    assert [(each["line"], each["message"][:11]) for each in json.loads(result.stdout)] == [
+        (1, "ends 0.20 s")
+    ]
+    assert result.returncode == 2 and "z/1.wav leads nowhere" in result.stderr
+
+
+def test_a_kaldi_command_is_never_run(tmp_path, cli):
+    files = {
+        "text": "u1 so we went",
+        "segments": "u1 sw01001-B 4 8",
+        "utt2spk": "u1 s",
+        "wav.scp": "sw01001-B touch ran |",
+    }
+    (tmp_path / "data").mkdir()
+    for name, line in files.items():
+        (tmp_path / "data" / name).write_text(f"{line}\n")
+    write(tmp_path / "audio/other.wav", A)
+    result = cli("check", "data", "--audio", "audio")
+    assert result.returncode == 2 and "command" in result.stderr and "--audio" in result.stderr
+    write(tmp_path / "audio/sw01001.sph", A, B)
+    assert cli("check", "data", "--audio", "audio").returncode == 0
+    assert not (tmp_path / "ran").exists()
