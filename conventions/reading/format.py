@@ -72,9 +72,13 @@ class Format:
 
     def fits(self, source: Source) -> bool:
         """Whether the text has this format's shape, but for slips."""
+        return bool(self.line_shape) and self.share_of_lines(source, self.line_shape) > 0.5
+
+    @staticmethod
+    def share_of_lines(source: Source, pattern: str) -> float:
+        """How many of the first lines start with a match, from 0 to 1."""
         lines = [line for _, line in islice(_telling_lines(source), _LINES_THAT_TELL)]
-        shaped = sum(map(bool, map(re.compile(self.line_shape or "(?!)").match, lines)))
-        return bool(shaped) and 2 * shaped >= len(lines)
+        return sum(map(bool, map(re.compile(pattern).match, lines))) / max(len(lines), 1)
 
     def odd_line(self, source: Source) -> int | None:
         """The number of the first line that lacks `line_shape`."""

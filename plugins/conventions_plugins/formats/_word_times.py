@@ -17,8 +17,10 @@ def share_time(start: int, end: int, words: Sequence[str]) -> list[tuple[int, in
 
 def timed_words(tier: Tier, format: str) -> Tier:
     """The tier's words with their times. They are never made up from an utterance's."""
-    if tier.one_word_each or not any(tier.texts):
+    if tier.one_word_each:
         return tier
+    if not any(tier.texts):
+        return tier.only([])
     if tier.words is None:
         raise ContentError(f"{tier.source.path}: has no word times, which the {format} format needs")
     return tier.words

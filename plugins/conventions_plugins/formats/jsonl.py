@@ -74,9 +74,7 @@ class Jsonl(Format):
             if not {int, float, str}.issuperset(map(type, values)):
                 row = next(n for n, value in enumerate(values) if type(value) not in (int, float, str))
                 raise refuse(role, row, "a number of seconds")
-            return time_column(
-                source, list(map(str, values)) if int in map(type, values) else values, numbers
-            )
+            return time_column(source, list(map(str, values)), numbers)
 
         texts = column("text")
         if set(map(type, texts)) - {str}:

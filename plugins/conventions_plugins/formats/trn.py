@@ -35,6 +35,11 @@ class Trn(Format):
     suffix = ".trn"
     holds = ("ids",)
 
+    def fits(self, source: Source) -> bool:
+        # Prose may end a line with `(sadly)` or `(1984)`, but not with `(u1)`.
+        plainly_id = r".*\((?![^\W\d]+\)|[\d.]+\))[\w.-]+\)\s*$"
+        return super().fits(source) or self.share_of_lines(source, plainly_id) >= 0.5
+
     def read(self, source: Source, reading: Reading) -> Document:
         numbers, texts, ids = _regular_columns(source) or self._any_columns(source)
 
