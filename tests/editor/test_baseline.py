@@ -82,9 +82,9 @@ def test_lines_with_no_ids_or_times_are_known_by_their_words(tmp_path):
     path.write_text("so it was alright with me\n")
     conventions.write_baseline(path, "b.json", **options)
     path.write_text("hello there\n\nso it was alright with us\n")
-    assert new(**options) == []
+    assert new(path, **options) == []
     path.write_text("so it was fine with me\nthe food there looked alright yesterday evening\n")
-    assert new(**options) == [(2, "looked", "alright")]
+    assert new(path, **options) == [(2, "looked", "alright")]
 
 
 def test_fix_leaves_an_accepted_finding_however_much_changes_around_it(tmp_path):

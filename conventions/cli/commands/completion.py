@@ -2,7 +2,6 @@
 
 from argparse import Action, ArgumentParser, Namespace, _SubParsersAction
 from collections.abc import Iterable
-from importlib.util import find_spec
 
 import shtab
 
@@ -16,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    parser = make_parser([name for name in COMMANDS if find_spec(f"{__package__}.{name}")])
+    parser = make_parser(list(COMMANDS))
     _say_what_completes(parser, installed())
     emit(shtab.complete(parser, arguments.shell) + "\n")
     return 0
