@@ -29,13 +29,13 @@ _PIECE = rf"""(?x)
   | (?P<number>{_AMOUNT})
   | (?P<minus>^[-−](?={_CURRENCY}?\.?\d)|−)
   | (?P<range>(?<=[\d%])[-–](?=\d))
-  | (?P<letters>(?:(?<=[\d%])'(?={_LETTER}))?{_LETTER}+(?:['&]{_LETTER}+)*(?:'(?!\d))?)
+  | (?P<letters>(?<=[\d%])'[sS]\b|{_LETTER}+(?:['&]{_LETTER}+)*(?:(?<=[sS])'$)?)
   | (?P<symbol>.)
 """
 _SCALES = {"k": "thousand", "m": "million", "b": "billion", "t": "trillion"}
 _SMALL_CHANGE = {"$": "cent/cents", "€": "cent/cents", "£": "penny/pence"}
 _DEGREES = {"C": "Celsius", "F": "Fahrenheit"}
-_POWERS = {"²": " squared", "³": " cubed"}
+_POWERS = {"²": " squared ", "³": " cubed "}
 
 
 def inflected(entry: str, one: bool = False) -> Readings:

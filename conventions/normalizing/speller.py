@@ -55,7 +55,7 @@ class Speller:
         if self._spoken_symbols.isdisjoint(word):
             return word in self.symbols
         # `%HESITATION` is a class of words, and `Ke$ha` a name.
-        return not re.search(r"^%\w|\w\$\w", word) and not _OTHER_SCRIPT.search(word)
+        return not re.fullmatch(r"%\w[\w'-]*|\w+\$\w[\w'-]*", word) and not _OTHER_SCRIPT.search(word)
 
     def is_abbreviation(self, form: Form, word: str) -> bool:
         """`Dr`, `Dr.` and `DR.` are. `HR.` is not, nor with no period is a word that the lexicon lists."""
