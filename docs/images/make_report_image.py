@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 import conventions
 from conventions.audio import synthetic
@@ -43,6 +43,7 @@ def main() -> None:
         page.get_by_role("checkbox").nth(1).check()
         page.get_by_label("Reason for accepting", exact=True).nth(1).fill("The client's house spelling")
         page.get_by_role("heading", level=1).click()
+        expect(page.locator("audio")).not_to_have_js_property("readyState", 0)
         page.screenshot(path=Path(__file__).with_name("report.png"))
 
 

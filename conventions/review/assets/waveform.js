@@ -27,6 +27,8 @@ function waveform({ start, end, peaks, wav, boundary, suggested }) {
   }
 
   const player = element("audio", { controls: true, preload: "none", src: `data:audio/wav;base64,${wav}` });
+  // Loading fifty players at once takes seconds, so each waits until it is in view.
+  new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && (player.preload = "metadata")).observe(player);
   const playhead = picture.appendChild(shape("path", { class: "playhead" }));
   const follow = () => {
     playhead.setAttribute("d", player.ended ? "" : `M${x(start + player.currentTime)} -100V100`);
