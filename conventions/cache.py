@@ -1,8 +1,10 @@
 """A cache in the user's own folder. Whatever state it is in, results are the same."""
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
+from importlib.util import find_spec
 
 from platformdirs import user_cache_path
 
@@ -26,3 +28,18 @@ def cached(kind: str, key: bytes, build: Callable[[], bytes]) -> bytes:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         write_bytes(path, sha256(digest + content).digest() + content)
     return content
+
+
+def installation(package: str) -> str:
+    """For a key: it changes whenever the package is installed again, and costs no import."""
+    found = find_spec(package)
+    return stamp(found.origin) if found and found.origin else ""
+
+
+def stamp(path: str) -> str:
+    """For a key: it changes whenever the file does."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ""
+    return f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

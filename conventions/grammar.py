@@ -1,13 +1,15 @@
 """Markup that a Lark grammar defines."""
 
+import marshal
 import re
 import sys
 from collections.abc import Callable
 from functools import cached_property
-from io import BytesIO
+from io import StringIO
+from types import ModuleType
 from typing import TYPE_CHECKING, ClassVar
 
-from conventions.cache import cached
+from conventions.cache import cached, installation
 from conventions.model.forms import Form, Kind
 from conventions.model.markup import Markup
 
@@ -36,7 +38,7 @@ class GrammarMarkup(Markup):
     def try_parse(self, token: str) -> Form | None:
         try:
             form: Form = self.parser.parse(token, "start")  # type: ignore[assignment]
-        except self._syntax_error:
+        except self._standalone.UnexpectedInput:
             return None
         return form
 
@@ -50,27 +52,31 @@ class GrammarMarkup(Markup):
 
     @cached_property
     def parser(self) -> "Lark":
-        import lark
+        parser: Lark = self._standalone.Lark_StandAlone(transformer=self.builder())
+        return parser
+
+    @cached_property
+    def _standalone(self) -> ModuleType:
+        """Lark's stand-alone parser for the grammar. From the cache, it loads faster than Lark imports."""
 
         def build() -> bytes:
-            saved = BytesIO()
-            lark.Lark(self.grammar, parser="lalr", start=[*self.entries], transformer=self.builder()).save(
-                saved
-            )
-            return saved.getvalue()
+            from lark import Lark
+            from lark.tools.standalone import gen_standalone
 
-        key = repr((self.grammar, self.builder, lark.__version__, sys.version_info[:2]))
-        return lark.Lark.load(BytesIO(cached("grammar", key.encode(), build)))
+            source = StringIO()
+            gen_standalone(Lark(self.grammar, parser="lalr", start=[*self.entries]), out=source)  # type: ignore[no-untyped-call]
+            return marshal.dumps(compile(source.getvalue(), f"<{self.name} parser>", "exec"))
+
+        key = repr((self.grammar, self.entries, installation("lark"), sys.version))
+        module = ModuleType(f"{__name__}.{self.name}")
+        # Dataclasses look their module up by name.
+        sys.modules[module.__name__] = module
+        exec(marshal.loads(cached("parser", key.encode(), build)), vars(module))
+        return module
 
     @cached_property
     def _is_plain_word(self) -> Callable[[str], object]:
         return self.terminal(self.plain_word).fullmatch
-
-    @cached_property
-    def _syntax_error(self) -> type[Exception]:
-        from lark import UnexpectedInput
-
-        return UnexpectedInput
 
 
 class SpacedGrammarMarkup(GrammarMarkup):

@@ -3,11 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
-from importlib.util import find_spec
 from pathlib import Path
 from unicodedata import normalize
 
-from conventions.cache import cached
+from conventions.cache import cached, installation
 from conventions.errors import ReadError
 from conventions.model.markup import fold
 from conventions.reading.decoding import load_source
@@ -155,8 +154,5 @@ def _english_index() -> list[str]:
         unaccented = [normalize("NFD", word).encode("ascii", "ignore").decode() for word in words]
         return "\n".join(_rows(words + unaccented)).encode()
 
-    # Importing the package takes longer than reading the cache, so its installation is the key.
-    package = find_spec("spellchecker")
-    installed = Path(package.origin).stat() if package and package.origin else None
-    key = repr(installed and (installed.st_size, installed.st_mtime_ns, installed.st_ino))
-    return cached("english", _INDEX_VERSION + key.encode(), build).decode().split("\n")
+    key = _INDEX_VERSION + installation("spellchecker").encode()
+    return cached("english", key, build).decode().split("\n")

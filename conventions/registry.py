@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from collections.abc import Iterator, Mapping
 from functools import cache
+from glob import escape, glob
 from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import pluggy
 
 from conventions import hookspecs
+from conventions.cache import cached, stamp
 from conventions.errors import PluginError, unknown_name
 from conventions.hookspecs import Lazy
 
@@ -97,17 +102,32 @@ class Registry:
 
 
 def installed_plugins() -> dict[str, object]:
-    from importlib.metadata import entry_points
-
     plugins: dict[str, object] = {}
-    for entry_point in entry_points(group="conventions"):
-        if entry_point.name in plugins:
-            raise PluginError(f"two installed plugins are both named `{entry_point.name}`")
+    for name, target in _entry_points():
+        if name in plugins:
+            raise PluginError(f"two installed plugins are both named `{name}`")
         try:
-            plugins[entry_point.name] = entry_point.load()
+            plugins[name] = resolve_name(target)
         except Exception as error:
-            raise _broken(entry_point.name, error) from error
+            raise _broken(name, error) from error
     return plugins
+
+
+def _entry_points() -> list[list[str]]:
+    """Names and targets. They are cached, since importing `importlib.metadata` is a sixth of a cold start."""
+
+    def build() -> bytes:
+        from importlib.metadata import entry_points
+
+        found = entry_points(group="conventions")
+        return "\n".join(f"{each.name}\t{each.module}:{each.attr or ''}" for each in found).encode()
+
+    records = (
+        name for folder in sys.path for name in glob(f"{escape(folder or '.')}/*-info/entry_points.txt")
+    )
+    stamps = map(stamp, sorted([*records, *filter(os.path.isfile, sys.path)]))
+    key = os.fsencode("\n".join(stamps))
+    return [line.split("\t") for line in cached("plugins", key, build).decode().splitlines()]
 
 
 @cache
