@@ -65,13 +65,15 @@ class GrammarMarkup(Markup):
 
             source = StringIO()
             gen_standalone(Lark(self.grammar, parser="lalr", start=[*self.entries]), out=source)  # type: ignore[no-untyped-call]
-            return marshal.dumps(compile(source.getvalue(), f"<{self.name} parser>", "exec"))
+            # It would import `regex`, which is slow to load, for an option that is off.
+            code = source.getvalue().replace("    import regex\n", "    raise ImportError\n")
+            return marshal.dumps(compile(code, f"<{self.name} parser>", "exec"))
 
         key = repr((self.grammar, self.entries, installation("lark"), sys.version))
         module = ModuleType(f"{__name__}.{self.name}")
         # Dataclasses look their module up by name.
         sys.modules[module.__name__] = module
-        exec(marshal.loads(cached("parser", key.encode(), build)), vars(module))
+        exec(marshal.loads(cached("standalone", key.encode(), build)), vars(module))
         return module
 
     @cached_property

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
+from string import ascii_lowercase
 from unicodedata import normalize
 
 from conventions.cache import cached, installation
@@ -84,11 +85,13 @@ class Lexicon:
 
         key, keys = word.lower(), self._keys
         furthest = 1 if len(key) < 5 else 2
-        # Few slips change the first letter, and the rest of the list costs twenty times as much.
+        # All the list costs twenty times as much to search, so a slip at the start must be the only one.
         same_initial = keys[bisect_left(keys, key[:1]) : bisect_left(keys, key[:1] + "\U0010ffff")]
+        other_initial = {key[1:], key[1:2] + key[:1] + key[2:]}
+        other_initial.update(letter + rest for letter in ascii_lowercase for rest in (key, key[1:]))
         near = process.extract(key, same_initial, scorer=OSA.distance, score_cutoff=furthest, limit=None)
-        near = near or process.extract(key, keys, scorer=OSA.distance, score_cutoff=1, limit=None)
         best = {found for found, distance, _ in near if distance == near[0][1]}
+        best = best or set(filter(self.__contains__, other_initial))
         ranked = sorted(best, key=lambda found: (-JaroWinkler.similarity(key, found), found))
         return [self.spellings(found)[0] for found in ranked[:most]]
 

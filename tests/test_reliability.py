@@ -142,7 +142,8 @@ def test_no_state_of_the_cache_changes_a_result(cli, side, tmp_path):
 
 
 def test_a_plain_check_loads_no_heavy_library(cli, side):
-    loaded = cli("check", side("so w[ent]- alright"), env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    cli("check", path := side("so w[ent]- alright"))
+    loaded = cli("check", path, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     modules = {line.rpartition("|")[2].strip() for line in loaded.splitlines()}
-    assert "lark" in modules
-    assert modules.isdisjoint({"numpy", "rich", "pygls", "jinja2", "rapidfuzz"})
+    assert "pluggy" in modules
+    assert modules.isdisjoint({"lark", "regex", "numpy", "rich", "pygls", "jinja2", "rapidfuzz"})

@@ -1,5 +1,6 @@
 """Choosing a command, and turning errors into messages and exit codes."""
 
+import atexit
 import gc
 import io
 import os
@@ -51,6 +52,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     # Reading makes millions of short-lived lists and almost no cycles.
     gc.set_threshold(200_000, 20, 20)
+    # Nor need the last collection visit all that was loaded.
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
