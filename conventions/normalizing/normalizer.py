@@ -26,11 +26,17 @@ class Normalizer(dict[str, str]):
     """Maps each token to its words, which may be none or several, working each out once.
 
     A token with no meaning maps to no words and is recorded in `refused`. With `readings`, a numeral
-    or abbreviation maps to an alternation of all the ways to say it.
+    or abbreviation maps to an alternation of all the ways to say it. With `digits` too, the first
+    choice for a numeral is its digits, as scoring by characters needs in any language.
     """
 
     def __init__(
-        self, style: Style, convention: Convention, reference: bool = True, readings: bool = False
+        self,
+        style: Style,
+        convention: Convention,
+        reference: bool = True,
+        readings: bool = False,
+        digits: bool = False,
     ) -> None:
         super().__init__()
         self.style, self.convention = style, convention
@@ -38,7 +44,7 @@ class Normalizer(dict[str, str]):
         """Why each token that has no meaning has none."""
         self.leaning: set[str] = set()
         """The tokens so far whose words depend on their neighbours: see `between`."""
-        self._reference, self._readings = reference, readings
+        self._reference, self._readings, self._digits = reference, readings, digits
         self._case = _CASES[style.case]
         self._speller = Speller(convention) if style.spell_out and style.language == "en" else None
         self._in_other_language = style.spell_out and style.language != "en"
@@ -152,7 +158,7 @@ class Normalizer(dict[str, str]):
         if self.style.apostrophe not in ("", "'") and word.replace(self.style.apostrophe, "", 1).isalpha():
             # It is in this style already: `DON+T`.
             return self._either(form, [word])
-        stays = speller.is_numeral(word) and self.convention.lexicon.vouches_for(word)
+        stays = speller.is_numeral(word) and (self._digits or self.convention.lexicon.vouches_for(word))
         if stays and not self._readings:
             return self._either(form, [word])
         if speller.needs_neighbours(form, word):
