@@ -74,7 +74,8 @@ class Normalizer(dict[str, str]):
     def between(self, before: str, token: str, after: str) -> list[str]:
         """The words of a leaning token between two others, then those of `after` if it changes them."""
         forms, moved = self.convention.forms, list[str]()
-        around = _edge(forms[before], -1), _edge(forms[after], 0), moved
+        left, right = (forms[each] if each else NOTHING for each in (before, after))
+        around = _edge(left, -1), _edge(right, 0), moved
         words = self._case(self._render(forms[token], token, around))
         return [words, *(f"{self[after]} {self._case(each)}" for each in moved)]
 

@@ -124,6 +124,11 @@ def test_the_rules_fix_from_the_same_readings():
     )
 
 
+def test_checking_after_normalizing_meets_no_made_up_token():
+    assert normalize_text("Dr.", convention="ldc") == "DOCTOR"
+    assert conventions.check_text("Yes.", convention="ldc") == []
+
+
 def test_snor_of_real_prose_is_only_words_and_is_its_own_snor(data):
     for each in conventions.normalize(data / "samples/earnings21/reference"):
         assert re.fullmatch(r"[A-Z'& -]*", each.text)

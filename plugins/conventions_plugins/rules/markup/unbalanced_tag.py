@@ -22,6 +22,9 @@ class UnbalancedTag(TierRule):
     example_settings = 'tags.spans.unsure = ["<UNSURE>", "</UNSURE>"]'
     across_utterances = option(False, "Whether a span may close in a later utterance of the speaker's.")
 
+    def offers(self) -> list[str]:
+        return [text for tag in self.convention.definition.tags for text in (tag.text, tag.closing) if text]
+
     def check(self, tier: Tier) -> Iterator[Flag]:
         spans = [tag for tag in self.convention.definition.tags if tag.kind is Kind.OPEN]
         if spans:
