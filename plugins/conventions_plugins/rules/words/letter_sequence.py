@@ -54,7 +54,13 @@ class LetterSequence(ContextRule):
 
 def _dotted(form: Form) -> str:
     """The sequence as typed, if it has periods inside it."""
-    if "." not in form.text or form.partial or len(form.intended) < 2 or not form.intended[0].isalpha():
+    if (
+        "." not in form.text
+        or "." in form.intended
+        or form.partial
+        or len(form.intended) < 2
+        or not form.intended[0].isalpha()
+    ):
         return ""
     typed = re.search(r"\.?".join(map(re.escape, form.intended)) + r"\.?", form.text)
     return typed[0] if typed and "." in typed[0][:-1] else ""

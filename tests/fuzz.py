@@ -1,0 +1,136 @@
+"""Coverage-guided fuzzing of one grammar or reader, with atheris: pip install atheris
+
+    python tests/fuzz.py TARGET FOLDER -max_total_time=600 -timeout=60
+
+A target is a convention, `format:NAME`, `declared`, `glm`, `baseline`, `work-log`, `speakers` or `audio`. Only a
+`ConventionsError` may come out. Each other failure is saved in FOLDER/failures, and the run goes on.
+"""
+
+import pkgutil
+import shutil
+import sys
+import traceback
+import warnings
+from importlib import import_module
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["conventions", "conventions_plugins"]):
+    import conventions
+    import conventions_plugins
+    from conventions.audio.decode import open_audio
+    from conventions.baseline.file import Baseline
+    from conventions.checking.checker import Checker
+    from conventions.checking.fixer import fix
+    from conventions.corpus.sittings import read_work_log
+    from conventions.normalizing.glm import read_glm
+    from conventions.normalizing.run import Styler
+    from conventions.registry import installed
+    from conventions.settings.workspace import Workspace
+    from conventions.testset.speaker_list import read_speaker_list
+
+    for module in pkgutil.walk_packages(conventions_plugins.__path__, "conventions_plugins."):
+        import_module(module.name)
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+CALL = EXAMPLES / "call"
+MARKUP = (
+    "w[ent]- -[th]at [laughter-do] [splace/space] {coin} them_1 <b_aside> [noise] F.B.I. alright "
+    "(uh) { a / b / @ } frag- %HESITATION a;tag ((take up)) (( )) #so# [/noise] th-, T I -er fianc3e -- "
+    "<<faint>> {C and, } [ a + b ] $5.2 million 1983 10:30 3rd Mr. <UNSURE>so</UNSURE> <UNIN/>"
+)
+NAMES = {"isip": "sw1001A-ms98-a-trans.text", "kaldi": "text"}
+
+
+def transcripts(options, path):
+    """Check, fix and normalize, since a reader's wrong places only show there."""
+    checker = Checker(Workspace(options))
+    styler = Styler(checker.workspace)
+
+    def run():
+        transcript = checker.workspace.open(path)
+        fix(transcript, checker, unsafe=True)
+        styler.document(transcript)
+
+    return run
+
+
+def format_target(name, folder):
+    written = folder / "written"
+    source = EXAMPLES / "ldc/garden.txt" if name == "turns" else CALL / "sw1001A-ms98-a-trans.text"
+    if name == "ctm":
+        seeds = [EXAMPLES / "scoring/small.ctm"]
+    else:
+        conventions.convert(source, f"{written}/", to=name)
+        seeds = [path for path in written.rglob("*") if path.is_file()]
+    path = (written if name == "kaldi" else folder) / NAMES.get(name, seeds[0].name)
+    return path, [seed.read_bytes() for seed in seeds], transcripts({"format": name}, path)
+
+
+def decode(path):
+    with open_audio(path) as decoder:
+        for _ in decoder.blocks(65_536):
+            pass
+
+
+def audio_seeds(folder):
+    import soundfile
+
+    for kind in ("wav", "nist", "flac", "ogg"):
+        soundfile.write(folder / f"seed.{kind}", [0.0, 0.5, -0.5] * 100, 8000)
+        yield (folder / f"seed.{kind}").read_bytes()
+
+
+def target(name, folder):
+    """The file to write each input to, some inputs to start from, and the function to run."""
+    path, workspace = folder / "input.txt", Workspace({})
+    if name.startswith("format:"):
+        return format_target(name.removeprefix("format:"), folder)
+    if name == "declared" or name in installed().definitions:
+        convention = EXAMPLES / "primock57/primock57.toml" if name == "declared" else name
+        seeds = [MARKUP.encode(), *(token.encode() for token in MARKUP.split())]
+        return path, seeds, transcripts({"convention": convention, "format": "plain"}, path)
+    if name == "baseline":
+        conventions.write_baseline(CALL, path)
+        return path, [path.read_bytes()], lambda: Baseline.read(path)
+    if name == "audio":
+        return path, list(audio_seeds(folder)), lambda: decode(path)
+    seed, run = {
+        "glm": ("scoring/spellings.glm", lambda: read_glm(path).filter("trn", "ref")(MARKUP)),
+        "work-log": ("work-log.csv", lambda: read_work_log(*workspace.load(path), None, None, None)),
+        "speakers": ("testset/train.txt", lambda: read_speaker_list(workspace.load(path)[0])),
+    }[name]
+    return path, [(EXAMPLES / seed).read_bytes()], run
+
+
+def main():
+    name, folder, *flags = sys.argv[1:]
+    corpus, failures, scratch = (Path(folder, part) for part in ("corpus", "failures", "scratch"))
+    shutil.rmtree(scratch, ignore_errors=True)
+    for part in (corpus, failures, scratch):
+        part.mkdir(parents=True, exist_ok=True)
+    warnings.simplefilter("ignore")
+    path, seeds, run = target(name, scratch)
+    for number, seed in enumerate(seeds):
+        (corpus / f"seed-{number}").write_bytes(seed)
+
+    def attempt(data):
+        path.write_bytes(data)
+        try:
+            run()
+        except Exception as error:
+            ours = isinstance(error, conventions.ConventionsError)
+            if not ours or "crashed" in str(error) or "not fixed" in str(error):
+                place = traceback.extract_tb((error.__cause__ or error).__traceback__)[-1]
+                saved = failures / f"{type(error).__name__}-{Path(place.filename).stem}-{place.lineno}"
+                if not saved.exists() or len(data) < saved.stat().st_size:
+                    saved.write_bytes(data)
+                    saved.with_suffix(".log").write_text(traceback.format_exc(), errors="replace")
+
+    atheris.Setup([sys.argv[0], str(corpus), f"-artifact_prefix={failures}/", *flags], attempt)
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()
