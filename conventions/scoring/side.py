@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from conventions.model.forms import UNSCORED
 from conventions.model.transcript import Tier, Utterance
 from conventions.scoring.ragged import Bools, Ints, bounds_of
 from conventions.scoring.timing import time_order
@@ -15,12 +16,9 @@ from conventions.settings.workspace import Convention, Transcript
 
 Value = TypeVar("Value")
 
-# NIST's mark for a stretch that is not scored, which sclite also takes without its underscores.
-_IGNORED = "IGNORE_TIME_SEGMENT_IN_SCORING", "IGNORETIMESEGMENTINSCORING"
-
 
 def is_ignored(text: str) -> bool:
-    return len(text) >= len(_IGNORED[1]) and any(mark in text.upper() for mark in _IGNORED)
+    return len(text) >= len(UNSCORED[1]) and any(mark in text.upper() for mark in UNSCORED)
 
 
 def side_name(tier: Tier) -> str:
