@@ -48,7 +48,7 @@ def _system(system: SystemScore, details: bool, top: int) -> Json:
     return record | {"utterances": list(map(_utterance, system.utterances()))} if details else record
 
 
-def score_json(score: Score, details: bool, top: int) -> Json:
+def _score(score: Score, details: bool, top: int) -> Json:
     return score.method._asdict() | {
         "systems": [_system(system, details, top) for system in score.systems],
         "tests": [test._asdict() for test in score.tests],
@@ -70,7 +70,7 @@ def _transcriber(transcriber: Transcriber, details: bool, top: int) -> Json:
     }
 
 
-def comparison_json(comparison: Comparison, details: bool, top: int) -> Json:
+def _comparison(comparison: Comparison, details: bool, top: int) -> Json:
     return {
         "version": comparison.method.version,
         "style": comparison.method.style,
@@ -78,3 +78,7 @@ def comparison_json(comparison: Comparison, details: bool, top: int) -> Json:
         "systems": [_transcriber(each, details, top) for each in comparison.transcribers],
         "warnings": comparison.warnings,
     }
+
+
+def as_json(result: Score | Comparison, details: bool = False, top: int = 10) -> Json:
+    return _score(result, details, top) if isinstance(result, Score) else _comparison(result, details, top)

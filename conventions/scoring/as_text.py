@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from conventions.model.time import SECOND
 from conventions.scoring.layout import aligned, percent, table
 from conventions.scoring.results import Counts, Method, Score, Significance, SystemScore
-from conventions.terminal import counted, printable
+from conventions.terminal import counted
 
 if TYPE_CHECKING:
     from conventions.scoring.cross_validation import Comparison, Transcriber
@@ -26,7 +26,9 @@ def _sections(sections: Iterable[Iterable[str]]) -> Iterator[str]:
     started = False
     for section in sections:
         for number, line in enumerate(section):
-            yield "\n" * (started and not number) + printable(line) + "\n"
+            if started and not number:
+                yield ""
+            yield line
             started = True
 
 
@@ -111,7 +113,7 @@ def _method(method: Method) -> Iterator[str]:
         yield "DARPA allowed that only for systems with no grammar."
 
 
-def score_text(score: Score, details: bool, top: int) -> Iterator[str]:
+def _score_text(score: Score, details: bool, top: int) -> Iterator[str]:
     def sections() -> Iterator[Iterable[str]]:
         for system in score.systems:
             yield [f"== {system.name} =="] if len(score.systems) > 1 else ()
@@ -161,7 +163,7 @@ def _unmatched(transcriber: "Transcriber") -> Iterable[str]:
     return table([["Speaker", "Time", "Boundary"], *rows], "<><") if rows else ()
 
 
-def comparison_text(comparison: "Comparison", details: bool, top: int) -> Iterator[str]:
+def _comparison_text(comparison: "Comparison", details: bool, top: int) -> Iterator[str]:
     method, transcribers = comparison.method, comparison.transcribers
 
     def sections() -> Iterator[Iterable[str]]:
@@ -181,3 +183,12 @@ def comparison_text(comparison: "Comparison", details: bool, top: int) -> Iterat
         ]
 
     return _sections(sections())
+
+
+def as_text(result: "Score | Comparison", details: bool = False, top: int = 10) -> Iterator[str]:
+    """The report's lines. `top` is how many of the commonest errors to list."""
+    return (
+        _score_text(result, details, top)
+        if isinstance(result, Score)
+        else _comparison_text(result, details, top)
+    )

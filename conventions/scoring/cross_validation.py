@@ -30,6 +30,7 @@ from conventions.settings.workspace import (
     Paths,
     Transcript,
     Workspace,
+    as_paths,
 )
 
 TOLERANCE = 0.2
@@ -66,7 +67,8 @@ def compare(
     if not 0 <= tolerance <= 60:
         raise ConfigError(f"the tolerance is {tolerance} seconds, but should be from 0 to 60")
     workspace = Workspace(options)
-    ours = read_reference(workspace, reference)
+    reference, others = as_paths(reference), as_paths(others)
+    ours = read_reference(workspace, reference, others)
     outside = Others(workspace, other_format, other_convention, FALLBACK_CONVENTION, "--other-format")
 
     def open_other(path: str) -> Transcript:

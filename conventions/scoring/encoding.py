@@ -56,11 +56,11 @@ class Encoded:
 class Encoder:
     """Gives one numbering to the words of all the sides that are to be aligned."""
 
-    def __init__(self, style: Style, glm: Glm | None = None) -> None:
+    def __init__(self, style: Style, glm: Glm | None = None, digits: bool = False) -> None:
         # Whatever a style writes for training, in scoring case means nothing and events are not words.
         self._style = style._replace(case="upper", events="drop", unintelligible="")
         self.ids = WordIds()
-        self._normalizer = cache(partial(Normalizer, self._style, readings=True))
+        self._normalizer = cache(partial(Normalizer, self._style, readings=True, digits=digits))
         self._filter = cache(glm.filter) if glm else None
 
     def encode(self, side: Side, role: Role) -> Encoded:

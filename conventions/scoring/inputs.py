@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from conventions.errors import ContentError, ReadError
+from conventions.errors import ContentError, ConventionsError, ReadError
 from conventions.parallel import usable_cores
+from conventions.reading.discovery import STANDARD_INPUT
 from conventions.reading.format import Reading
 from conventions.scoring.side import Side
 from conventions.settings.config import Config
@@ -14,10 +15,8 @@ from conventions.settings.workspace import (
     Convention,
     Options,
     PathName,
-    Paths,
     Transcript,
     Workspace,
-    as_paths,
 )
 
 
@@ -25,10 +24,12 @@ def thread_count(options: Options) -> int:
     return min(options.get("jobs", 1) or usable_cores(), usable_cores())
 
 
-def read_reference(workspace: Workspace, paths: Paths) -> Side:
+def read_reference(workspace: Workspace, paths: list[PathName], others: list[PathName]) -> Side:
+    if (paths + others).count(STANDARD_INPUT) > 1:
+        raise ConventionsError("standard input can be only one of the transcripts")
     side = Side([workspace.open(path) for path in workspace.find(paths)])
     if not len(side):
-        names = ", ".join(map(str, as_paths(paths)))
+        names = ", ".join(map(str, paths))
         raise ContentError(f"{names}: the reference has no utterances")
     return side
 
@@ -89,9 +90,9 @@ class Others:
                 error.path, error.cause.replace("--format", self._format_flag), error.line
             ) from None
 
-    def systems(self, paths: Paths) -> Iterator[tuple[str, list[str]]]:
+    def systems(self, paths: list[PathName]) -> Iterator[tuple[str, list[str]]]:
         """Each path is one system, called by its file name unless another shares that."""
-        given = [os.fspath(path) for path in as_paths(paths)]
+        given = [os.fspath(path) for path in paths]
         names = [Path(path).name or path for path in given]
         shared, seen = Counter(names), Counter[str]()
         for path, name in zip(given, names, strict=True):

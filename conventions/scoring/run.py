@@ -21,7 +21,7 @@ from conventions.scoring.results import Method, Score, SystemScore
 from conventions.scoring.side import Side
 from conventions.scoring.significance import significance
 from conventions.scoring.vocabulary import Vocabulary
-from conventions.settings.workspace import Options, PathName, Paths, Workspace
+from conventions.settings.workspace import Options, PathName, Paths, Workspace, as_paths
 from conventions.terminal import counted
 
 # What recognisers write, where their format implies no convention.
@@ -46,7 +46,8 @@ def score(
         raise ConfigError("homophones are words, so they cannot be combined with scoring by characters")
     workspace, jobs = Workspace(options), thread_count(options)
     others = Others(workspace, hyp_format, hyp_convention, HYPOTHESIS_CONVENTION, "--hyp-format")
-    ours = read_reference(workspace, reference)
+    reference, hypotheses = as_paths(reference), as_paths(hypotheses)
+    ours = read_reference(workspace, reference, hypotheses)
     first = ours.transcripts[0]
     encoding = first.reading.encoding
     chosen = Styler(workspace, style).style(first.config)
@@ -54,7 +55,7 @@ def score(
     pairs += read_homophones(Path(homophones), encoding, chosen.apostrophe) if homophones else []
     lexicon = first.convention.lexicon if first.convention.definition.lexicons and not characters else None
 
-    encoder = Encoder(chosen, read_glm(glm, encoding) if glm else None)
+    encoder = Encoder(chosen, read_glm(glm, encoding) if glm else None, digits=characters)
     directory, encoded = Directory(ours), encoder.encode(ours, "ref")
     systems, warnings = {}, ours.notes()
     for name, files in others.systems(hypotheses):

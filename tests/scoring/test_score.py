@@ -69,6 +69,24 @@ def test_characters(pair):
     assert pair("a cat (uh) 你好", "acut 你们", characters=True)[2:] == (6, 2, 0, 0)
 
 
+def test_by_characters_digits_match_digits_or_a_reading(pair):
+    assert pair("在 2020 年", "在2020年", characters=True)[2:] == (6, 0, 0, 0)
+    assert pair("fifty eight", "58", characters=True).errors == 0
+
+
+def test_standard_input_serves_one_side(cli, write):
+    assert "WER 0.00%" in cli("score", write("ref.trn", "a (s-1)\n"), "-", stdin="a (s-1)\n").stdout
+    assert cli("score", "-", "-", stdin="a (s-1)\n").returncode == 2
+
+
+def test_normalize_applies_a_glm(cli, write):
+    glm = write("map.glm", ";;\nGONNA => GOING TO / [ ] __ [ ]\n")
+    assert (
+        cli("normalize", write("a.trn", "gonna re-do (s-1)\n"), "--glm", glm).stdout
+        == "GOING TO RE DO (s-1)\n"
+    )
+
+
 def test_homophones_count_as_correct_and_the_report_says_so(cli, write):
     files = write("ref.trn", "two red (s-1)\n"), write("hyp.trn", "too reed (s-1)\n")
     report = cli(

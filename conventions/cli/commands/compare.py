@@ -3,10 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from conventions.cli import flags
-from conventions.cli.commands.score import add_report_flags, write_report
-from conventions.cli.output import emit, emit_json, tell
-from conventions.scoring.as_json import comparison_json
-from conventions.scoring.as_text import comparison_text
+from conventions.cli.commands.score import add_report_flags, show
 from conventions.scoring.cross_validation import TOLERANCE, compare
 
 
@@ -39,11 +36,5 @@ def run(arguments: Namespace) -> int:
         tolerance=arguments.tolerance,
         **flags.options_from(arguments),
     )
-    write_report(result, arguments)
-    if arguments.output_format == "json":
-        emit_json(comparison_json(result, arguments.details, arguments.top))
-    else:
-        emit("".join(comparison_text(result, arguments.details, arguments.top)))
-    for warning in result.warnings:
-        tell(warning, "warning")
+    show(result, arguments)
     return 0

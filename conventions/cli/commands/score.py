@@ -5,7 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import TYPE_CHECKING
 
 from conventions.cli import flags
-from conventions.cli.output import emit, emit_json, tell
+from conventions.cli.output import emit_json, emit_lines, tell
 
 if TYPE_CHECKING:
     from conventions.scoring.cross_validation import Comparison
@@ -33,11 +33,21 @@ def add_report_flags(parser: ArgumentParser, top: int) -> None:
     flags.add_common(parser)
 
 
-def write_report(result: "Score | Comparison", arguments: Namespace) -> None:
+def show(result: "Score | Comparison", arguments: Namespace) -> None:
     if arguments.report:
         from conventions.review.alignments import report_alignments
 
         report_alignments(result, arguments.report)
+    if arguments.output_format == "json":
+        from conventions.scoring.as_json import as_json
+
+        emit_json(as_json(result, arguments.details, arguments.top))
+    else:
+        from conventions.scoring.as_text import as_text
+
+        emit_lines(as_text(result, arguments.details, arguments.top))
+    for warning in result.warnings:
+        tell(warning, "warning")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -71,15 +81,5 @@ def run(arguments: Namespace) -> int:
         only_present=arguments.only_present,
         **flags.options_from(arguments),
     )
-    write_report(result, arguments)
-    if arguments.output_format == "json":
-        from conventions.scoring.as_json import score_json
-
-        emit_json(score_json(result, arguments.details, arguments.top))
-    else:
-        from conventions.scoring.as_text import score_text
-
-        emit("".join(score_text(result, arguments.details, arguments.top)))
-    for warning in result.warnings:
-        tell(warning, "warning")
+    show(result, arguments)
     return 0
