@@ -17,9 +17,9 @@ from conventions.scoring.encoding import Encoded, Encoder
 from conventions.scoring.inputs import Others, read_reference, thread_count
 from conventions.scoring.matching import Match, match_sides
 from conventions.scoring.paired import Paired
-from conventions.scoring.pairing import Pairing
+from conventions.scoring.pairing import Pairing, Pairs
 from conventions.scoring.pieces import Pieces
-from conventions.scoring.ragged import Ints, Ragged, ranges
+from conventions.scoring.ragged import Ints, Ragged
 from conventions.scoring.results import Method, SystemScore
 from conventions.scoring.side import Side, speaker_name
 from conventions.scoring.vocabulary import Vocabulary, WordIds
@@ -95,64 +95,58 @@ class _Validator:
         self.warnings = reference.notes()
 
     def judge(self, name: str, side: Side) -> Transcriber:
-        reference, other = self._reference, self._encoder.encode(side, "hyp")
+        other = self._encoder.encode(side, "hyp")
         pieces = Pieces(other, sharing=False)
-        pairing, matches = Pairing(reference, side, pieces), []
-        if all(tier.has_ids and not tier.timed for tier in side.tiers) and self._knows(side.ids):
-            pairing.claim_all(self._directory)
+        pairing = Pairing(self._reference, side, pieces)
+        matches = self._claim(name, other, pairing)
+        score, found = self._score(name, other, pieces, pairing.pairs(only_present=True))
+        ours = self._reference.side.tiers
+        sides = [([ours[n] for n in match.ours], [side.tiers[n] for n in match.theirs]) for match in matches]
+        swapped = sorted({ours[match.ours[0]].recording for match in matches if match.swapped})
+        self.warnings += side.notes()
+        self.warnings += [
+            f"{name}: the sides of {each} are swapped, so they are compared crosswise" for each in swapped
+        ]
+        return Transcriber(score, found, score_boundaries(sides, self._tolerance), swapped)
+
+    def _claim(self, name: str, other: Encoded, pairing: Pairing) -> list[Match]:
+        ours, theirs, directory = self._reference.side, other.side, self._directory
+        only_ids = all(tier.has_ids and not tier.timed for tier in theirs.tiers)
+        if only_ids and len(theirs) and directory.rows_by_id.keys() >= set(folded(theirs.ids)):
+            pairing.claim_all(directory)
+            matches = [Match(pairing.cover_tiers(), list(range(len(theirs.tiers))))]
         else:
-            matches = self._claim_sides(name, other, pairing)
-        pairs = pairing.pairs(only_present=True)
-        if not len(pairs.rows):
-            known = self._directory.known(by_id=False)
-            raise ContentError(f"{name} has none of the reference's recordings, which are {known}")
-        paired = Paired.of(reference, other, pieces, pairs)
-
-        sides = _forgiving(self._encoder.ids, paired)
-        paired = replace(paired, reference=sides[0][0], hypothesis=sides[1][0])
-        alignment = paired.align(Vocabulary(self._encoder.ids, minor.MINOR_PAIRS), self._jobs)
-        score = SystemScore(name, alignment, paired.headings, [], None)
-        origins = [
-            Origins(encoded, ranges(encoded.words.starts[rows], encoded.words.lengths[rows]).repeat(growth))
-            for encoded, rows, (_, growth) in zip(
-                (reference, other), (pairs.rows.values, pairs.pieces.values), sides, strict=True
+            refuse_repeated_sides(theirs)
+            matches = match_sides(self._reference, other, directory)
+            for match in matches:
+                pairing.claim(ours.rows(match.ours), theirs.rows(match.theirs), merged=False)
+        if not matches:
+            raise ContentError(
+                f"{name} has none of the reference's sides, which are {directory.known(by_id=False)}"
             )
-        ]
-        tiers = [
-            ([reference.side.tiers[n] for n in match.ours], [side.tiers[n] for n in match.theirs])
-            for match in matches
-        ]
-        swapped = sorted(
-            {ours[0].recording for (ours, _), match in zip(tiers, matches, strict=True) if match.swapped}
-        )
-        self.warnings += side.notes() + [
-            f"{name}: the sides of {each} are swapped; they are compared crosswise" for each in swapped
-        ]
-        return Transcriber(
-            score, list(disagreements(score, *origins)), score_boundaries(tiers, self._tolerance), swapped
-        )
-
-    def _knows(self, ids: list[str]) -> bool:
-        return self._directory.rows_by_id.keys() >= set(folded(ids))
-
-    def _claim_sides(self, name: str, other: Encoded, pairing: Pairing) -> list[Match]:
-        ours, theirs = self._reference.side, other.side
-        refuse_repeated_sides(theirs)
-        matches = match_sides(self._reference, other, self._directory)
-        for match in matches:
-            pairing.claim(ours.rows(match.ours), theirs.rows(match.theirs), merged=False)
         for side, matched, problem in (
             (theirs, {n for match in matches for n in match.theirs}, f"the reference lacks {name}'s"),
             (ours, {n for match in matches for n in match.ours}, f"{name} lacks the reference's"),
         ):
-            left = [
-                speaker_name(tier)
-                for number, tier in enumerate(side.tiers)
-                if len(tier) and number not in matched
-            ]
-            if left and matches:
+            if left := [
+                speaker_name(tier) for n, tier in enumerate(side.tiers) if len(tier) and n not in matched
+            ]:
                 self.warnings.append(f"not compared, since {problem} {some_of(left)}")
         return matches
+
+    def _score(
+        self, name: str, other: Encoded, pieces: Pieces, pairs: Pairs
+    ) -> tuple[SystemScore, list[Disagreement]]:
+        paired = Paired.of(self._reference, other, pieces, pairs)
+        (ours, our_growth), (theirs, their_growth) = _forgiving(self._encoder.ids, paired)
+        vocabulary = Vocabulary(self._encoder.ids, minor.MINOR_PAIRS)
+        alignment = replace(paired, reference=ours, hypothesis=theirs).align(vocabulary, self._jobs)
+        score = SystemScore(name, alignment, paired.headings, [], None)
+        origins = (
+            Origins.of(self._reference, pairs.rows.values, our_growth),
+            Origins.of(other, pairs.pieces.values, their_growth),
+        )
+        return score, list(disagreements(score, *origins))
 
 
 def _forgiving(ids: WordIds, paired: Paired) -> list[tuple[Ragged, Ints]]:

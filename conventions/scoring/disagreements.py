@@ -10,7 +10,7 @@ import numpy as np
 from conventions.model.transcript import Utterance
 from conventions.scoring.alignment import PlacedStep
 from conventions.scoring.encoding import Encoded
-from conventions.scoring.ragged import Ints
+from conventions.scoring.ragged import Ints, ranges
 from conventions.scoring.results import SystemScore
 
 CONTEXT_WORDS = 3
@@ -38,6 +38,11 @@ class Origins(NamedTuple):
 
     encoded: Encoded
     places: Ints
+
+    @classmethod
+    def of(cls, encoded: Encoded, rows: Ints, growth: Ints) -> "Origins":
+        """For the words of these rows, each of which has grown into so many aligned places."""
+        return cls(encoded, ranges(encoded.words.starts[rows], encoded.words.lengths[rows]).repeat(growth))
 
     def locate(self, aligned: int) -> tuple[int, int]:
         """The row, and the number of the word in that row."""

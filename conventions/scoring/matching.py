@@ -10,8 +10,7 @@ from conventions.scoring.directory import Directory, may_be_one_recording
 from conventions.scoring.encoding import Encoded
 from conventions.scoring.side import speaker_name
 
-# How much more alike the words must be for a match against the labels. Two transcripts of one side
-# share about 0.8 of their word pairs, and the two sides of a call about 0.15.
+# By how much the share of word pairs in common must speak against the labels.
 _LABEL_WEIGHT = 0.25
 
 
@@ -76,11 +75,11 @@ def _in_recording(reference: Encoded, other: Encoded, tiers: Iterable[int], othe
         for label, pairs in our_pairs.items():
             shared = 2 * (pairs & their_pairs).total() / (pairs.total() + their_pairs.total() + 1)
             likeness.append((-shared - _LABEL_WEIGHT * (their_label in names[label]), label, their_label))
-    matches, known = [], set().union(*names.values())
-    for _, label, their_label in sorted(likeness):
-        if label in ours and their_label in theirs:
-            swapped = their_label not in names[label] and (
-                their_label in known or label in _by_label(other, others)
-            )
+    matches: list[Match] = []
+    our_labels, their_labels = set().union(*names.values()), set(theirs)
+    for unlikeness, label, their_label in sorted(likeness):
+        swapped = their_label not in names[label] and (their_label in our_labels or label in their_labels)
+        believable = not swapped or -unlikeness > _LABEL_WEIGHT or any(match.swapped for match in matches)
+        if label in ours and their_label in theirs and believable:
             matches.append(Match(ours.pop(label), theirs.pop(their_label), swapped))
     return sorted(matches)

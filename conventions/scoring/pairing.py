@@ -89,6 +89,12 @@ class Pairing:
                 f"{self._ours.place(rows[0])}: words heard in ignored segments count as insertions"
             )
 
+    def cover_tiers(self) -> list[int]:
+        """Count as present every row of each tier that has been claimed in part, and list those tiers."""
+        tiers = np.unique(self._ours.tier_of[self._present])
+        self._present |= np.isin(self._ours.tier_of, tiers)
+        return list(map(int, tiers))
+
     def _mark_present(self, rows: Ints, theirs: Ints) -> None:
         if len(theirs) and (again := rows[self._present[rows]]).size:
             first = self._ours[again[0]].id

@@ -117,6 +117,13 @@ def test_utterances_with_ids_pair_by_id(write):
     assert [each.other for each in conventions.compare(*files).transcribers[0].disagreements] == ["X"]
 
 
+def test_an_utterance_that_a_transcriber_skipped_is_an_error(write):
+    files = write("ref.trn", "a b (s-1)\nc d (s-2)\ne (t-1)\n"), write("new.trn", "a b (s-1)\n")
+    result = conventions.compare(*files)
+    assert [each.reference for each in result.transcribers[0].disagreements] == ["C D"]
+    assert result.warnings == ["not compared, since new.trn lacks the reference's t"]
+
+
 def test_a_side_with_no_counterpart_is_named(side, write):
     references = [side("yes"), side("no", name="sw1001B"), side("so", name="sw1002A")]
     result = conventions.compare(references, write("new/sw1001A-ms98-a-trans.text", isip((3, "yes"))))
@@ -124,9 +131,10 @@ def test_a_side_with_no_counterpart_is_named(side, write):
     assert "sw1001B, sw1002A" in result.warnings[0]
 
 
-def test_another_call_is_an_error(side):
-    with pytest.raises(ContentError, match="none of the reference's recordings"):
-        conventions.compare(side("yes"), side("yes", name="sw1002A"))
+@pytest.mark.parametrize(("name", "text"), [("sw1002A", "do you garden"), ("sw1001B", "yes we do")])
+def test_another_call_or_speaker_is_an_error(side, name, text):
+    with pytest.raises(ContentError, match="none of the reference's sides"):
+        conventions.compare(side("do you garden"), side(text, name=name))
 
 
 def test_the_treebank_calls_against_isips(data):
