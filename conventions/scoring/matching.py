@@ -78,7 +78,9 @@ def _in_recording(reference: Encoded, other: Encoded, tiers: Iterable[int], othe
     matches: list[Match] = []
     our_labels, their_labels = set().union(*names.values()), set(theirs)
     for unlikeness, label, their_label in sorted(likeness):
-        swapped = their_label not in names[label] and (their_label in our_labels or label in their_labels)
+        # Labels from different schemes, such as `A` and `1`, cannot contradict each other.
+        one_scheme = their_label in our_labels or label in their_labels or {label, their_label} == {"a", "b"}
+        swapped = one_scheme and their_label not in names[label]
         believable = not swapped or -unlikeness > _LABEL_WEIGHT or any(match.swapped for match in matches)
         if label in ours and their_label in theirs and believable:
             matches.append(Match(ours.pop(label), theirs.pop(their_label), swapped))
