@@ -2,30 +2,19 @@
 
 import json
 import shutil
-import sys
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from praatio.textgrid import openTextgrid
+
 import conventions
 from benchmarks.measure import CONVENTIONS, arguments, race
+from conventions.settings.workspace import Workspace
 
 _SUFFIXES = {"stm": ".stm", "ctm": ".ctm", "trn": ".trn", "text": ".txt", "jsonl": ".jsonl", "table": ".csv"}
 _FOLDERS = ("textgrid", "eaf", "kaldi", "turns", "plain")
 _CALLS = 400
-
-_OUR_READER = """
-import sys
-from conventions.settings.workspace import Workspace
-workspace = Workspace({})
-for path in workspace.find(sys.argv[1]):
-    workspace.open(path)
-"""
-_PRAATIO = """
-import pathlib, sys
-from praatio import textgrid
-for path in pathlib.Path(sys.argv[1]).iterdir():
-    textgrid.openTextgrid(str(path), includeEmptyIntervals=True)
-"""
 
 
 def _write_formats(corpus: Path, scratch: Path) -> dict[str, list[object]]:
@@ -48,6 +37,20 @@ def _write_formats(corpus: Path, scratch: Path) -> dict[str, list[object]]:
     return inputs | {"jsonl, a clip on each line": [scratch / "clips.jsonl"]}
 
 
+def _race_readers(grids: list[Path], runs: int) -> None:
+    """In this process, so that neither library's start-up counts."""
+    readers = {"conventions": Workspace({}).open, "praatio": lambda path: openTextgrid(str(path), True)}
+    best = dict.fromkeys(readers, float("inf"))
+    for name, read in [*readers.items()] * runs:
+        started = time.process_time()
+        for path in grids:
+            read(path)
+        best[name] = min(best[name], time.process_time() - started)
+    print("\nReading their TextGrids (the aim is 2× or more for praatio)")
+    for name, seconds in best.items():
+        print(f"  {name:34}{seconds:7.3f} s CPU ({seconds / best['conventions']:6.2f}×)")
+
+
 def main() -> None:
     options = arguments(__doc__)
     corpus = options.data / "switchboard"
@@ -58,10 +61,7 @@ def main() -> None:
         race(
             f"Checking the same {_CALLS} calls in each format (the aim is 3× or less)", commands, options.runs
         )
-        grids = inputs["textgrid"][0]
-        readers = {"conventions": _OUR_READER, "praatio": _PRAATIO}
-        commands = {name: [sys.executable, "-c", script, grids] for name, script in readers.items()}
-        race("Reading their TextGrids (the aim is 2× or more for praatio)", commands, options.runs)
+        _race_readers(sorted(Path(scratch, "textgrid").iterdir()), options.runs)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from conventions.audio.limits import Limits
 from conventions.checking.locate import Locator
+from conventions.checking.pool import Pool
 from conventions.checking.rule import AudioRule, DocumentRule, Rule
 from conventions.checking.tokens import Blame, Flagged, TokenRules
 from conventions.errors import ReadError
@@ -61,13 +62,14 @@ class _Rules:
         self._document_rules = [rule for rule in rules if isinstance(rule, DocumentRule)]
 
     def flags(self, document: Document) -> list[Flagged]:
-        flagged = [each for tier in document.tiers for each in self._token_rules.check(tier)]
+        pool = Pool(document)
+        flagged = [each for tier in pool.document.tiers for each in self._token_rules.check(tier)]
         with Blame() as blame:
             for rule in self._document_rules:
                 blame.rule = rule
-                for flag in rule.check_document(document):
+                for flag in rule.check_document(pool.document if rule.can_pool else document):
                     flagged.append((rule, flag))
-        return flagged
+        return [(rule, pool.restored(flag)) for rule, flag in flagged]
 
     def audio_flags(
         self, document: Document, listener: "Listener", problems: list[ReadError]

@@ -124,6 +124,9 @@ class PhraseRule(Rule):
 class DocumentRule(Rule):
     """Judges a whole file, such as both sides of a conversation. Its flags name their utterances."""
 
+    can_pool: ClassVar[bool] = False
+    """Its flags stay the same if the engine, for speed, puts a manifest's separate clips on one tier."""
+
     def check_document(self, document: Document) -> Iterable[Flag]:
         raise NotImplementedError
 

@@ -179,3 +179,27 @@ def test_a_command_in_wav_scp_is_never_run(tmp_path, cli):
     assert cli("normalize", "data", "--to", "kaldi", "-o", "out").returncode == 0
     assert (tmp_path / "out/wav.scp").read_text() == "rec touch ran |\n"
     assert not (tmp_path / "ran").exists()
+
+
+def test_many_clips_have_the_findings_that_each_has_alone(tmp_path):
+    texts = [
+        "alright then",
+        "<b_aside> so",
+        "we <e_aside>",
+        "[silence]",
+        "[silence]",
+        "",
+        "we’re so late " * 9,
+    ]
+    clips = [
+        {"audio_filepath": f"{n}.wav", "duration": n % 20, "speaker": n, "text": texts[n % len(texts)]}
+        for n in range(60)
+    ]
+
+    def findings(*clips):
+        found = conventions.check_text(manifest(*clips), format="jsonl", convention="isip")
+        return [each._replace(line=0, end_line=0, fix=None) for each in found]
+
+    together = findings(*clips)
+    assert together == [finding for clip in clips for finding in findings(clip)]
+    assert len({finding.rule for finding in together}) >= 8

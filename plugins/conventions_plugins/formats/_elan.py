@@ -6,7 +6,7 @@ import os
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cached_property
 from itertools import chain, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -38,17 +38,12 @@ class Annotations:
             if (units := header.get("TIME_UNITS", "milliseconds")) != "milliseconds":
                 raise self.tree.error(header, f"the times are in `{units}`; save the file again in ELAN")
         self.slots = {slot.get("TIME_SLOT_ID"): slot for slot in root.iter("TIME_SLOT")}
-        self.times = {
-            name: self._time(slot, "TIME_VALUE")
-            for name, slot in self.slots.items()
-            if "TIME_VALUE" in slot.attrib
-        }
+        self.times = self._slot_times()
         self.tiers = {tier: [each for holder in tier for each in holder] for tier in root.iterfind("TIER")}
-        self._by_id = {each.get("ANNOTATION_ID"): each for each in chain.from_iterable(self.tiers.values())}
         self._aligned: dict[Element, Element] = {}
         self._types = {each.get("LINGUISTIC_TYPE_ID"): each for each in root.iterfind("LINGUISTIC_TYPE")}
         self._properties = {each.get("NAME"): each for each in root.iterfind("HEADER/PROPERTY")}
-        self._relatives_times = cache(self._find_relatives_times)
+        self._relatives: dict[str, tuple[list[int], list[str | None]]] = {}
         for members in self.tiers.values():
             self._time_unaligned_slots(members)
 
@@ -100,6 +95,17 @@ class Annotations:
             if len(value):
                 raise self.tree.error(value[0], "an annotation holds a tag; type its `<` as `&lt;`")
         return annotation.findtext("ANNOTATION_VALUE", "")
+
+    @cached_property
+    def _by_id(self) -> dict[str | None, Element]:
+        return {each.get("ANNOTATION_ID"): each for each in chain.from_iterable(self.tiers.values())}
+
+    def _slot_times(self) -> dict[str | None, int]:
+        values = [slot.get("TIME_VALUE", "") for slot in self.slots.values()]
+        if all(map(str.isdecimal, values)) and max(map(len, values), default=0) < 13:
+            return dict(zip(self.slots, map(MILLISECOND.__mul__, map(int, values)), strict=True))
+        aligned = {name: slot for name, slot in self.slots.items() if "TIME_VALUE" in slot.attrib}
+        return {name: self._time(slot, "TIME_VALUE") for name, slot in aligned.items()}
 
     def _time(self, element: Element, attribute: str) -> int:
         value = element.get(attribute, "0").strip()
@@ -155,11 +161,13 @@ class Annotations:
 
     def binds(self, tier_name: str, slot_place: Span, old: int, new: int) -> bool:
         """Whether moving a slot would pass a boundary on a tier that must lie within, or around, this one."""
-        times, slots = self._relatives_times(tier_name)
+        if tier_name not in self._relatives:
+            self._relatives[tier_name] = self._relatives_times(tier_name)
+        times, slots = self._relatives[tier_name]
         passed = slots[bisect_left(times, min(old, new)) : bisect_right(times, max(old, new))]
         return any(self.tree.attribute(self.slots[name], "TIME_VALUE") != slot_place for name in passed)
 
-    def _find_relatives_times(self, tier_name: str) -> tuple[list[int], list[str | None]]:
+    def _relatives_times(self, tier_name: str) -> tuple[list[int], list[str | None]]:
         parents = {tier.get("TIER_ID", ""): tier.get("PARENT_REF") for tier in self.tiers}
 
         def root_of(name: str) -> str:

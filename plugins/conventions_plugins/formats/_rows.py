@@ -116,11 +116,11 @@ class Rows(NamedTuple):
         return Document(self.source, tiers, convention=convention, order=order)
 
     def _tier(self, rows: Sequence[int], side: Side, numbering: Numbering) -> Tier:
-        label = side.label or stem_of(self.source.path)
+        ids = pick(self.ids or (), rows) or numbering.ids(side.label or stem_of(self.source.path), len(rows))
         return Tier(
             self.source,
             pick(self.texts, rows),
-            numbering.ids(label, len(rows)) if self.ids is None else pick(self.ids, rows),
+            ids,
             lambda index: self.place(rows[index]),
             starts=pick(self.starts, rows),
             ends=pick(self.ends, rows),

@@ -2,6 +2,8 @@
 
 import re
 from functools import cached_property
+from itertools import accumulate, count
+from operator import add
 from typing import TYPE_CHECKING
 
 from conventions.api import ReadError, Source, Span
@@ -10,8 +12,8 @@ if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
 _UNPARSED = r"<!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z)"
-_CDATA = r"<!\[CDATA\[(?P<cdata>.*?)(?:\]\]>|\Z)"
-_START_TAG = r"""<[^/!?](?:[^>"']++|"[^"]*+"|'[^']*+')*+>"""
+_NO_TAGS = r"<(?:!--.*?-->|\?.*?\?>|!\[CDATA\[.*?\]\]>)"
+_START_TAG = re.compile(r"""<[^/!?](?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 _ATTRIBUTE = r"""([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')"""
 _ENDS_TOO_SOON = {3, 5, 6, 20}
 """Expat's codes for a missing element, and an unclosed token, character or CDATA section."""
@@ -35,14 +37,18 @@ class Tree:
             raise ReadError(source.path, cause, error.position[0]) from None
 
     @cached_property
-    def _tags(self) -> dict["Element", Span]:
-        # The parser has shown the text to be well formed, so its start tags are the elements, in order.
-        found = re.finditer(f"{_UNPARSED}|{_CDATA}|(?P<tag>{_START_TAG})", self.source.text, re.DOTALL)
-        return dict(zip(self.root.iter(), [each.span() for each in found if each["tag"]], strict=True))
+    def _openings(self) -> dict["Element", int]:
+        # The parser has shown the text to be well formed, so once all else that has a `<` is blanked,
+        # each that is left opens an element.
+        text = re.sub(_NO_TAGS, lambda found: " " * len(found[0]), self.source.text, flags=re.DOTALL)
+        pieces = text.replace("</", "  ").split("<")[:-1]
+        return dict(zip(self.root.iter(), map(add, accumulate(map(len, pieces)), count()), strict=True))
 
     def tag(self, element: "Element") -> Span:
         """Where the element's start tag stands."""
-        return self._tags[element]
+        found = _START_TAG.match(self.source.text, self._openings[element])
+        assert found, "a well-formed tag closes"
+        return found.span()
 
     def error(self, element: "Element", cause: str) -> ReadError:
         return self.source.error(cause, self.tag(element)[0])

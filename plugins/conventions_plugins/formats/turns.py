@@ -48,7 +48,7 @@ class Turns(Format):
 
         def place(row: int) -> Place:
             label = labels[row]
-            start = label.end() + (raw[row].index(texts[row]) if texts[row] else 0)
+            start = label.end() + raw[row].index(texts[row][:1])
             end = start + len(texts[row])
             return Place((label.start("trim"), end), (start, end), (label.start("trim"), start))
 

@@ -17,6 +17,7 @@ class SilenceWithSpeech(TierRule):
     """
 
     name = "silence-with-speech"
+    can_pool = True
 
     def check(self, tier: Tier) -> Iterator[Flag]:
         silences = tier.tokens_where(is_silence) & tier.vocabulary

@@ -43,6 +43,7 @@ class UnusualCharacter(TierRule):
     """
 
     name = "unusual-character"
+    can_pool = True
     allowed = option("", "Characters that this rule leaves alone.")
 
     def check(self, tier: Tier) -> Iterator[Flag]:

@@ -8,7 +8,7 @@ from conventions.api import Tier
 def seams(tier: Tier) -> Iterator[tuple[int, int]]:
     """Pairs: the utterance that has ended last so far, and the next if it starts at another time."""
     starts, ends = tier.starts, tier.ends
-    if starts[1:] == ends[:-1] and min(tier.durations) >= 0:
+    if len(starts) < 2 or (starts[1:] == ends[:-1] and min(tier.durations) >= 0):
         return
     # A reversed utterance has a rule of its own, and would make its neighbours look wrong too.
     order = sorted(

@@ -16,6 +16,7 @@ class EmptyUtterance(TierRule):
     """
 
     name = "empty-utterance"
+    can_pool = True
 
     def check(self, tier: Tier) -> Iterator[Flag]:
         if tier.blank_is_silence or all(tier.tokens):

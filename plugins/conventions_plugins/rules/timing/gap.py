@@ -19,6 +19,7 @@ class Gap(TimingRule):
     """
 
     name = "gap"
+    can_pool = True
     tolerance_seconds = option(0.0, "A gap this long or shorter passes.")
 
     def check(self, tier: Tier) -> Iterator[Flag]:

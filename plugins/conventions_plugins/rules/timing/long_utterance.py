@@ -17,6 +17,7 @@ class LongUtterance(TimingRule):
     """
 
     name = "long-utterance"
+    can_pool = True
     max_seconds = option(15.0, "The longest utterance that passes.")
 
     def constrain(self, limits: Limits) -> Limits:

@@ -16,6 +16,7 @@ class ReversedTimes(TierRule):
     """
 
     name = "reversed-times"
+    can_pool = True
 
     def check(self, tier: Tier) -> Iterator[Flag]:
         # Recognisers give a very short word no length at all.

@@ -19,6 +19,7 @@ class ShortSilence(TimingRule):
     """
 
     name = "short-silence"
+    can_pool = True
     min_seconds = option(1.0, "The shortest silence that passes.")
 
     def constrain(self, limits: Limits) -> Limits:

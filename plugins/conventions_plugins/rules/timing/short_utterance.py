@@ -17,6 +17,7 @@ class ShortUtterance(TimingRule):
     """
 
     name = "short-utterance"
+    can_pool = True
     severity = "warning"
     min_seconds = option(2.0, "The shortest utterance that passes.")
 

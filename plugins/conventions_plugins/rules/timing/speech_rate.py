@@ -24,6 +24,7 @@ class SpeechRate(TimingRule):
     """
 
     name = "speech-rate"
+    can_pool = True
     severity = "warning"
     max_words_per_second = option(5.0, "The highest rate that passes.")
     min_words_per_second = option(0.5, "The lowest rate that passes.")

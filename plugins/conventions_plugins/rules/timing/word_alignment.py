@@ -28,6 +28,7 @@ class WordAlignment(TimingRule):
     """
 
     name = "word-alignment"
+    can_pool = True
 
     def check(self, tier: Tier) -> Iterator[Flag]:
         if (words := tier.words) is not None:
