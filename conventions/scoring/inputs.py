@@ -12,6 +12,7 @@ from conventions.reading.format import Reading
 from conventions.scoring.side import Side
 from conventions.settings.config import Config
 from conventions.settings.workspace import (
+    FALLBACK_CONVENTION,
     Convention,
     Options,
     PathName,
@@ -44,13 +45,17 @@ class _Outsiders(Workspace):
     def convention_in(self, folder: PathName = ".", implied: str | None = None) -> Convention:
         # Where the reference would get the same convention, sharing it saves parsing each token twice.
         chosen = "convention" in self.options | self._home.options
-        if implied and not chosen and not self._home.config_in(os.path.abspath(folder)).convention:
+        config = self._home.config_in(os.path.abspath(folder))
+        if implied and not chosen and not config.convention and not config.layer.tags:
             return self._home.convention_in(folder, implied)
         return super().convention_in(folder, implied)
 
     def _config_in(self, folder: str) -> Config:
         config = super()._config_in(folder)
         config.format, config.convention, config.exclude = "", None, ()
+        if self._fallback != FALLBACK_CONVENTION:
+            # A recogniser's `[laughter]` is no slip in the project's `<laugh>`. A transcriber's is.
+            config.layer = config.layer._replace(tags=())
         return config
 
     def _reading_for(self, path: Path) -> Reading:

@@ -258,6 +258,11 @@ def test_a_projects_settings_describe_only_the_reference(side, write):
     assert (result.method.style, result.systems[0].total.wer) == ("hub5", 0)
 
 
+def test_a_recognisers_events_need_not_be_the_projects(write):
+    write("conventions.toml", '[tags]\nevents = ["<laugh>"]\n')
+    assert total(write("ref.trn", "yes <laugh> (s-1)\n"), write("hyp.trn", "[laughter] yes (s-1)\n")).wer == 0
+
+
 def test_out_of_vocabulary(write):
     files = write("ref.trn", "the th- yak and the yak (%hesitation) (s-1)\n"), write("hyp.trn", "the (s-1)\n")
     found = (
