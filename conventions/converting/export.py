@@ -118,6 +118,8 @@ class Export:
         sound = self._sound(pieces, tell)
         if merges:
             recordings = by_recording(piece.document for piece in sound if piece.document)
+            if not (recordings or self._errors):
+                raise ContentError("there is no utterance to write")
             if len(recordings) > 1 and not target.is_folder:
                 raise ConfigError(
                     f"a {target.format.name} file holds one recording, and there are {len(recordings):,};"

@@ -117,10 +117,11 @@ def find_files(
     found: dict[str, str] = {}
     for path in [os.fspath(each) for each in paths]:
         if os.path.isdir(path):
-            candidates = (file for file in _walk(path, chooser, set()) if not is_excluded(file))
+            candidates = [file for file in _walk(path, chooser, set()) if not is_excluded(file)]
             files = [file for file in candidates if chooser.is_transcript(file, reading_for)]
             if not files:
-                raise ConventionsError(f"{path}: no transcript in this folder has a known format")
+                advice = "".join(f"; to read {file} as one, name it" for file in candidates[:1])
+                raise ConventionsError(f"{path}: no transcript in this folder has a known format{advice}")
         else:
             files = [] if path != STANDARD_INPUT and is_excluded(path) else [path]
         for file in map(chooser.main_file, files):

@@ -74,9 +74,17 @@ class Table:
         anchors = tuple((after, start + after + doubled) for doubled, after in enumerate(quotes, 1))
         return Place(record, (start, end), anchors=anchors)
 
-    def without_totals(self) -> "Table":
-        """For a table of people or things, under which a spreadsheet may have added up a column."""
-        rows = [row for row in self._rows if heading_key(next(filter(None, row.cells))) not in _TOTALS]
+    def without_totals(self, never_filled: int | None = None) -> "Table":
+        """For a table of people or things, under which a spreadsheet may have added up a column.
+
+        A row that fills the column `never_filled` is no total, whatever it says.
+        """
+        rows = [
+            row
+            for row in self._rows
+            if (never_filled is not None and row.cells[never_filled])
+            or heading_key(next(filter(None, row.cells))) not in _TOTALS
+        ]
         return Table(self.source, self.separator, self.headings, self.roles, rows)
 
 

@@ -33,7 +33,7 @@ BAD = [
     ("a.jsonl", '{"text": "hi"}\n{"text": "h', 2, "not whole JSON"),
     ("a.jsonl", '{"text": "hi"}\n{"txet": "hi"}\n', 2, '"text"'),
     ("a.jsonl", '{"text": "hi", "start": 0, "end": NaN}\n', 1, "possible time"),
-    ("a.jsonl", '{"text": "\\ud83d"}\n', 1, "half of a character"),
+    ("a.jsonl", '{"text": "\\ud83d"}\n', 1, "no character"),
     ("a.jsonl", "[" * 100_000, 1, "nested too deeply"),
     ("a.json", '[\n{"text": "hi"}\n]\n', 1, "JSON Lines"),
     ("a.csv", "start,end,text\n0,1,hi\n1,,hi\n", 3, "needs a value"),

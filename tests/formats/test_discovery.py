@@ -15,6 +15,7 @@ from tests.formats.samples import SAMPLES, write
         ("hello (u1)\n(u2)\n", "trn"),
         ("747 is big (u1)\n", "trn"),
         ("A: Hello.\nB: Hi.\n", "turns"),
+        ("A: Hello.\n" + "And so on.\n" * 20 + "B: Hi.\n", "turns"),
         ("A.1: Hello.\nB.2: Hi.\n", "turns"),
         ("u1 hello (uh)\nu2 there\nu3\n", "text"),
         ("1272-128104-0000 MISTER QUILTER\n", "text"),

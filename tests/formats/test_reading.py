@@ -36,7 +36,7 @@ def test_turns_wrap_start_in_mid_line_and_follow_a_header(tmp_path):
         ("sw1001B", "Um."),
         ("sw1001A", "Yes."),
     ]
-    assert (document.convention, document.notes) == ("ldc", ())
+    assert (document.convention, document.notes) == ("ldc", [])
 
 
 def test_named_speakers_take_turns_and_a_title_is_noted(tmp_path):
@@ -154,6 +154,7 @@ def test_lhotses_supervisions_find_their_recordings(tmp_path):
         "Tier\tBegin Time - ss.msec\tEnd Time - ss.msec\tAnnotation\nAnn\t1.500\t62.250\thello\n",
         "tmin\ttier\ttext\ttmax\n1.5\tAnn\thello\t62.25\n",
         "speaker,onset,offset,text\nAnn,0:01.5,1:02.25,hello\n",
+        "speaker,start,end,text\nAnn,1.5,62.25,hello\nTotal,1.5,62.25,\n",
         "speaker,offset,duration,text\nAnn,1.5,60.75,hello\n",
     ],
 )
@@ -202,4 +203,4 @@ def test_many_clips_have_the_findings_that_each_has_alone(tmp_path):
 
     together = findings(*clips)
     assert together == [finding for clip in clips for finding in findings(clip)]
-    assert len({finding.rule for finding in together}) >= 8
+    assert {"unbalanced-aside", "speech-rate", "preferred-spelling"} < {each.rule for each in together}

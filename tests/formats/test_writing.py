@@ -205,3 +205,10 @@ def test_processes_write_what_one_does(tmp_path, data):
         conventions.write_normalized(calls, tmp_path / f"{jobs}.tsv", to="table", jobs=jobs)
     assert lines(tmp_path / "1.tsv") == lines(tmp_path / "2.tsv")
     assert len(read(tmp_path / "2.tsv").tiers) == 6 and lines(tmp_path / "2.tsv")[0].startswith("id\t")
+
+
+@pytest.mark.parametrize("format", ["stm", "turns"])
+def test_a_tables_columns_are_not_taken_for_another_formats(tmp_path, format):
+    source = write(tmp_path, "a.csv", "turn,label,speaker,start,end,text\n1,two words,A,0,1,hello there\n")
+    (file,) = conventions.convert(source, tmp_path / "out.txt", to=format).files
+    assert [row[3] for row in rows(file)] == ["hello there"]

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from conventions.api import ReadError, Source, Span, parse_time, parse_times
 
 
-def content_lines(source: Source, comment: str = ";;") -> tuple[Sequence[int], Sequence[str]]:
+def content_lines(source: Source, comments: tuple[str, ...] = (";;",)) -> tuple[Sequence[int], Sequence[str]]:
     """The lines that are neither blank nor comments, and their numbers from 0."""
     lines = source.lines if source.lines[-1] else source.lines[:-1]
-    if comment not in source.text and all(map(str.strip, lines)):
+    if not any(mark in source.text for mark in comments) and all(map(str.strip, lines)):
         return range(len(lines)), lines
-    numbers = [n for n, line in enumerate(lines) if line.strip() and not line.lstrip().startswith(comment)]
+    numbers = [n for n, line in enumerate(lines) if line.strip() and not line.lstrip().startswith(comments)]
     return numbers, [lines[number] for number in numbers]
 
 

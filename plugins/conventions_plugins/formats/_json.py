@@ -11,12 +11,13 @@ from conventions_plugins.formats._fields import content_lines
 _DECODER = json.JSONDecoder()
 _BEFORE_ITEM = re.compile(r"\s*[{:,]\s*")
 _ESCAPE = re.compile(r"\\(?:u[dD][89abAB]..\\u[dD][c-fC-F]..|u....|.)")
-_HALF_A_CHARACTER = re.compile(r"\\u[dD][89a-fA-F]..")
+# A zero, or half of a surrogate pair.
+_NO_CHARACTER = re.compile(r"\\u(?:0000|[dD][89a-fA-F]..)")
 
 
 def records_of(source: Source) -> tuple[Sequence[int], list[dict[str, Any]]]:
     """Each line's number from 0, and its object."""
-    numbers, lines = content_lines(source, comment="\0")
+    numbers, lines = content_lines(source, comments=())
     records = []
     for number, line in zip(numbers, map(str.strip, lines), strict=True):
         try:
@@ -28,9 +29,9 @@ def records_of(source: Source) -> tuple[Sequence[int], list[dict[str, Any]]]:
                 source.path, "expected one JSON object on each line, and nothing else", number + 1
             )
         records.append(record)
-    for escape in _ESCAPE.finditer(source.text) if _HALF_A_CHARACTER.search(source.text) else ():
-        if _HALF_A_CHARACTER.fullmatch(escape[0]):
-            raise source.error(f"`{escape[0]}` is half of a character", escape.start())
+    for escape in _ESCAPE.finditer(source.text) if _NO_CHARACTER.search(source.text) else ():
+        if _NO_CHARACTER.fullmatch(escape[0]):
+            raise source.error(f"`{escape[0]}` is no character of any text", escape.start())
     return numbers, records
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain, groupby
 from pathlib import Path
 from typing import NamedTuple, TypeVar, overload
@@ -109,8 +110,8 @@ class Rows(NamedTuple):
             start, done = done, done + len(list(run))
             runs.setdefault(key, []).append(range(start, done))
         groups = [each[0] if len(each) == 1 else list(chain.from_iterable(each)) for each in runs.values()]
-        numbering = Numbering()
-        tiers = [self._tier(rows, side_of(key), numbering) for key, rows in zip(runs, groups, strict=True)]
+        numbering, table = Numbering(), self._replace(place=remembering(self.place))
+        tiers = [table._tier(rows, side_of(key), numbering) for key, rows in zip(runs, groups, strict=True)]
         interleaved = any(len(each) > 1 for each in runs.values())
         order = _file_order(groups, done) if interleaved else None
         return Document(self.source, tiers, convention=convention, order=order)
@@ -130,6 +131,11 @@ class Rows(NamedTuple):
             has_ids=self.ids is not None,
             extras={name: pick(column, rows) for name, column in self.extras.items()},
         )
+
+
+def remembering(place: Callable[[int], Place]) -> Callable[[int], Place]:
+    """Placing an utterance reads all of it, which a long one must not pay for each of its findings."""
+    return lru_cache(maxsize=2)(place)
 
 
 def pick(column: Sequence[Cell], rows: Sequence[int]) -> Sequence[Cell]:

@@ -8,7 +8,7 @@ from itertools import chain, count, pairwise
 from typing import NamedTuple
 
 from conventions.api import ContentError, Document, Place, ReadError, Reading, Source, Tier
-from conventions_plugins.formats._rows import Numbering, Side, side_named, side_on, stem_of
+from conventions_plugins.formats._rows import Numbering, Side, remembering, side_named, side_on, stem_of
 from conventions_plugins.formats._writing import require_times
 
 Stretch = tuple[int, int, str]
@@ -72,7 +72,7 @@ def document_of(source: Source, layers: Sequence[Layer], reading: Reading) -> Do
                 source,
                 layer.texts,
                 numbering.ids(side.label, len(layer.texts)),
-                layer.place,
+                remembering(layer.place),
                 starts=layer.starts,
                 ends=layer.ends,
                 speaker=side.speaker,

@@ -15,6 +15,7 @@ _UNPARSED = r"<!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z)"
 _NO_TAGS = r"<(?:!--.*?-->|\?.*?\?>|!\[CDATA\[.*?\]\]>)"
 _START_TAG = re.compile(r"""<[^/!?](?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 _ATTRIBUTE = r"""([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')"""
+_INVALID_TOKEN = 4
 _ENDS_TOO_SOON = {3, 5, 6, 20}
 """Expat's codes for a missing element, and an unclosed token, character or CDATA section."""
 
@@ -34,6 +35,8 @@ class Tree:
             cause = f"is not well-formed XML: {ErrorString(error.code)}"
             if error.code in _ENDS_TOO_SOON:
                 cause = "the XML ends too soon; the file may have been cut short"
+            elif error.code == _INVALID_TOKEN:
+                cause = "is not well-formed XML: look for a control character, or a bare `&` or `<`"
             raise ReadError(source.path, cause, error.position[0]) from None
 
     @cached_property

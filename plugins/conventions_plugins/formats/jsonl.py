@@ -32,6 +32,7 @@ from conventions_plugins.formats._records import (
 from conventions_plugins.formats._rows import Rows, side_named
 from conventions_plugins.formats._writing import audio_of, one_line
 
+_MOST_KEYS = 1_000
 _CHANNELS = {"A": 0, "B": 1, "1": 0, "2": 1}
 
 
@@ -59,6 +60,10 @@ class Jsonl(Format):
     def read(self, source: Source, reading: Reading) -> Document:
         numbers, records = records_of(source)
         present = dict.fromkeys(key for shape in dict.fromkeys(map(tuple, records)) for key in shape)
+        if len(present) > _MOST_KEYS:
+            raise ReadError(
+                source.path, f"the lines have over {_MOST_KEYS:,} different keys, which is the limit"
+            )
         keys = _keys(source, list(present), reading) if records else {"text": "text"}
 
         def column(role: str, missing: object = None) -> list[Any]:

@@ -57,7 +57,7 @@ class Stm(Format):
         lines = [f"{line}\n" for line in document.header.split("\n") if line.startswith(";;")]
         for tier in document.tiers:
             speaker, recording, channel = full_side(tier)
-            labels = tier.extras.get("label") or [""] * len(tier)
+            labels = list(map(_as_label, tier.extras.get("label", ()))) or [""] * len(tier)
             for start, end, label, text in zip(tier.starts, tier.ends, labels, tier.texts, strict=True):
                 # Without a label before it, a first word such as `<b_aside>` would be taken for one.
                 if label or text.lstrip().startswith("<"):
@@ -70,3 +70,8 @@ class Stm(Format):
         lines = [f"{line}\n" for text in written for line in text.split("\n")[:-1]]
         yield "".join(dict.fromkeys(line for line in lines if line.startswith(";;")))
         yield "".join(sorted_for_sclite([line for line in lines if not line.startswith(";;")], 3))
+
+
+def _as_label(cell: object) -> str:
+    """A table's column of this name may hold anything."""
+    return "" if cell is None else re.sub(r"[\s<>]+", "_", str(cell).strip("<> "))

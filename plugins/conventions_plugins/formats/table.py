@@ -75,6 +75,7 @@ class Table(Format):
         required = ["text", *(role for role in reading.columns if role in roles)]
         table = read_table(source, roles, required, reading.columns)
         at = table.roles
+        table = table.without_totals(never_filled=at["text"])
         times = {role: _times(table.column(at[role])) for role in time_roles(at)}
         names = {role: table.cells(at[role]) for role in NAME_ROLES if role in at}
         unused = {

@@ -34,7 +34,7 @@ class Text(Format):
 
 
 def rows_of(source: Source) -> Rows:
-    numbers, lines = content_lines(source)
+    numbers, lines = content_lines(source, comments=(";;", "# "))
     ids, texts = field_columns(source, numbers, [line.split(None, 1) for line in lines], 1, 2, "an id")
 
     def place(row: int) -> Place:

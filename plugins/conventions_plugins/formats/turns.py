@@ -20,6 +20,10 @@ _LONGEST_HEADER = 5_000
 _MOST_SPEAKERS = 100
 
 
+class _Conversation(Document):
+    """Written back with its header and its labels as they were typed."""
+
+
 class Turns(Format):
     name = "turns"
     shared_patterns = ("*.txt",)
@@ -35,7 +39,7 @@ class Turns(Format):
         lines = sum(1 for line in body.splitlines() if line.strip())
         # Prose may have a `Note:` or two. In a conversation, speakers come back.
         if len(set(speakers)) < len(speakers) or {"A", "B"} & set(speakers):
-            return 8 * len(speakers) >= lines
+            return 8 * len(speakers) >= lines or bool(_OPENING.match(body.lstrip()))
         return len(speakers) == lines > 1
 
     def read(self, source: Source, reading: Reading) -> Document:
@@ -58,25 +62,26 @@ class Turns(Format):
 
         extras = {"turn": [label["label"] for label in labels], "trim": [label["trim"] for label in labels]}
         speakers = [label["speaker"] for label in labels]
-        document = Rows(source, texts, place, extras=extras).document(
+        turns = Rows(source, texts, place, extras=extras).document(
             [name.upper() if len(name) == 1 else name for name in speakers],
             side_of,
-            "treebank" if _are_numbered(labels) else self.convention,
         )
-        document.header = text[: labels[0].start("trim")] if labels else ""
-        if untold := text[_body_start(source) : len(document.header)].strip():
-            first = one_line(untold)[:40]
-            document.notes = [f"{source.path}: the text before the first turn is left out: `{first}`"]
-        return document
+        header, notes = text[: labels[0].start("trim")] if labels else "", []
+        if untold := header[_body_start(source) :].strip():
+            notes = [f"{source.path}: the text before the first turn is left out: `{one_line(untold)[:40]}`"]
+        convention = "treebank" if _are_numbered(labels) else self.convention
+        return _Conversation(
+            source, turns.tiers, convention=convention, order=turns.order, notes=notes, header=header
+        )
 
     def write(self, document: Document) -> str:
         utterances = list(document)
         if all(tier.timed for tier in document.tiers):
             utterances.sort(key=lambda each: each.start or 0)
-        lines = [document.header] if any("turn" in tier.extras for tier in document.tiers) else []
+        lines = [document.header] if isinstance(document, _Conversation) else []
         for each in utterances:
             tier, text = each.tier, one_line(each.text)
-            if "turn" in tier.extras:
+            if isinstance(document, _Conversation):
                 label = f"{tier.extras['trim'][each.index]}{tier.extras['turn'][each.index]}"
             elif text:
                 label = f"{_as_speaker(tier.channel if tier.channel in ('A', 'B') else tier.speaker)}:"
