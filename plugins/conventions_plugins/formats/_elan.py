@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from conventions.api import Media, Place, Source, Span, parse_times
+from conventions_plugins.formats._records import REMOTE
 from conventions_plugins.formats._tiers import CODES, Layer
 from conventions_plugins.formats._xml import Tree
 
@@ -209,7 +210,7 @@ class Annotations:
         ]
         offset = self._time(link, "TIME_ORIGIN")
         if not paths:
-            return Media(None, offset, problem="its link is not to a local file, and is never fetched")
+            return REMOTE._replace(offset=offset)
         return Media(next(filter(os.path.exists, paths), paths[0]), offset)
 
 

@@ -21,6 +21,7 @@ _NAMES = {
     "offset": "offset",
 }
 _HYPOTHESIS = ("pred_text", "hypothesis", "hyp", "prediction")
+REMOTE = Media(None, problem="its link is not to a local file, and is never fetched")
 NAME_ROLES: Sequence[str] = ("speaker", "recording", "channel", "audio")
 TIME_ROLES = ("start", "end", "duration", "offset")
 
@@ -93,7 +94,7 @@ def document_of(rows: Rows, names: Mapping[str, Sequence[str]]) -> Document:
 
 def linked(folder: Path, link: str) -> Media:
     if "://" in link or "\0" in link:
-        return Media(None, problem="its link is not to a local file, and is never fetched")
+        return REMOTE
     return Media(folder / link)
 
 

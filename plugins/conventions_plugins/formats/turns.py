@@ -29,7 +29,7 @@ class Turns(Format):
     shared_patterns = ("*.txt",)
     example = "A: hello there"
     convention = "ldc"
-    holds = ("speakers", "turn", "trim")
+    holds = ("speakers", "turn labels", "trim points")
     one_recording_a_file = True
     writes_folder = "by default"
 
@@ -60,7 +60,10 @@ class Turns(Format):
             recording = stem_of(source.path)
             return side_on(recording, speaker) if speaker in ("A", "B") else Side(speaker, recording)
 
-        extras = {"turn": [label["label"] for label in labels], "trim": [label["trim"] for label in labels]}
+        extras = {
+            "turn labels": [label["label"] for label in labels],
+            "trim points": [label["trim"] for label in labels],
+        }
         speakers = [label["speaker"] for label in labels]
         turns = Rows(source, texts, place, extras=extras).document(
             [name.upper() if len(name) == 1 else name for name in speakers],
@@ -82,7 +85,7 @@ class Turns(Format):
         for each in utterances:
             tier, text = each.tier, one_line(each.text)
             if isinstance(document, _Conversation):
-                label = f"{tier.extras['trim'][each.index]}{tier.extras['turn'][each.index]}"
+                label = "".join(str(tier.extras[part][each.index]) for part in ("trim points", "turn labels"))
             elif text:
                 label = f"{_as_speaker(tier.channel if tier.channel in ('A', 'B') else tier.speaker)}:"
             else:

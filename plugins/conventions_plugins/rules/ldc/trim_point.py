@@ -28,7 +28,8 @@ class TrimPoint(DocumentRule):
 
     def check_document(self, document: Document) -> Iterator[Flag]:
         if not any(
-            any(tier.extras.get("trim", ())) or tier.utterances_with(_has_at) for tier in document.tiers
+            any(tier.extras.get("trim points", ())) or tier.utterances_with(_has_at)
+            for tier in document.tiers
         ):
             return
         for turns in conversations(document):
@@ -47,7 +48,7 @@ def _has_at(form: Form) -> bool:
 
 def _trim_points(utterance: Utterance) -> Iterator[tuple[str, Flag]]:
     """Each with its place, which has a message if it is a wrong place."""
-    trims = utterance.tier.extras.get("trim")
+    trims = utterance.tier.extras.get("trim points")
     if trims and trims[utterance.index]:
         yield str(trims[utterance.index]), Flag("", utterance=utterance, field="id")
     for position, form in enumerate(utterance.forms):

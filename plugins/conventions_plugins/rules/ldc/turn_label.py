@@ -30,12 +30,17 @@ class TurnLabel(DocumentRule):
 
     def check_document(self, document: Document) -> Iterator[Flag]:
         for number, utterance in enumerate(document):
-            if "turn" in utterance.tier.extras and (flag := self._fault(utterance, is_first=number == 0)):
+            if "turn labels" in utterance.tier.extras and (
+                flag := self._fault(utterance, is_first=number == 0)
+            ):
                 yield flag._replace(utterance=utterance, field="id")
 
     def _fault(self, utterance: Utterance, is_first: bool) -> Flag | None:
         source, place, extras = utterance.tier.source, utterance.place, utterance.tier.extras
-        typed, label = source.text[place.record[0] : place.text[0]], str(extras["turn"][utterance.index])
+        typed, label = (
+            source.text[place.record[0] : place.text[0]],
+            str(extras["turn labels"][utterance.index]),
+        )
         speaker, dot, number = label.rstrip(" \t:").rpartition(".")
         if not number.isdigit():
             speaker, dot, number = label.rstrip(" \t:"), "", ""
@@ -52,7 +57,8 @@ class TurnLabel(DocumentRule):
             return Flag("a turn starts on a line of its own", fix)
         if before:
             return Flag("a label starts at the left margin")
-        right = f"{extras['trim'][utterance.index]}{speaker}{dot}{number}:{' ' * self.spaces}"
+        trim = extras["trim points"][utterance.index]
+        right = f"{trim}{speaker}{dot}{number}:{' ' * self.spaces}"
         if typed != right and utterance.text:
             return Flag(f"the label is `{right.strip()}` and {counted(self.spaces, 'space')}", safe(right))
         if self.blank_line and not is_first and source.lines[line - 2].strip():

@@ -48,7 +48,7 @@ class UnpairedOverlap(DocumentRule):
                     yield Flag(message, utterance=utterance, tokens=(pounds[-1], pounds[-1]))
                 stretches += _stretches(number, utterance, pounds)
             # A file with one side of a call cannot show the other's marks.
-            if "turn" in turns[0].tier.extras or any(each.tier is not turns[0].tier for each in turns):
+            if "turn labels" in turns[0].tier.extras or any(each.tier is not turns[0].tier for each in turns):
                 yield from _unpaired(stretches, turns)
 
 
