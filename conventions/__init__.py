@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from conventions.checking.run import check_text as check_text
     from conventions.checking.run import fix as fix
     from conventions.checking.run import fix_text as fix_text
-    from conventions.converting.run import convert as convert
+    from conventions.converting import convert as convert
     from conventions.corpus.missing_words import missing_words as missing_words
     from conventions.corpus.starter import starting_configuration as starting_configuration
     from conventions.corpus.stats import stats as stats
@@ -49,7 +49,7 @@ else:
         "audio.segmenting": "Segment segment",
         "checking.pages": "explain rules",
         "checking.run": "check check_text fix fix_text",
-        "converting.run": "convert",
+        "converting": "convert",
         "corpus.missing_words": "missing_words",
         "corpus.starter": "starting_configuration",
         "corpus.stats": "stats",

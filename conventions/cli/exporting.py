@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from conventions.cli import flags
 from conventions.cli.output import Notes, emit, with_progress
-from conventions.converting.export import Export
+from conventions.exporting.export import Export
 from conventions.settings.workspace import Paths, Workspace
 
 

@@ -6,9 +6,9 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
-from conventions.converting.export import Export, Target, Written
-from conventions.converting.rows import without_blanks
 from conventions.errors import ContentError
+from conventions.exporting.export import Export, Target, Written
+from conventions.exporting.rows import without_blanks
 from conventions.model.findings import seconds
 from conventions.model.forms import Form
 from conventions.model.transcript import Document

@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from conventions.cli import flags
 from conventions.cli.exporting import add_output, deliver, workspace_for
-from conventions.converting.export import Export, Target
-from conventions.converting.run import Converter
+from conventions.converting import Converter
+from conventions.exporting.export import Export, Target
 
 
 def add_arguments(parser: ArgumentParser) -> None:

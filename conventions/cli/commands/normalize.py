@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from conventions.cli import flags
 from conventions.cli.exporting import add_output, deliver, workspace_for
-from conventions.converting.export import Target
+from conventions.exporting.export import Target
 from conventions.normalizing.run import normalized_export
 
 

@@ -1,4 +1,4 @@
-"""Writing a data directory that Kaldi's `validate_data_dir.sh` accepts."""
+"""Writing a data directory that is sorted and consistent, as Kaldi's scripts need."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping

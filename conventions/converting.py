@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Unpack
 
-from conventions.converting.export import Export, Target, Written
-from conventions.converting.rows import without_blanks
+from conventions.exporting.export import Export, Target, Written
+from conventions.exporting.rows import without_blanks
 from conventions.model.transcript import Document, Tier
 from conventions.settings.workspace import (
     FALLBACK_CONVENTION,

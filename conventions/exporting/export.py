@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from conventions.converting.folders import write_folder
-from conventions.converting.rows import PAUSE, by_recording, require_current_words, with_utterances
 from conventions.errors import ConfigError, ContentError, ConventionsError, ReadError
+from conventions.exporting.folders import write_folder
+from conventions.exporting.rows import PAUSE, by_recording, require_current_words, with_utterances
 from conventions.model.time import show_time
 from conventions.model.transcript import Document
 from conventions.parallel import ordered_map

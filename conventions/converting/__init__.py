@@ -1,1 +1,0 @@
-"""Writing transcripts in another format or convention."""

@@ -1,0 +1,1 @@
+"""Writing transcripts to a stream, a file or a folder, in any format."""
