@@ -42,4 +42,4 @@ def stamp(path: str) -> str:
         status = os.stat(path)
     except OSError:
         return ""
-    return f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    return f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ino}"

@@ -4,7 +4,7 @@ import marshal
 import re
 import sys
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from io import StringIO
 from types import ModuleType
 from typing import TYPE_CHECKING, ClassVar
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from lark import Lark
 
 _WORD = Kind.WORD
+# Letters that an ASCII token cannot hold.
+_STAND_INS = "αβγδεζ"
+_STAND_IN_CODES = tuple(map(ord, _STAND_INS))
 
 
 class GrammarMarkup(Markup):
@@ -28,12 +31,32 @@ class GrammarMarkup(Markup):
     """A class with a method for each rule, as Lark's transformers have. `start` returns a Form."""
     plain_word: ClassVar[str]
     """The terminal that, as a whole token, is an ordinary word. Such tokens skip the parser."""
+    spelling: ClassVar[str] = ""
+    """A pattern for runs of letters that do not affect how a word parses. Tokens that differ only in
+    those are parsed once."""
     entries: ClassVar[tuple[str, ...]] = ("start",)
 
     def parse(self, token: str) -> Form:
         if self._is_plain_word(token):
             return Form(token, _WORD, token, token)
-        return self.try_parse(token) or self.diagnose(token)
+        return self._by_shape(token) or self.try_parse(token) or self.diagnose(token)
+
+    def _by_shape(self, token: str) -> Form | None:
+        """`w[ent]-` and `th[at]-` differ only in their spelling, so one parse serves both."""
+        if not self.spelling or not token.isascii():
+            return None
+        pieces = self._split_at_spelling(token)
+        runs = pieces[1::2]
+        if len(runs) > len(_STAND_INS):
+            return None
+        pieces[1::2] = _STAND_INS[: len(runs)]
+        shape = self._parse_shape("".join(pieces))
+        if not shape or shape.kind is not _WORD or shape.problem or shape.punctuation:
+            return None
+        letters = dict(zip(_STAND_IN_CODES, runs, strict=False))
+        return Form(
+            token, _WORD, shape.spoken.translate(letters), shape.intended.translate(letters), *shape[4:]
+        )
 
     def try_parse(self, token: str) -> Form | None:
         try:
@@ -75,6 +98,14 @@ class GrammarMarkup(Markup):
         sys.modules[module.__name__] = module
         exec(marshal.loads(cached("standalone", key.encode(), build)), vars(module))
         return module
+
+    @cached_property
+    def _split_at_spelling(self) -> Callable[[str], list[str]]:
+        return re.compile(f"({self.spelling})").split
+
+    @cached_property
+    def _parse_shape(self) -> Callable[[str], Form | None]:
+        return cache(self.try_parse)
 
     @cached_property
     def _is_plain_word(self) -> Callable[[str], object]:

@@ -78,30 +78,33 @@ class TokenRules:
             return
         self._judged += len(new)
         nested = [(form, part) for form in new if form.parts or form.choices for part in form.inner]
-        for rule in self._form_rules:
-            with Blame(rule):
-                flags = [(form, flag) for form in new if (flag := rule.check(form))]
-                flags += [
-                    (form, _lifted(flag, part, form)) for form, part in nested if (flag := rule.check(part))
-                ]
-            for form, flag in flags:
-                self._verdicts.setdefault(form.text, []).append((rule, self._vetted(flag, form)))
-                self._notable.add(form.text)
-        for waker in self._context_rules:
-            with Blame(waker):
+        with Blame() as blame:
+            for rule in self._form_rules:
+                blame.rule = rule
+                for form in new:
+                    if flag := rule.check(form):
+                        self._record(form, rule, flag)
+                for form, part in nested:
+                    if flag := rule.check(part):
+                        self._record(form, rule, _lifted(flag, part, form))
+            for waker in self._context_rules:
+                blame.rule = waker
                 for form in filter(waker.wakes, new):
                     self._wakers.setdefault(form.text, []).append(waker)
                     self._notable.add(form.text)
         self._phrases.learn(new)
+
+    def _record(self, form: Form, rule: Rule, flag: Flag) -> None:
+        self._verdicts.setdefault(form.text, []).append((rule, self._vetted(flag, form)))
+        self._notable.add(form.text)
 
     def _vetted(self, flag: Flag, form: Form) -> Flag:
         """A fix is not safe if it trades one error for another, as `7 percent` for `7%` would."""
         if not isinstance(flag.fix, Replace) or flag.fix.safety != "safe":
             return flag
         after = self._forms.of(self._forms.split(flag.fix.text))
-        if self._objectors(after) <= self._objectors([form]) and not (
-            after[1:] and any(map(is_silence, after))
-        ):
+        strands_silence = len(after) > 1 and any(map(is_silence, after))
+        if not strands_silence and self._objectors(after) <= self._objectors([form]):
             return flag
         return flag._replace(fix=flag.fix._replace(safety="unsafe"))
 

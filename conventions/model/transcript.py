@@ -171,7 +171,7 @@ class Tier:
         other = self.with_texts([self.texts[row] for row in rows], self.read_words)
         for derived in ("durations", "rows_by_id"):
             vars(other).pop(derived, None)
-        other.ids = [self.ids[row] for row in rows]
+        other.ids, other.known_places = [self.ids[row] for row in rows], {}
         if self.timed:
             other.starts, other.ends = [self.starts[row] for row in rows], [self.ends[row] for row in rows]
         other.extras = {name: [cells[row] for row in rows] for name, cells in self.extras.items()}

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fnmatch import translate
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from conventions.errors import ConventionsError, ReadError
@@ -33,12 +33,14 @@ class FormatChooser:
 
     def __init__(self, names: Iterable[str], load: Callable[[str], Format], likeliest: str) -> None:
         self._names, self._load = sorted(names, key=lambda name: name != likeliest), load
+        # A search asks about each name several times.
+        self.by_name = lru_cache(maxsize=256)(self._by_name)
 
     @property
     def _formats(self) -> list[Format]:
         return list(map(self._load, self._names))
 
-    def by_name(self, name: str) -> Format | None:
+    def _by_name(self, name: str) -> Format | None:
         name = _plain(name)
         suffix = name.rpartition(".")[2]
         first, *others = self._names

@@ -147,7 +147,7 @@ class Workspace:
         return source, reading
 
     def read(self, source: Source, reading: Reading) -> Transcript:
-        folder = os.path.abspath(os.path.dirname(source.path))
+        folder = _folder_of(source.path)
         format_name = self.options.get("format", self.config_in(folder).format)
         format = self.format(format_name) if format_name else self.chooser.choose(source)
         return self._transcript(format.read(source, reading), format, reading, folder)
@@ -181,7 +181,7 @@ class Workspace:
         return Transcript(_bound(document, convention), format, reading, config, convention, not chosen)
 
     def _reading_for(self, path: Path) -> Reading:
-        config = self.config_in(os.path.abspath(os.path.dirname(path)))
+        config = self.config_in(_folder_of(path))
         return Reading(
             self.options.get("encoding", config.encoding),
             self.options.get("tiers", config.tiers),
@@ -203,7 +203,7 @@ class Workspace:
         return Config.read(Path(path), self.registry)
 
     def _is_excluded(self, path: str) -> bool:
-        config = self.config_in(os.path.abspath(os.path.dirname(path)))
+        config = self.config_in(_folder_of(path))
         return bool(config.exclude) and config.matches(config.exclude, path)
 
     def _read_definition(self, config: Config, implied: str | None) -> Definition:
@@ -247,6 +247,10 @@ def shared_workspace(options: Options) -> Workspace:
             _shared.clear()
         _shared[key] = Workspace(options)
     return _shared[key]
+
+
+def _folder_of(path: PathName) -> str:
+    return os.path.dirname(os.path.abspath(path))
 
 
 def as_paths(paths: Paths) -> list[PathName]:

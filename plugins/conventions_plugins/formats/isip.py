@@ -3,7 +3,8 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
+from pathlib import Path
 from typing import NamedTuple
 
 from conventions.api import (
@@ -75,12 +76,9 @@ class Isip(Format):
         if not any(tiers):
             raise ReadError(source.path, "holds no utterance")
 
-        @cache
-        def read_words() -> Tier | None:
-            word_name = _renamed(name, _TRANSCRIPT, _WORDS)
-            word_file = reading.load_if_present(source.path.with_name(word_name)) if word_name else None
-            return _read_word_rows(word_file).tier(word_file) if word_file else None
-
+        read_words: Callable[[], Tier | None] = partial(_read_companion, source, reading)
+        if len(tiers) > 1:
+            read_words = cache(read_words)
         for tier in tiers:
             _name_side(tier)
             tier.read_words = tier.read_words or read_words
@@ -128,12 +126,18 @@ def _renamed(name: str, ending: str, new_ending: str) -> str | None:
     return stem + (new_ending.upper() if old.isupper() else new_ending) if old.lower() == ending else None
 
 
+def _read_companion(transcript: Source, reading: Reading) -> Tier | None:
+    path = _renamed(str(transcript.path), _TRANSCRIPT, _WORDS)
+    source = reading.load(Path(path)) if path and os.access(path, os.F_OK) else None
+    return _read_word_rows(source).tier(source) if source else None
+
+
 def _read_rows(source: Source) -> _Rows:
     rows = [line.split(None, 3) for line in source.lines]
     while rows and not rows[-1]:
         rows.pop()
     lines: Sequence[int] = range(len(rows))
-    if min(map(len, rows), default=4) < 4 or _has_comments(source):
+    if min(map(len, rows), default=4) < 4 or _may_have_comments(source):
         lines = [line for line, row in enumerate(rows) if row and not row[0].startswith(_COMMENT_MARKS)]
         for line in lines:
             if len(rows[line]) < 3:
@@ -149,14 +153,15 @@ def _read_word_rows(source: Source) -> _Rows:
     fields = text.replace("\n", " \0 ").split()
     count = len(fields) // 5
     four_on_each_line = len(fields) == 5 * count and fields[4::5].count("\0") == count == text.count("\n")
-    if count and four_on_each_line and not _has_comments(source):
+    if count and four_on_each_line and not _may_have_comments(source):
         return _timed(source, range(count), *(fields[column::5] for column in range(4)))
     rows = _read_rows(source)
     return rows._replace(texts=list(map(str.rstrip, rows.texts)))
 
 
-def _has_comments(source: Source) -> bool:
-    return any(mark in source.text for mark in _COMMENT_MARKS)
+def _may_have_comments(source: Source) -> bool:
+    # Looking for one character is many times faster than looking for two.
+    return "#" in source.text or ";" in source.text
 
 
 def _timed(source: Source, lines: Sequence[int], *columns: Sequence[str]) -> _Rows:

@@ -115,6 +115,8 @@ class IsipMarkup(GrammarMarkup):
     grammar = grammar("isip")
     builder = IsipBuilder
     plain_word = "LETTERS"
+    # Not beside a period, where the number of letters tells initials from words.
+    spelling = r"(?<![.\w])(?!(?i:laughter)-)[A-Za-z]++(?!\.)"
 
     def diagnose(self, token: str) -> Form:
         """The cause is the smallest change that the grammar would accept, if there is one."""
