@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from conventions.errors import ConfigError, ContentError, ConventionsError, ReadError
 from conventions.exporting.folders import write_folder
+from conventions.exporting.ids import Homes, Series, distinct_ids
 from conventions.exporting.rows import PAUSE, by_recording, require_current_words, with_utterances
 from conventions.model.time import show_time
 from conventions.model.transcript import Document
@@ -64,7 +65,7 @@ class _Piece(NamedTuple):
     """By file name, in a folder."""
     document: Document | None = None
     """Where it cannot be written until all its recording's files are read."""
-    ids: Sequence[str] = ()
+    ids: Series = {}
     notes: Sequence[str] = ()
     error: ConventionsError | None = None
 
@@ -137,16 +138,17 @@ class Export:
 
     def _sound(self, pieces: Iterable[_Piece], tell: Tell) -> Iterator[_Piece]:
         """Those with no error, and no id that another has."""
-        homes: dict[str, str] = {}
+        homes = Homes()
         for piece in pieces:
             for note in piece.notes:
                 tell(note)
-            if piece.error:
-                self._errors.append(piece.error)
-            elif again := next(filter(homes.__contains__, piece.ids), None):
-                self._errors.append(ContentError(f"{piece.path}: the id `{again}` is also in {homes[again]}"))
+            try:
+                if piece.error:
+                    raise piece.error
+                homes.add(piece.ids, piece.path)
+            except ConventionsError as error:
+                self._errors.append(error)
             else:
-                homes.update(dict.fromkeys(piece.ids, piece.path))
                 yield piece
 
     def _piece(self, path: str) -> _Piece:
@@ -162,7 +164,7 @@ class Export:
                     *notes,
                     f"timed words are joined into utterances, cut at pauses of {show_time(PAUSE)}",
                 ]
-            ids = _distinct_ids(document, "ids" in format.holds)
+            ids = distinct_ids(document, "ids" in format.holds)
             if format.one_recording_a_file:
                 return _Piece(path, {}, document, ids, notes)
             return _Piece(path, self._write(document), None, ids, notes)
@@ -182,14 +184,3 @@ class Export:
             raise (ContentError if all_readable else ConventionsError)(
                 "\n".join([*map(str, self._errors), summary])
             )
-
-
-def _distinct_ids(document: Document, made_up_too: bool) -> list[str]:
-    ids = [name for tier in document.tiers if tier.has_ids or made_up_too for name in tier.ids]
-    if len(set(ids)) < len(ids):
-        seen: set[str] = set()
-        for utterance in document:
-            if utterance.id in seen:
-                raise ContentError(f"{utterance.where}: the id `{utterance.id}` is used twice")
-            seen.add(utterance.id)
-    return ids

@@ -21,7 +21,10 @@ def ids_and_texts(document: Document) -> Iterable[tuple[str, str]]:
         ids, texts = [each.id for each in document], [each.text for each in document]
     if len(" ".join(ids).split()) != len(ids):
         ids = list(map(as_field, ids))
-    return zip(ids, map(one_line, texts), strict=True)
+    everything = "".join(texts)
+    return zip(
+        ids, map(one_line if "\n" in everything or "\r" in everything else str.strip, texts), strict=True
+    )
 
 
 def audio_of(tier: Tier) -> tuple[str, int]:

@@ -1,0 +1,49 @@
+"""Finding an id that is used twice, without keeping every id of a large corpus."""
+
+import sys
+from collections.abc import Mapping
+from string import digits
+
+from conventions.errors import ContentError
+from conventions.model.transcript import Document
+
+Series = Mapping[str, str]
+"""For each id less its closing number, those numbers, separated by commas."""
+
+
+def distinct_ids(document: Document, made_up_too: bool) -> Series:
+    ids = [name for tier in document.tiers if tier.has_ids or made_up_too for name in tier.ids]
+    if len(set(ids)) < len(ids):
+        seen: set[str] = set()
+        for utterance in document:
+            if utterance.id in seen:
+                raise ContentError(f"{utterance.where}: the id `{utterance.id}` is used twice")
+            seen.add(utterance.id)
+    numbers: dict[str, list[str]] = {}
+    for name in ids:
+        stem = name.rstrip(digits)
+        numbers.setdefault(stem, []).append(name[len(stem) :])
+    return {stem: ",".join(each) for stem, each in numbers.items()}
+
+
+class Homes:
+    """The file that each id is in. A series is unpacked only when a second file continues it."""
+
+    def __init__(self) -> None:
+        self._packed: dict[str, tuple[str, str]] = {}
+        self._unpacked: dict[str, dict[str, str]] = {}
+
+    def add(self, series: Series, path: str) -> None:
+        """Raises a `ContentError` if another file has one of the ids."""
+        for stem, numbers in series.items():
+            if stem in self._packed:
+                earlier, home = self._packed.pop(stem)
+                self._unpacked[stem] = dict.fromkeys(earlier.split(","), home)
+            if (homes := self._unpacked.get(stem)) is None:
+                # Files of the same length count alike, and so share one string.
+                self._packed[stem] = sys.intern(numbers), path
+                continue
+            for number in numbers.split(","):
+                if number in homes:
+                    raise ContentError(f"{path}: the id `{stem}{number}` is also in {homes[number]}")
+                homes[number] = path
