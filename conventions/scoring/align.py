@@ -26,6 +26,8 @@ def align(vocabulary: Vocabulary, reference: Ragged, hypothesis: Ragged, jobs: i
     room = np.minimum(reference.lengths, hypothesis.lengths)
     ending = _common_run(vocabulary, sides, room, -1)
     opening = np.maximum(_common_run(vocabulary, sides, room - ending, 1) - 1, 0)
+    # A long pair would gain little by that, and might have to be aligned twice.
+    opening[reference.lengths * hypothesis.lengths > LONG_PAIR_CELLS] = 0
 
     def align_rest(pairs: Ints) -> None:
         heights, widths = (side.lengths[pairs] - opening[pairs] - ending[pairs] + 1 for side in sides)

@@ -1,15 +1,21 @@
 """Texts as integers, in bulk: each distinct run of characters between spaces gets one number."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 
 from conventions.scoring.ragged import Ints, Ragged
 
+_LookUp = Callable[[bytes, Ints, Ints], Ints]
+"""Gives the numbers of the chunks of some bytes, from their starts and lengths."""
+
+_PADDING = " " * 16
 _SPACES = np.frombuffer(b" " * 8, "<u8")[0]
-_FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)] + [0], np.uint64)
-_SLOT_BITS = 19
+_FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+_SLOT_BITS = 17
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 # Small enough that a block's arrays stay in the processor's cache.
-_TEXTS_IN_BLOCK = 4096
+_CHARACTERS_IN_BLOCK = 300_000
 
 
 class _Numbers(dict[bytes, int]):
@@ -17,67 +23,71 @@ class _Numbers(dict[bytes, int]):
         self[chunk] = number = len(self)
         return number
 
+    def look_up(self, data: bytes, starts: Ints, lengths: Ints) -> Ints:
+        spans = zip(starts.tolist(), (starts + lengths).tolist(), strict=True)
+        return np.array([self[data[start:stop]] for start, stop in spans], np.int32)
 
-class _Index:
-    """A dictionary, with an array in front of it that answers for chunks of up to eight bytes."""
 
-    def __init__(self) -> None:
-        self._numbers = _Numbers()
-        self._keys = np.zeros(1 << _SLOT_BITS, np.uint64)
-        self._answers = np.full(1 << _SLOT_BITS, -1, np.int32)
+class _Memo:
+    """Remembers in arrays what a slower look-up said of chunks of up to `size` bytes: one for each slot."""
 
-    def chunks(self) -> list[str]:
-        """Each chunk seen, in the order of their numbers."""
-        return b" ".join(self._numbers).decode().split(" ") if self._numbers else []
+    def __init__(self, size: int, slower: _LookUp) -> None:
+        self._size, self._slower = size, slower
+        self._keys = np.zeros((size // 8, 1 << _SLOT_BITS), np.uint64)
+        self._numbers = np.zeros(1 << _SLOT_BITS, np.int32)
 
-    def split(self, texts: list[str]) -> Ragged:
-        """A row of numbers for each text."""
-        values: list[Ints] = [np.empty(0, np.int32)]
-        bounds: list[Ints] = [np.zeros(1, np.intp)]
-        for first in range(0, len(texts), _TEXTS_IN_BLOCK):
-            numbers, stops = self._split_block(texts[first : first + _TEXTS_IN_BLOCK])
-            values.append(numbers)
-            bounds.append(stops + bounds[-1][-1])
-        return Ragged(np.concatenate(values), np.concatenate(bounds))
+    def look_up(self, data: bytes, starts: Ints, lengths: Ints) -> Ints:
+        # A chunk's key is its bytes padded with spaces, which no chunk holds, as 64-bit integers.
+        keys, mixed = [], np.zeros(len(starts), np.uint64)
+        for offset in range(0, self._size, 8):
+            key = np.ndarray(len(data) - offset - 7, "<u8", data, offset, strides=(1,))[starts]
+            key ^= _SPACES
+            key &= _FIRST_BYTES.take(lengths - offset, mode="clip")
+            keys.append(key)
+            mixed ^= key
+            mixed *= _SCRAMBLE
+        slots = (mixed >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
 
-    def _split_block(self, texts: list[str]) -> tuple[Ints, Ints]:
-        joined = "\n".join(["", *texts, " " * 8])
-        if joined.count("\n") > len(texts) + 1:
-            return self._split_block([text.replace("\n", " ") for text in texts])
-        data = joined.encode()
-        octets = np.frombuffer(data, np.uint8)
-        is_break = octets == ord("\n")
-        is_blank = is_break | (octets == ord(" "))
-        edges = np.flatnonzero(is_blank[1:] != is_blank[:-1])
-        edges += 1
-        starts, stops = edges[::2].copy(), edges[1::2]
-        return self._look_up(data, starts, stops), starts.searchsorted(np.flatnonzero(is_break)[1:])
+        numbers: Ints = self._numbers.take(slots)
+        is_unknown = lengths > self._size
+        for remembered, key in zip(self._keys, keys, strict=True):
+            is_unknown |= remembered.take(slots) != key
+        unknown = np.flatnonzero(is_unknown)
+        numbers[unknown] = self._slower(data, starts[unknown], lengths[unknown])
 
-    def _look_up(self, data: bytes, starts: Ints, stops: Ints) -> Ints:
-        # A chunk's key is its bytes padded with spaces, which no chunk holds. Longer chunks get key 0.
-        keys = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))[starts]
-        keys ^= _SPACES
-        keys &= _FIRST_BYTES.take(stops - starts, mode="clip")
-        slots = ((keys * _SCRAMBLE) >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
-
-        def numbers_at(places: Ints) -> list[int]:
-            spans = zip(starts[places].tolist(), stops[places].tolist(), strict=True)
-            return [self._numbers[data[start:stop]] for start, stop in spans]
-
-        unknown = np.flatnonzero(self._keys.take(slots) != keys)
-        free = unknown[self._keys.take(slots[unknown]) == 0]
-        taken, firsts = np.unique(slots[free], return_index=True)
-        self._keys[taken], self._answers[taken] = keys[free[firsts]], numbers_at(free[firsts])
-        numbers: Ints = self._answers.take(slots)
-        others = np.concatenate(
-            [np.flatnonzero(keys == 0), unknown[self._keys.take(slots[unknown]) != keys[unknown]]]
-        )
-        numbers[others] = numbers_at(others)
+        # Where several want a slot, one is chosen first, so that its key and its number agree.
+        new = unknown[lengths[unknown] <= self._size]
+        taken = slots[new]
+        self._numbers[taken] = new
+        chosen = self._numbers[taken]
+        self._numbers[taken] = numbers[chosen]
+        for remembered, key in zip(self._keys, keys, strict=True):
+            remembered[taken] = key[chosen]
         return numbers
 
 
-def split_texts(texts: list[str]) -> tuple[list[str], Ragged]:
+def split_texts(texts: Sequence[str]) -> tuple[list[str], Ragged]:
     """The distinct chunks, and for each text a row of indexes into them."""
-    index = _Index()
-    rows = index.split(texts)
-    return index.chunks(), rows
+    numbers = _Numbers()
+    look_up = _Memo(8, _Memo(len(_PADDING), numbers.look_up).look_up).look_up
+    blocks, first, count = [], 0, 64
+    while first < len(texts):
+        data, starts, lengths, bounds = _chunks_in(texts[first : first + count])
+        blocks.append(Ragged(look_up(data, starts, lengths), bounds))
+        first += count
+        count = min(2 * count, count * _CHARACTERS_IN_BLOCK // len(data) + 1)
+    return b" ".join(numbers).decode().split(" ") if numbers else [], Ragged.stacked(blocks)
+
+
+def _chunks_in(texts: Sequence[str]) -> tuple[bytes, Ints, Ints, Ints]:
+    """The texts as bytes, the start and length of each chunk there, and the bounds of each text's chunks."""
+    data = "\n".join(["", *texts, _PADDING]).encode()
+    octets = np.frombuffer(data, np.uint8)
+    is_break = octets == ord("\n")
+    breaks = np.flatnonzero(is_break)
+    if len(breaks) > len(texts) + 1:
+        return _chunks_in([text.replace("\n", " ") for text in texts])
+    is_blank = is_break | (octets == ord(" "))
+    edges = np.flatnonzero(is_blank[1:] != is_blank[:-1])
+    starts = edges[::2] + 1
+    return data, starts, edges[1::2] - edges[::2], starts.searchsorted(breaks)

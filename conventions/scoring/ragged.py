@@ -82,15 +82,18 @@ class Ragged:
         if not len(table.values):
             return Ragged(table.values, np.zeros_like(self.bounds))
         # Nearly every row of a table is one value long, so only the others are worked out.
-        values = table.values.take(table.starts, mode="clip")[self.values]
-        others = np.flatnonzero((table.lengths != 1)[self.values])
+        only_values = np.where(table.lengths == 1, table.values.take(table.starts, mode="clip"), -1)
+        values = only_values.take(self.values)
+        others = np.flatnonzero(values < 0)
         if not len(others):
             return Ragged(values, self.bounds)
         rows = table.take(self.values[others])
         values = np.insert(
             np.delete(values, others), (others - np.arange(len(others))).repeat(rows.lengths), rows.values
         )
-        return Ragged(values, self.bounds + bounds_of(rows.lengths - 1)[others.searchsorted(self.bounds)])
+        lengths = np.diff(self.bounds)
+        np.add.at(lengths, self.rows_of(others), rows.lengths - 1)
+        return Ragged(values, bounds_of(lengths))
 
     def find(self, wanted: list[int]) -> list[tuple[int, int]]:
         """The row and value of each occurrence of these values."""
@@ -99,7 +102,7 @@ class Ragged:
 
     def count(self, chosen: Bools) -> Ints:
         """How many values of each row are chosen."""
-        return np.diff(np.flatnonzero(chosen).searchsorted(self.bounds))
+        return np.bincount(self.rows_of(np.flatnonzero(chosen)), minlength=len(self))
 
     def rows_of(self, places: Ints) -> Ints:
         """The row that holds each of these places in `values`."""
