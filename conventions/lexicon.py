@@ -16,6 +16,7 @@ from conventions.reading.decoding import load_source
 _INDEX_VERSION = b"2"
 _CLITICS = ("", "s", "d", "ll", "re", "ve")
 _PREFIXES = ("anti", "non", "over", "pre", "re", "semi", "un")
+_WRONG_PLURALS = ("ys", "xs", "ss", "chs", "shs")
 _COMMENT_MARKS = ("#", ";;")
 
 
@@ -56,7 +57,7 @@ class Lexicon:
             word.startswith(prefix) and word[len(prefix) :] in self for prefix in _PREFIXES if len(word) > 7
         ):
             return True
-        if word.endswith("s") and not word.endswith("ys") and f"{word[:-1]}'s" in self:
+        if word.endswith("s") and not word.endswith(_WRONG_PLURALS) and f"{word[:-1]}'s" in self:
             return True
         return "-" in word and all(part in self or len(part) < 3 for part in word.split("-"))
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -26,6 +27,8 @@ NAME = "conventions"
 _POLL_SECONDS = 0.5
 _SECONDS_WORTH_A_PAUSE = 0.05
 _PAUSE_SECONDS = 0.2
+# An editor can send half of a surrogate pair, which no file can hold and no library can encode.
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 
 
@@ -133,7 +136,7 @@ class Editor(LanguageServer):
 
     def _buffers(self, main: Path) -> dict[Path, Source]:
         return {
-            path: Source(path, self.workspace.get_text_document(uri).source)
+            path: Source(path, _HALF_CHARACTER.sub("\ufffd", self.workspace.get_text_document(uri).source))
             for path, uri in self._uris.items()
             if self._main_file(path) == main
         }

@@ -49,7 +49,7 @@ def _common_start(text: str, marks: str) -> str:
 
 def is_initial(form: Form | None) -> bool:
     """Whether this is a capital letter and a period."""
-    return form is not None and form.text[0].isupper() and form.text[1:] in (".", ".,")
+    return form is not None and form.text[:1].isupper() and form.text[1:] in (".", ".,")
 
 
 def is_shortened(form: Form, convention: Convention) -> bool:

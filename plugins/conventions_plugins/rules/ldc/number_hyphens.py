@@ -24,7 +24,6 @@ class NumberHyphens(ContextRule):
 
     name = "number-hyphens"
     example_convention = "ldc"
-    others = word_list("The number words that are neither tens nor units.")
     not_units = word_list("Units that have another sense after the tens, as in `a thirty second ad`.")
 
     def wakes(self, form: Form) -> bool:
@@ -48,7 +47,7 @@ class NumberHyphens(ContextRule):
         if "-" not in word:
             return word
         tens, units, pieces = self._numbers.tens, self._numbers.units, word.split("-")
-        if not all(piece.lower() in (*tens, *units, *self.others) for piece in pieces):
+        if not all(piece.lower() in (*tens, *units, *self._numbers.others) for piece in pieces):
             return word
         # `fifty-fifty` is a word, and `one-third` a fraction.
         if len(pieces) == 2 and (pieces[0].lower() == pieces[1] or pieces[1].endswith(_ORDINAL_ENDINGS)):
@@ -60,5 +59,5 @@ class NumberHyphens(ContextRule):
 
     @cached_property
     def _numbers(self) -> HyphenatedNumber:
-        """ISIP's rule, for its lists of tens and units."""
+        """ISIP's rule, for its lists of number words."""
         return HyphenatedNumber.of(self.convention)

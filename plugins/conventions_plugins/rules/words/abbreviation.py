@@ -1,4 +1,4 @@
-from conventions.api import Flag, Form, Replace, Utterance, safe
+from conventions.api import Flag, Form, Replace, Utterance, safe, unsafe
 from conventions_plugins.rules.words._spelling_out import SpellingOut
 
 
@@ -34,6 +34,10 @@ class Abbreviation(SpellingOut):
             typed = f"{word}." if f"{word}." in form.text else word
             message = f"`{typed}` is an abbreviation; write the word that was said"
             return self.spelled_out(message, utterance, position, typed)
+        around = utterance.tokens[max(0, position - 1) : position + 2 : 2]
+        if word == "&" and position and _are_letters(around):
+            joined = "&".join(around)
+            return Flag(f"`{joined}` is one word", unsafe(joined), tokens=(position - 1, position + 1))
         message = f"`{self._symbol_in(word)}` is written as the word that was said"
         flag = self.spelled_out(message, utterance, position)
         if word in ("%", "&") and isinstance(flag.fix, Replace):
@@ -43,3 +47,7 @@ class Abbreviation(SpellingOut):
     def _symbol_in(self, word: str) -> str:
         symbols = [each for each in word if each in self.speller.symbols and (each != "&" or each == word)]
         return symbols[0] if symbols and self.speller.is_numeral(word) else ""
+
+
+def _are_letters(tokens: list[str]) -> bool:
+    return len(tokens) == 2 and all(token.isalpha() and token.isupper() for token in tokens)

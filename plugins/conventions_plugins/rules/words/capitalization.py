@@ -4,6 +4,8 @@ from conventions.api import ContextRule, Flag, Form, Rule, Utterance, option, un
 
 # A title's capitals may be this many words apart: Gone with the Wind.
 _TITLE_REACH = 3
+# The same, around a word too common to be a title's only capital: Who's the Boss.
+_COMMON_REACH = 2
 
 
 class Capitalization(ContextRule):
@@ -14,6 +16,7 @@ class Capitalization(ContextRule):
 
     Bad:
         Well that is true
+        that is true And we left
         we moved to texas
         i like Country Western
         we saw Gone With The Wind
@@ -23,6 +26,8 @@ class Capitalization(ContextRule):
         Texas is hot
         i like country western
         The Lord of the Rings is long
+        we watch The Price is Right
+        a song by the Who
     """
 
     name = "capitalization"
@@ -40,7 +45,8 @@ class Capitalization(ContextRule):
         if self.sentence_case and not self.genres:
             return False
         key = word.lower()
-        return word.istitle() and len(word) > 1 and (key in self._small or self._is_common(key))
+        # Not `istitle`, which wants a capital after the mark in `That's` and `Uh-huh`.
+        return word[1:].islower() and (key in self._small or self._is_common(key))
 
     def check(self, utterance: Utterance, position: int) -> Flag | None:
         form = utterance.tier.forms[utterance.tokens[position]]
@@ -65,14 +71,16 @@ class Capitalization(ContextRule):
         return other.name == "preferred-spelling"
 
     def _only_starts_sentence(self, utterance: Utterance, position: int) -> bool:
-        before = utterance.form(position - 1)
-        starts = (
-            before is None or (position == 1 and not before.spoken) or before.text.endswith((".", "?", "!"))
-        )
+        word, before = _word(utterance, position).lower(), utterance.form(position - 1)
+        if before and (position > 1 or before.spoken) and not before.text.endswith((".", "?", "!")):
+            # With no punctuation to go by, only the commonest words show that a sentence starts here.
+            near = [position + step for step in range(-_COMMON_REACH, _COMMON_REACH + 1) if step]
+            is_name = before.intended == "the" or any(_capitalized(utterance, each) for each in near)
+            return word in self._common and not is_name
+        if word in self._common:
+            return not _capitalized(utterance, position + 1)
         title = any(_capitalized(utterance, position + step) for step in range(1, _TITLE_REACH + 1))
-        word = _word(utterance, position).lower()
-        never_in_title = word in self.common_words and not _capitalized(utterance, position + 1)
-        return starts and (never_in_title or (not title and self._is_common(word)))
+        return not title and self._is_common(word)
 
     def _in_title(self, utterance: Utterance, first: int, last: int) -> bool:
         return _capitalized(utterance, first - 1) or _capitalized(utterance, last + 1)

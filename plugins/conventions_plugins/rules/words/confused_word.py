@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from functools import cached_property
 
 from conventions.api import Flag, PhraseRule, Utterance, unsafe, word_list, word_map
 
@@ -22,13 +23,15 @@ class ConfusedWord(PhraseRule):
 
     name = "confused-word"
     confusions = word_map("Each wrong phrase and the right one, which differs in one word.")
+    before = word_map("For `wrong/right`, the words before which the wrong one stands for the right one.")
+    after = word_map("The same, for the words after which it does.")
     exceptions = word_list("Longer phrases that hold a wrong one and are right.")
 
     def phrases(self) -> Iterable[str]:
-        return self.confusions
+        return self._confusions
 
     def check(self, utterance: Utterance, position: int, phrase: str) -> Flag | None:
-        right = self.confusions[phrase]
+        right = self._confusions[phrase]
         forms = utterance.tier.forms.of(utterance.tokens[position : position + len(phrase.split())])
         around = utterance.tier.forms.of(utterance.tokens[max(0, position - 2) : position + len(forms) + 2])
         context = f" {' '.join(form.intended.lower() for form in around)} "
@@ -42,6 +45,17 @@ class ConfusedWord(PhraseRule):
         return Flag(
             f"`{phrase}` is probably `{right}`", unsafe(" ".join(map(str, tokens)) if whole else None)
         )
+
+    @cached_property
+    def _confusions(self) -> dict[str, str]:
+        phrases: dict[str, str] = {}
+        for table, shape in ((self.before, "{0} {1}"), (self.after, "{1} {0}")):
+            for pair, neighbours in table.items():
+                wrong, _, right = pair.partition("/")
+                phrases |= {
+                    shape.format(wrong, each): shape.format(right, each) for each in neighbours.split()
+                }
+        return phrases | dict(self.confusions)
 
 
 def _cased(word: str, like: str) -> str:

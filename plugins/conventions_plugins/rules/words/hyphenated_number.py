@@ -1,4 +1,6 @@
-from conventions.api import Flag, Form, FormRule, safe, word_list
+from itertools import pairwise
+
+from conventions.api import Flag, Form, FormRule, safe, unsafe, word_list
 
 
 class HyphenatedNumber(FormRule):
@@ -8,22 +10,29 @@ class HyphenatedNumber(FormRule):
 
     Bad:
         she is twenty-eight
+        in nineteen-eighty
+        a twenty-eight-year-old
 
     Good:
         she is twenty eight
         a one-way street
+        a one-second pause
     """
 
     name = "hyphenated-number"
     tens = word_list("The words that can come before the hyphen.")
     units = word_list("The words that can come after it.")
+    others = word_list("The other words of numbers, which no hyphen joins to these or to each other.")
 
     def check(self, form: Form) -> Flag | None:
         if "-" not in form.intended:
             return None
-        *first, last = form.intended.lower().split("-")
-        scaled = last in ("hundred", "thousand", "million") and first[-1] in self.units + self.tens
-        if (first[-1] in self.tens and last in self.units) or scaled:
-            spaced = form.intended.replace("-", " ")
-            return Flag(f"numbers have no hyphens: `{spaced}`", safe(form.respelled(spaced)))
-        return None
+        parts = form.intended.lower().removesuffix("'s").split("-")
+        numbers = {*self.tens, *self.units, *self.others}
+        # `one-second` is a length of time, and `fifty-fifty` and `oh-oh` are words.
+        pairs = [(a, b) for a, b in pairwise(parts) if a != b and (a in self.tens or b != "second")]
+        if not any(map(numbers.issuperset, pairs)):
+            return None
+        spaced = form.intended.replace("-", " ")
+        mend = safe if numbers.issuperset(parts) else unsafe
+        return Flag(f"numbers have no hyphens: `{spaced}`", mend(form.respelled(spaced)))

@@ -15,10 +15,12 @@ class Numeral(SpellingOut):
     Bad:
         it was in 1983
         after World War II
+        we saw Henry VIII
 
     Good:
         it was in nineteen eighty three
         after World War Two
+        they gave him an IV
     """
 
     name = "numeral"
@@ -37,7 +39,14 @@ class Numeral(SpellingOut):
         message = f"`{form.intended}` is spelled out, as it was said"
         if form.intended not in self.roman:
             return self.spelled_out(message, utterance, position)
-        before = " ".join(["", *utterance.tokens[max(0, position - 3) : position]])
-        if before.endswith(tuple(f" {phrase}" for phrase in self.counted)):
-            return Flag(message, unsafe(form.respelled(self.roman[form.intended])))
+        before = [
+            each.intended
+            for each in utterance.tier.forms.of(utterance.tokens[max(0, position - 3) : position])
+        ]
+        fix = unsafe(form.respelled(self.roman[form.intended]))
+        if " ".join(["", *before]).endswith(tuple(f" {phrase}" for phrase in self.counted)):
+            return Flag(message, fix)
+        # `I` and `V` after a name are more often a pronoun or an initial.
+        if len(form.intended) > 1 and before and before[-1].istitle() and len(before[-1]) > 1:
+            return Flag(message, fix, "listen: after a person's name it is said as in `the Second`")
         return None

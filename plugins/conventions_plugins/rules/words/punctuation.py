@@ -21,9 +21,16 @@ class Punctuation(FormRule):
     def check(self, form: Form) -> Flag | None:
         if not form.punctuation or not (marks := form.punctuation.strip(self.allowed)):
             return None
-        # Other conventions give these a meaning, such as doubt, which removing them would lose.
-        mend = safe if set(marks).isdisjoint("()*|^~\\") and marks == form.punctuation else unsafe
+        mend = safe if marks == form.punctuation and not _may_mean_something(form) else unsafe
         return Flag(f"transcripts have no punctuation, such as `{marks}`", mend(form.bare))
 
     def yields_to(self, other: Rule) -> bool:
         return other.name in ("abbreviation", "letter-sequence")
+
+
+def _may_mean_something(form: Form) -> bool:
+    """Whether removing the marks could lose doubt `(no)`, a fragment `th--` or a word `w/`, `Ph.D.`."""
+    meaningful = set("()*|^~\\/`")
+    if form.bare:
+        meaningful.update("-–—")
+    return not meaningful.isdisjoint(form.punctuation) or bool(form.parts and "." in form.text.strip("."))

@@ -22,16 +22,17 @@ class RepeatedText(TierRule):
 
     name = "repeated-text"
     severity = "warning"
-    min_words = option(8, "The fewest different words in a stretch that counts.")
+    min_words = option(8, "The fewest words in a stretch that counts.")
+    min_timed_words = option(6, "The same, where there are word times to excuse a speaker's own repeats.")
 
     def check(self, tier: Tier) -> Iterator[Flag]:
-        least = max(2, self.min_words)
+        least = max(2, min(self.min_words, self.min_timed_words) if tier.words else self.min_words)
         long = [index for index, size in enumerate(tier.sizes) if size >= least]
         for earlier, index in pairwise(long) if len({*map(tier.texts.__getitem__, long)}) < len(long) else ():
             tokens = tier.tokens[index]
             if (
                 tokens == tier.tokens[earlier]
-                and len(set(tokens)) >= least
+                and _is_varied(tokens, least)
                 and not _was_heard(tier[index], 0, None)
             ):
                 yield Flag("this repeats the speaker's last long utterance", utterance=tier[index])
@@ -47,6 +48,11 @@ class RepeatedText(TierRule):
                     if not _was_heard(tier[index], first, last + 1):
                         message = f"these {last - first + 1} words repeat the ones before them"
                         yield Flag(message, unsafe(""), utterance=tier[index], tokens=(first, last))
+
+
+def _is_varied(tokens: list[str], least: int) -> bool:
+    """Whether the stretch is long, and more than a few words over and over."""
+    return len(tokens) >= least and 4 * len(set(tokens)) >= 3 * least
 
 
 def _was_heard(utterance: Utterance, start: int, stop: int | None) -> bool:
@@ -70,5 +76,5 @@ def _second_copies(tokens: list[str], least: int) -> Iterator[tuple[int, int]]:
         )
         # What matched is not compared again, which keeps a long text linear.
         resume = here + same
-        if same == length and len(set(tokens[earlier:here])) >= least:
+        if same == length and _is_varied(tokens[earlier:here], least):
             yield here, here + length - 1

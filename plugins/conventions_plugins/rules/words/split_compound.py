@@ -10,6 +10,7 @@ class SplitCompound(PhraseRule):
     Bad:
         ask some one else
         every thing is fine
+        every one else left
 
     Good:
         ask someone else
@@ -18,7 +19,9 @@ class SplitCompound(PhraseRule):
 
     name = "split-compound"
     severity = "warning"
-    compounds = word_list("Each compound, with a space where it gets split.")
+    compounds = word_list(
+        "Each compound, with a space where it gets split, and then any words that must follow."
+    )
     not_before = word_list("Words before which the two are rightly apart.")
     pause_seconds = option(0.05, "A silence this long between the two words excuses them.")
 
@@ -34,7 +37,8 @@ class SplitCompound(PhraseRule):
             return None
         compound = first.intended + second.intended
         same_markup = first.text == first.intended or first.laughed == second.laughed is True
-        return Flag(f"`{compound}` is one word", unsafe(second.respelled(compound) if same_markup else None))
+        fix = unsafe(second.respelled(compound) if same_markup else None)
+        return Flag(f"`{compound}` is one word", fix, tokens=(position, position + 1))
 
 
 def _pause_after(utterance: Utterance, position: int) -> int:

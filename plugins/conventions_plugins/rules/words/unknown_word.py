@@ -1,3 +1,5 @@
+from unicodedata import combining, normalize
+
 from conventions.api import Flag, Form, FormRule, Rule, english, unsafe, word_list
 
 
@@ -10,22 +12,26 @@ class UnknownWord(FormRule):
 
     Bad:
         we recieved it
+        it occured to me
+        both citys
         the g[overment]- government
 
     Good:
         we received it
         ask Zbigniew about it {moneywise}
+        a high-tech multitalented stepdad
     """
 
     name = "unknown-word"
     allowed = word_list("Words that the English list lacks: those of speech, and of fixed phrases.")
     endings = word_list("With the English list: endings that make a new word of any listed one.")
+    prefixes = word_list("The same, at its start. Neither excuses what is one keystroke from another word.")
 
     def check(self, form: Form) -> Flag | None:
         word = form.intended
         if not word or self.lexicon.covers(word) or form.coined or form.ending or word[0] == "%":
             return None
-        if not self.lexicon.files and (word[0].isupper() or word in self.allowed or self._is_derived(word)):
+        if not self.lexicon.files and (word[0].isupper() or all(map(self._is_likely, word.split("-")))):
             return None
         # ISIP's dictionary lists whole tokens, slips and all, so such an entry excuses only a likely word.
         listed_whole = form.text in self.lexicon
@@ -41,10 +47,23 @@ class UnknownWord(FormRule):
     def yields_to(self, other: Rule) -> bool:
         return other.name != "punctuation"
 
-    def _is_derived(self, word: str) -> bool:
-        stems = [word.removesuffix(ending) for ending in self.endings if word.endswith(ending)]
-        undoubled = [stem[:-1] for stem in stems if len(stem) > 3 and stem[-1] == stem[-2]]
-        return any(len(stem) > 2 and self.lexicon.covers(stem) for stem in stems + undoubled)
+    def _is_likely(self, word: str) -> bool:
+        """Whether the English list merely lacks the word, as it lacks `naïve` and `carmakers`."""
+        from rapidfuzz.distance import OSA
+
+        unaccented = "".join(each for each in normalize("NFD", word) if not combining(each))
+        if word in self.allowed or self.lexicon.covers(unaccented):
+            return True
+        if not (stems := self._stems(word)):
+            return False
+        others = set(self.lexicon.nearest(word)) - stems
+        return all(OSA.distance(word, other) > 1 for other in others)
+
+    def _stems(self, word: str) -> set[str]:
+        stems = {word.removesuffix(ending) for ending in self.endings if not word.endswith(ending * 2)}
+        stems |= {stem[:-1] for stem in stems - {word} if stem[-2:-1] == stem[-1:]}
+        stems |= {word.removeprefix(prefix) for prefix in self.prefixes}
+        return {stem for stem in stems if len(stem) > 2 and (stem in self.allowed or stem in self.lexicon)}
 
 
 def _is_english(word: str) -> bool:
