@@ -64,7 +64,6 @@ class Encoder:
         self._filter = cache(glm.filter) if glm else None
 
     def encode(self, side: Side, role: Role) -> Encoded:
-        texts = side.column(lambda tier: tier.texts)
         parts, normalizers, ignored = [], [], np.zeros(len(side), bool)
         problems: Problems = {}
         for span, convention, format_name in side.stretches():
@@ -73,7 +72,7 @@ class Encoder:
                 self._normalizer(convention, role == "ref" or not self._style.marks_references),
             )
             normalizers.append((first, normalizer))
-            tokens, rows = tokenized(texts[span], normalizer)
+            tokens, rows = tokenized(side.column(lambda tier: tier.texts, span), normalizer)
             outputs, output_rows = normalized(tokens, rows, normalizer, side, first)
 
             marks = [number for number, token in enumerate(tokens) if is_ignored(token)]
@@ -88,8 +87,9 @@ class Encoder:
                 )
             parts.append(output_rows.expanded(self._numbered(outputs, split=not self._filter)))
         words = Ragged.stacked(parts)
-        unpaired = words.count(words.values == OPEN) != words.count(words.values == CLOSE)
-        for row in np.flatnonzero(unpaired).tolist():
+        unclosed = words.count(words.values == OPEN)
+        unclosed -= words.count(words.values == CLOSE)
+        for row in np.flatnonzero(unclosed).tolist():
             problems.setdefault(row, {"{": "the braces of this alternation do not pair up"})
         return Encoded(side, words, ignored, problems, normalizers)
 

@@ -28,7 +28,8 @@ class Paired:
     @classmethod
     def of(cls, reference: Encoded, hypothesis: Encoded, pieces: Pieces, pairs: Pairs) -> "Paired":
         reference.refuse_problems(pairs.rows.values)
-        hypothesis.refuse_problems(pieces.rows_of(pairs.pieces.values))
+        if hypothesis.problems:
+            hypothesis.refuse_problems(pieces.rows_of(pairs.pieces.values))
         return cls(
             Headings(reference.side, pairs.rows),
             reference.words.gathered(pairs.rows),

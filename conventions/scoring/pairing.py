@@ -50,7 +50,7 @@ class Pairing:
         self._block, self._rank, self._merged = np.arange(size), np.zeros(size, np.intp), np.zeros(size, bool)
         self._present = np.zeros(size, bool)
         # For each piece of the hypothesis: its row of the reference, and its rank among that row's.
-        self._target, self._turn = np.zeros((2, len(pieces.words)), np.intp)
+        self._target, self._turn = np.zeros((2, len(pieces.words)), np.int32)
         for number, tier in enumerate(self._ours.tiers):
             if len(tier) and (tier.one_word_each or not (tier.has_ids or tier.timed)):
                 self._join(self._ours.rows([number]), merged=True)
@@ -190,7 +190,7 @@ class Pairing:
         opens = opens_block | ~self._merged[rows]
         firsts = np.flatnonzero(opens)
 
-        place, utterance = np.full((2, len(self._ours)), -1)
+        place, utterance = np.full((2, len(self._ours)), -1, np.int32)
         place[rows], utterance[rows] = np.arange(len(rows)), np.cumsum(opens) - 1
         pieces: Ints = np.flatnonzero(place[self._target] >= 0)
         pieces = _sorted(pieces, place[self._target[pieces]], self._turn[pieces])
@@ -203,4 +203,5 @@ class Pairing:
 
 
 def _sorted(values: Ints, key: Ints, then: Ints) -> Ints:
-    return values if (key[1:] > key[:-1]).all() else values[np.lexsort((then, key))]
+    in_order = (key[1:] > key[:-1]) | ((key[1:] == key[:-1]) & (then[1:] >= then[:-1]))
+    return values if in_order.all() else values[np.lexsort((then, key))]

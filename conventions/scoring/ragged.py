@@ -45,7 +45,7 @@ class Ragged:
         """The rows of each part in turn."""
         if len(parts) < 2:
             return parts[0] if parts else cls.from_lists([])
-        lengths = np.concatenate([part.lengths for part in parts])
+        lengths = np.concatenate([np.diff(part.bounds).astype(np.int32) for part in parts])
         return cls(np.concatenate([part.values for part in parts]), bounds_of(lengths))
 
     def __len__(self) -> int:
@@ -83,17 +83,18 @@ class Ragged:
             return Ragged(table.values, np.zeros_like(self.bounds))
         # Nearly every row of a table is one value long, so only the others are worked out.
         only_values = np.where(table.lengths == 1, table.values.take(table.starts, mode="clip"), -1)
-        values = only_values.take(self.values)
+        values = only_values[self.values]
         others = np.flatnonzero(values < 0)
         if not len(others):
             return Ragged(values, self.bounds)
         rows = table.take(self.values[others])
-        values = np.insert(
-            np.delete(values, others), (others - np.arange(len(others))).repeat(rows.lengths), rows.values
-        )
-        lengths = np.diff(self.bounds)
-        np.add.at(lengths, self.rows_of(others), rows.lengths - 1)
-        return Ragged(values, bounds_of(lengths))
+        values = np.delete(values, others)
+        values = np.insert(values, (others - np.arange(len(others))).repeat(rows.lengths), rows.values)
+        bounds = np.zeros(len(self.bounds), np.intp)
+        np.add.at(bounds[1:], self.rows_of(others), rows.lengths - 1)
+        np.cumsum(bounds, out=bounds)
+        bounds += self.bounds
+        return Ragged(values, bounds)
 
     def find(self, wanted: list[int]) -> list[tuple[int, int]]:
         """The row and value of each occurrence of these values."""

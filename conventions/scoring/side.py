@@ -1,5 +1,6 @@
 """All the rows of a reference or of one hypothesis, as columns in the order of their files."""
 
+from array import array
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, groupby
@@ -37,7 +38,7 @@ class Side:
         self.tiers = [tier for each in transcripts for tier in each.document.tiers]
         self._bounds = bounds_of(np.array([len(tier) for tier in self.tiers], np.intp))
         # Row `n` is number `_stacked[n]` of the tiers laid end to end.
-        self._stacked: Ints = np.arange(self._bounds[-1])
+        self._stacked: Ints = np.arange(self._bounds[-1], dtype=np.int32)
         self._interleaved = False
         self._spans: list[slice] = []
         first_tier = 0
@@ -45,6 +46,8 @@ class Side:
             bounds = self._bounds[first_tier : first_tier + len(document.tiers) + 1]
             self._spans.append(slice(int(bounds[0]), int(bounds[-1])))
             first_tier += len(document.tiers)
+            # Only a fix needs the file's bytes as well as its text.
+            document.source.stored = None
             if document.order:
                 order = np.fromiter(chain.from_iterable(document.order), np.intp)
                 self._stacked[self._spans[-1]] = bounds[order[::2]] + order[1::2]
@@ -64,11 +67,15 @@ class Side:
             spans = [span for _, span in run]
             yield slice(spans[0].start, spans[-1].stop), convention, format_name
 
-    def column(self, of_tier: Callable[[Tier], Sequence[Value]]) -> list[Value]:
+    def column(self, of_tier: Callable[[Tier], Sequence[Value]], rows: slice = slice(None)) -> list[Value]:
+        """A value for each row, or for each of a stretch."""
+        start, stop, _ = rows.indices(len(self))
         values: list[Value] = []
-        for tier in self.tiers:
+        for tier in self.tiers[slice(*self._bounds.searchsorted([start, stop]))]:
             values += of_tier(tier)
-        return list(map(values.__getitem__, self._stacked.tolist())) if self._interleaved else values
+        if self._interleaved:
+            return list(map(values.__getitem__, (self._stacked[rows] - start).tolist()))
+        return values
 
     @cached_property
     def ids(self) -> list[str]:
@@ -76,15 +83,24 @@ class Side:
 
     @cached_property
     def starts(self) -> Ints:
-        return np.array(self.column(lambda tier: tier.starts or [0] * len(tier)), np.int64)
+        return self._times(lambda tier: tier.starts)
 
     @cached_property
     def ends(self) -> Ints:
-        return np.array(self.column(lambda tier: tier.ends or [0] * len(tier)), np.int64)
+        return self._times(lambda tier: tier.ends)
+
+    def _times(self, of_tier: Callable[[Tier], Sequence[int]]) -> Ints:
+        packed = array("q")
+        for tier in self.tiers:
+            packed.extend(of_tier(tier) or [0] * len(tier))
+        return self._in_order(np.frombuffer(packed, np.int64))
+
+    def _in_order(self, by_tier: Ints) -> Ints:
+        return by_tier[self._stacked] if self._interleaved else by_tier
 
     @cached_property
     def tier_of(self) -> Ints:
-        return np.arange(len(self.tiers)).repeat(np.diff(self._bounds))[self._stacked]
+        return self._in_order(np.arange(len(self.tiers), dtype=np.int32).repeat(np.diff(self._bounds)))
 
     @cached_property
     def _rows_by_tier(self) -> Ints:

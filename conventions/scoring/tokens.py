@@ -40,11 +40,10 @@ def _glued(texts: list[str], normalizer: Normalizer) -> list[str]:
     joiners = "{" if verbatim else markup.joiners
     if not joiners:
         return list(map(glue, texts))
-    everything, texts = "".join(texts), texts.copy()
+    everything = "".join(texts)
     present = [joiner for joiner in joiners if joiner in everything]
-    for row in {row for joiner in present for row, text in enumerate(texts) if joiner in text}:
-        texts[row] = glue(texts[row])
-    return texts
+    joined = {row for joiner in present for row, text in enumerate(texts) if joiner in text}
+    return [glue(text) if row in joined else text for row, text in enumerate(texts)] if joined else texts
 
 
 def normalized(
@@ -74,7 +73,7 @@ def _neighbourhoods(
     @cache
     def links(tier: int) -> tuple[dict[int, int], dict[int, int]]:
         in_time = (side.rows([tier]) - first_row).tolist() if side.tiers[tier].one_word_each else []
-        following = dict(pairwise(row for row in in_time if rows.lengths[row]))
+        following = dict(pairwise(row for row in in_time if rows.bounds[row + 1] > rows.bounds[row]))
         return {after: row for row, after in following.items()}, following
 
     for place, row in zip(places, their_rows, strict=True):

@@ -118,11 +118,13 @@ class Rows(NamedTuple):
 
     def _tier(self, rows: Sequence[int], side: Side, numbering: Numbering) -> Tier:
         ids = pick(self.ids or (), rows) or numbering.ids(side.label or stem_of(self.source.path), len(rows))
+        # Apart from `self`, so that the file's whole columns are freed once the tiers have their parts.
+        place = self.place
         return Tier(
             self.source,
             pick(self.texts, rows),
             ids,
-            lambda index: self.place(rows[index]),
+            lambda index: place(rows[index]),
             starts=pick(self.starts, rows),
             ends=pick(self.ends, rows),
             speaker=side.speaker,

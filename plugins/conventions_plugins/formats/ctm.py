@@ -1,7 +1,9 @@
 """NIST's time-marked words: `recording channel start duration word confidence`."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from operator import add
 from typing import Any, Literal
 
@@ -18,8 +20,9 @@ from conventions.api import (
     Utterance,
     format_time,
     parse_time,
+    parse_times,
 )
-from conventions_plugins.formats._bulk import even_columns, regular_lines
+from conventions_plugins.formats._bulk import even_blocks, regular_lines, shared
 from conventions_plugins.formats._fields import (
     content_lines,
     field_columns,
@@ -53,7 +56,8 @@ class Ctm(Format):
         recordings, channels, starts, durations, words, *rest = columns
         if rest:
             _check_confidences(source, rest[0], numbers)
-        ends = list(map(add, starts, durations))
+        # As lists, millions of times would take five times the memory.
+        starts, ends = array("q", starts), array("q", map(add, starts, durations))
 
         def place(row: int) -> Place:
             if row in blocks:
@@ -130,9 +134,20 @@ def _regular_columns(source: Source) -> _Columns | None:
         return None
     numbers, body = lines
     confident = len(body[: body.index("\n")].split()) > 5
-    readers: list[Callable[[str], Any]] = [str, str, parse_time, parse_time, str, *[str] * confident]
-    columns = even_columns(body, readers)
-    return (numbers, columns, {}) if columns else None
+    texts: list[list[str]] = [[] for _ in range(3 + confident)]
+    starts, durations = array("q"), array("q")
+    known: dict[str, str] = {}
+    # Durations repeat all the time, and starts seldom.
+    read_duration = cache(parse_time)
+    try:
+        for block in even_blocks(body, 5 + confident):
+            starts.fromlist(parse_times(block[2]))
+            durations.fromlist(list(map(read_duration, block[3])))
+            for column, cells in zip(texts, block[:2] + block[4:], strict=True):
+                column += shared(cells, known)
+    except ValueError:
+        return None
+    return numbers, [*texts[:2], starts, durations, *texts[2:]], {}
 
 
 def _times(start: int, end: int) -> str:

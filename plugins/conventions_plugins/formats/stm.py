@@ -1,7 +1,8 @@
 """NIST's segment time marks: `recording channel speaker start end <labels> words`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from conventions.api import Document, Format, Place, Reading, Source, format_time
 from conventions_plugins.formats._fields import (
@@ -15,6 +16,8 @@ from conventions_plugins.formats._rows import Rows, Side
 from conventions_plugins.formats._writing import full_side, one_line, require_times, sorted_for_sclite
 
 _LABEL = re.compile(r"<([^\s<>]*)>(?:\s+|$)")
+# The fields of all lines at once would take six times the file's size.
+_LINES_IN_BLOCK = 1000
 
 
 class Stm(Format):
@@ -28,10 +31,7 @@ class Stm(Format):
 
     def read(self, source: Source, reading: Reading) -> Document:
         numbers, lines = content_lines(source)
-        expected = f"a recording, channel, speaker and two times, as in `{self.example}`"
-        recordings, channels, speakers, starts, ends, rests = field_columns(
-            source, numbers, [line.split(None, 5) for line in lines], 5, 6, expected
-        )
+        sides, starts, ends, rests = self._columns(source, numbers, lines)
         texts, extras = rests, {}
         if "<" in source.text and any(labels := list(map(_LABEL.match, rests))):
             texts = [
@@ -43,14 +43,28 @@ class Stm(Format):
             *_, start, end, (_, last) = field_spans(source, numbers[row], 5)
             return Place(line_span(source, numbers[row]), (last - len(texts[row]), last), None, start, end)
 
-        times = (time_column(source, column, numbers) for column in (starts, ends))
-        rows = Rows(source, texts, place, None, next(times), next(times), extras)
-        document = rows.document(
-            list(zip(speakers, recordings, channels, strict=True)), Side._make, self.convention
-        )
+        rows = Rows(source, texts, place, None, starts, ends, extras)
+        document = rows.document(sides, lambda side: side, self.convention)
         if len(lines) < len(source.lines) - 1 or not source.text.endswith("\n"):
             document.header = "".join(f"{line}\n" for line in source.lines if line.startswith(";;"))
         return document
+
+    def _columns(
+        self, source: Source, numbers: Sequence[int], lines: Sequence[str]
+    ) -> tuple[list[Side], list[int], list[int], list[str]]:
+        """Each line's side, its times, and the rest of it."""
+        expected = f"a recording, channel, speaker and two times, as in `{self.example}`"
+        sides, starts, ends, rests, side_of = list[Side](), list[int](), list[int](), list[str](), cache(Side)
+        for first in range(0, len(lines), _LINES_IN_BLOCK):
+            block = slice(first, first + _LINES_IN_BLOCK)
+            recordings, channels, speakers, *times, rest = field_columns(
+                source, numbers[block], [line.split(None, 5) for line in lines[block]], 5, 6, expected
+            )
+            sides += map(side_of, speakers, recordings, channels)
+            starts += time_column(source, times[0], numbers[block])
+            ends += time_column(source, times[1], numbers[block])
+            rests += rest
+        return sides, starts, ends, rests
 
     def write(self, document: Document) -> str:
         require_times(document, self.name)
