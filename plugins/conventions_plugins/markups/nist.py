@@ -38,10 +38,6 @@ class NistBuilder(WrittenBuilder):
         inside = _optional(self.choice(items))
         return (inside.parts[0] if len(inside.parts) == 1 else inside)._replace(text=f"({inside.text})")
 
-    def isip_word(self, tokens: list["Token"]) -> Form:
-        problem = f"`{tokens[0]}` is ISIP's markup for a word; read such text with --convention isip"
-        return Form(str(tokens[0]), Kind.MALFORMED, problem=problem)
-
     def tag(self, tokens: list["Token"]) -> Form:
         return Form(str(tokens[0]), Kind.MARK)
 
