@@ -44,6 +44,7 @@ from conventions.model.time import SECOND, format_time, microseconds, parse_time
 from conventions.model.transcript import Document, Media, Tier, Utterance, document_of_lines
 from conventions.normalizing.speller import NOTHING, Speller
 from conventions.reading.format import FollowUp, Format, Reading
+from conventions.reading.headings import HEADINGS, HYPOTHESIS_HEADINGS, REFERENCE_HEADINGS, TEXT_HEADINGS
 from conventions.settings.table import Table as Settings
 from conventions.settings.workspace import Convention
 from conventions.terminal import counted, printable

@@ -5,22 +5,17 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from conventions.api import ConfigError, Document, Media, Reading
+from conventions.api import (
+    HEADINGS,
+    HYPOTHESIS_HEADINGS,
+    TEXT_HEADINGS,
+    ConfigError,
+    Document,
+    Media,
+    Reading,
+)
 from conventions_plugins.formats._rows import Rows, Side, side_named, speakers_in, stem_of
 
-_NAMES = {
-    "text": "text transcript transcription sentence utterance words wrd annotation normalized_text raw_text",
-    "id": "id utterance_id utt_id uttid utt segment_id key utterance",
-    "speaker": "speaker speaker_id spk spk_id client_id participant talker tier",
-    "recording": "recording_id recording file_id call_id conversation_id",
-    "audio": "audio_filepath audio audio_path audio_file wav wav_filename path file file_name filename",
-    "channel": "channel",
-    "start": "start start_time begin begin_time onset tmin xmin",
-    "end": "end end_time stop tmax xmax",
-    "duration": "duration dur",
-    "offset": "offset",
-}
-_HYPOTHESIS = ("pred_text", "hypothesis", "hyp", "prediction")
 REMOTE = Media(None, problem="its link is not to a local file, and is never fetched")
 NAME_ROLES: Sequence[str] = ("speaker", "recording", "channel", "audio")
 TIME_ROLES = ("start", "end", "duration", "offset")
@@ -30,20 +25,19 @@ def roles_for(reading: Reading) -> dict[str, list[str]]:
     """The names that a column may have in each role, the likeliest first."""
     for role in reading.columns:
         # Other tables, such as a work log, have roles of their own; but these are slips.
-        if role not in _NAMES and _is_near_a_role(role):
-            raise ConfigError(f"unknown role in --column {role}=…; choose from: {', '.join(_NAMES)}")
-    roles = {role: names.split() for role, names in _NAMES.items()}
+        if role not in HEADINGS and _is_near_a_role(role):
+            raise ConfigError(f"unknown role in --column {role}=…; choose from: {', '.join(HEADINGS)}")
+    roles = {role: list(names) for role, names in HEADINGS.items()}
     # A recogniser's manifest keeps the reference beside what it heard.
-    roles["text"] = (
-        [*_HYPOTHESIS, *roles["text"]] if reading.is_hypothesis else [*roles["text"], *_HYPOTHESIS]
-    )
+    at = 0 if reading.is_hypothesis else len(roles["text"])
+    roles["text"][at:at] = HYPOTHESIS_HEADINGS
     return roles
 
 
 def _is_near_a_role(name: str) -> bool:
     from difflib import get_close_matches
 
-    return name in _NAMES["text"].split()[:4] or bool(get_close_matches(name.lower(), _NAMES, cutoff=0.8))
+    return name in TEXT_HEADINGS or bool(get_close_matches(name.lower(), HEADINGS, cutoff=0.8))
 
 
 def time_roles(present: Mapping[str, object]) -> list[str]:

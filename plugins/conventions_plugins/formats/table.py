@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from conventions.api import (
+    REFERENCE_HEADINGS,
     SECOND,
     Column,
     Document,
@@ -34,6 +35,7 @@ from conventions_plugins.formats._records import (
 )
 from conventions_plugins.formats._rows import Rows
 from conventions_plugins.formats._writing import audio_of, one_line
+from conventions_plugins.formats.text import Text
 
 # The last two are ELAN's, as in `Begin Time - ss.msec`.
 _UNITS = ("", "s", "sec", "secs", "seconds", "ms", "msec", "milliseconds", "ss.msec", "hh:mm:ss.ms")
@@ -65,13 +67,18 @@ class Table(Format):
         except ReadError:
             # A broken table of speakers is no concern here; a broken transcript is.
             return bool(re.search(r"(?i)\b(text|transcript(ion)?|sentence)\b", head.text[:1000]))
-        # In a table of counts, `words` heads numbers.
-        return (
-            table is not None and "text" in table.roles and not _all_numbers(table.cells(table.roles["text"]))
-        )
+        if table is None or "text" not in table.roles:
+            return False
+        column = table.column(table.roles["text"])
+        # In a table of counts, `words` heads numbers. In a log, `ref` heads codes.
+        if column.heading.lower() in REFERENCE_HEADINGS:
+            return any(" " in cell for cell in column.cells)
+        return not _all_numbers(table.cells(table.roles["text"]))
 
     def read(self, source: Source, reading: Reading) -> Document:
         roles = _roles(reading)
+        if _is_ids_and_texts(source, reading):
+            return Text().read(source, reading)
         required = ["text", *(role for role in reading.columns if role in roles)]
         table = read_table(source, roles, required, reading.columns)
         at = table.roles
@@ -147,6 +154,16 @@ def _roles(reading: Reading) -> dict[str, list[str]]:
     return roles | {
         role: [f"{name} {unit}" for name in roles[role] for unit in _UNITS] for role in TIME_ROLES
     }
+
+
+def _is_ids_and_texts(source: Source, reading: Reading) -> bool:
+    """Whether it has just `id<TAB>words` lines, with no header."""
+    first = Source(source.path, source.text.lstrip().partition("\n")[0])
+    return (
+        bool(re.match(r"\S*\d\S*\t", first.text))
+        and find_table(first, _roles(reading), reading.columns) is None
+        and all(line.count("\t") == 1 for line in source.lines if line.strip())
+    )
 
 
 def _all_numbers(cells: list[str]) -> bool:
