@@ -62,8 +62,8 @@ class Dealer(NamedTuple):
         needed = plan.speakers * plan.sentences + plan.shared + plan.repeated
         if len(unique) < needed:
             raise ContentError(f"the set needs {needed:,} distinct sentences; the pool has {len(unique):,}")
-        if max(plan.shared and plan.shared_by, plan.repeated) > plan.speakers:
-            raise ConfigError(f"--shared-by and --repeated cannot exceed the {plan.speakers} speakers")
+        if plan.repeated > plan.speakers:
+            raise ConfigError(f"--repeated cannot exceed the {plan.speakers} speakers")
         unique = [unique[at] for at in self.random.permutation(len(unique))]
         shared, repeated = ([unique.pop() for _ in range(number)] for number in (plan.shared, plan.repeated))
         draw, options = Draw(np.arange(len(unique)), self.random), [np.arange(len(unique))] * plan.sentences
@@ -74,7 +74,7 @@ class Dealer(NamedTuple):
             "distinct": [
                 (key, unique[at]) for key, ats in zip(chosen, draw.picks, strict=True) for at in ats
             ],
-            "shared": [(key, entry) for key in turns[: plan.shared_by] for entry in shared],
+            "shared": [(key, entry) for key in turns[: plan.sharers] for entry in shared],
             "repeated": list(zip(turns, repeated, strict=False)) * plan.takes,
         }
         return {part: [entry._replace(speaker=key) for key, entry in pairs] for part, pairs in dealt.items()}
@@ -84,7 +84,7 @@ class Dealer(NamedTuple):
         for at in self.random.permutation(len(self.entries)) if plan.shared or plan.repeated else ():
             entry = self.entries[at]
             takes.setdefault(entry.sentence, {}).setdefault(entry.speaker, []).append(entry)
-        shared = cast.shared(takes, plan.shared, plan.shared_by) if plan.shared else []
+        shared = cast.shared(takes, plan.shared, plan.sharers) if plan.shared else []
         taken = {entry.sentence for entry in shared}
         repeated = cast.repeated(takes, plan.repeated, plan.takes, taken) if plan.repeated else []
         return {"shared": shared, "repeated": repeated}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from conventions.audio.library import name_key
 from conventions.errors import ReadError
 from conventions.reading.cells import Column, DecimalMark, label_key
+from conventions.reading.headings import HEADINGS, TEXT_HEADINGS
 from conventions.reading.tables import heading_key
 from conventions.testset.speaker_list import gender_of
 
@@ -13,11 +14,11 @@ Facts = Mapping[str, str | float]
 
 GENDER, PERPLEXITY, PERSON, SPEAKER = "gender", "perplexity", "person", "speaker"
 SPEAKER_HEADINGS = (
-    *("speaker", "speaker id", "speakers", "spk", "spk id", "spkr", "talker", "client id", "speaker name"),
-    *("participant", "participant id", "subject", "subject id", "person", "caller"),
+    *HEADINGS[SPEAKER],
+    *("speakers", "spkr", "speaker name", "participant id", "subject", "subject id", "person", "caller"),
 )
-TEXT_HEADINGS = ("text", "transcript", "transcription", "sentence", "prompt")
-HEADINGS = {
+SENTENCE_HEADINGS = (*TEXT_HEADINGS, "prompt")
+FACT_HEADINGS = {
     GENDER: ("gender", "sex", "speaker gender", "speaker sex", "m/f"),
     PERPLEXITY: ("perplexity", "ppl", "sentence perplexity"),
 }
@@ -40,7 +41,7 @@ class Wanted(NamedTuple):
         mark: DecimalMark | None,
     ) -> "Wanted":
         """Perplexity and gender are always wanted, once each whatever the user calls them."""
-        usual = {heading_key(heading) for headings in HEADINGS.values() for heading in headings}
+        usual = {heading_key(heading) for headings in FACT_HEADINGS.values() for heading in headings}
         measures, groups = ([n for n in names if heading_key(n) not in usual] for names in (measures, groups))
         return cls([PERPLEXITY, *measures], [GENDER, *groups], chosen, mark)
 
@@ -49,7 +50,7 @@ class Wanted(NamedTuple):
         by_key = {heading_key(column.heading): column for column in columns}
         found: dict[str, Sequence[str | float | None]] = {}
         for name in (*self.measures, *self.groups):
-            headings = [self.chosen[name]] if name in self.chosen else HEADINGS.get(name, [name])
+            headings = [self.chosen[name]] if name in self.chosen else FACT_HEADINGS.get(name, [name])
             column = next(filter(None, (by_key.get(heading_key(heading)) for heading in headings)), None)
             if column and name in self.measures:
                 found[name] = column.numbers(self.decimal_mark)

@@ -23,7 +23,7 @@ class Plan:
     min_words: int = 1
     max_words: int | None = None
     shared: int = 0
-    """Further sentences, each said by the same `shared_by` speakers."""
+    """Further sentences, each said by the same `shared_by` speakers, or by all if there are fewer."""
     shared_by: int = 10
     repeated: int = 0
     """Speakers who each say one further sentence `takes` times."""
@@ -32,11 +32,15 @@ class Plan:
     def __post_init__(self) -> None:
         least = dict(speakers=1, sentences=1, min_words=1, seed=0, shared=0, repeated=0, shared_by=2, takes=2)  # noqa: C408
         for name, bound in least.items():
-            if not bound <= getattr(self, name) < 2**32:
-                raise ConfigError(f"--{name.replace('_', '-')} must be from {bound} to {2**32 - 1:,}")
-        size = self.speakers * self.sentences + self.shared * self.shared_by + self.repeated * self.takes
+            if getattr(self, name) < bound:
+                raise ConfigError(f"--{name.replace('_', '-')} must be at least {bound}")
+        size = self.speakers * self.sentences + self.shared * self.sharers + self.repeated * self.takes
         if size > limits.SELECTED_UTTERANCES:
             raise ConfigError(f"{size:,} utterances are over the limit of {limits.SELECTED_UTTERANCES:,}")
+
+    @property
+    def sharers(self) -> int:
+        return min(self.shared_by, self.speakers)
 
     def fits(self, words: int) -> bool:
         return self.min_words <= words and (self.max_words is None or words <= self.max_words)

@@ -1,5 +1,6 @@
 """Reading a training set, test set or pool from speaker lists, tables and transcripts."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -14,12 +15,12 @@ from conventions.reading.tables import Table, find_table, read_table
 from conventions.settings.workspace import Options, PathName, Paths, Workspace, as_paths
 from conventions.terminal import counted
 from conventions.testset.facts import (
+    FACT_HEADINGS,
     GENDER,
-    HEADINGS,
     PERSON,
+    SENTENCE_HEADINGS,
     SPEAKER,
     SPEAKER_HEADINGS,
-    TEXT_HEADINGS,
     Facts,
     FactTable,
     Wanted,
@@ -31,11 +32,16 @@ SPEAKER_LIST = "speakers"
 """The `format` that makes a file a speaker list whatever it looks like."""
 
 _UTTERANCE_HEADINGS = ("utterance id", "utterance", "utt id", "utt", "segment id", "file", "filename", "path")
+# What an id such as `train-0001` starts with. Taken for speakers, these would hide an overlap or invent one.
+_NO_SPEAKER = re.compile(
+    r"(?i)train(ing)?|test|dev|eval|val(id(ation)?)?|utt(erance)?|seg(ment)?|sent(ence)?"
+    r"|sample|audio|clip|file|rec(ording)?|common|id"
+)
 _ROLES = {
     SPEAKER: SPEAKER_HEADINGS,
     PERSON: ("person", "person id", "caller", "caller id", "caller no"),
     "id": (*_UTTERANCE_HEADINGS, "id"),
-    "text": TEXT_HEADINGS,
+    "text": SENTENCE_HEADINGS,
 }
 
 
@@ -110,7 +116,7 @@ class SetReader:
         return self.workspace.load(path)
 
     def _read_speaker_table(self, source: Source, reading: Reading) -> None:
-        roles = _ROLES | {SPEAKER: (*SPEAKER_HEADINGS, "id", "name"), GENDER: HEADINGS[GENDER]}
+        roles = _ROLES | {SPEAKER: (*SPEAKER_HEADINGS, "id", "name"), GENDER: FACT_HEADINGS[GENDER]}
         found = find_table(source, roles, reading.columns)
         listed = None if found is not None and SPEAKER in found.roles else read_speaker_list(source)
         if listed and any(gender for _, gender in listed.speakers):
@@ -190,6 +196,7 @@ class SetReader:
         for tier in document.tiers:
             if tier.one_word_each:
                 raise ReadError(document.path, "holds timed words, not utterances; give the transcript")
+            is_prefix = _NO_SPEAKER.fullmatch(tier.speaker) and tier.recording == tier.speaker
             sentences = normalizer.tier(tier).texts
             facts = self.wanted.facts(_columns(tier, separator), len(tier))
             for each, sentence, known, silent in zip(tier, sentences, facts, tier.silent, strict=True):
@@ -197,7 +204,7 @@ class SetReader:
                     words = sentence.split() if "{" in sentence else ()
                     entry = Entry(
                         each.id,
-                        tier.speaker,
+                        "" if is_prefix else tier.speaker,
                         known,
                         each.text.strip(),
                         " ".join(word for word in words if word not in MARKS) or sentence,

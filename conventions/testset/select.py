@@ -12,7 +12,7 @@ from conventions.lexicon import Lexicon
 from conventions.model.findings import seconds
 from conventions.reading.tables import table_lines
 from conventions.scoring.out_of_vocabulary import OutOfVocabulary
-from conventions.settings.workspace import PathName, Paths
+from conventions.settings.workspace import PathName, Paths, Workspace
 from conventions.terminal import counted
 from conventions.testset.balance import Balance, balance_of, by_speaker, count_unknown, unknown_words
 from conventions.testset.casting import Cast
@@ -45,6 +45,9 @@ class Selection(NamedTuple):
         """As CSV, or as TSV if the name ends so."""
         path = Path(path)
         refuse_to_overwrite(path, map(Path, self.inputs))
+        named = Workspace({}).chooser.by_name(path.name)
+        if named and path.suffix.lower() not in (".csv", ".tsv"):
+            raise ConfigError(f"{path}: the set is a table; write it to a .csv file, and `convert` that")
         write_text(path, self.lines("\t" if path.suffix.lower() == ".tsv" else ","))
 
 

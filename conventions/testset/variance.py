@@ -15,14 +15,14 @@ from conventions.scoring.vocabulary import spelling_of
 from conventions.settings.workspace import Options, PathName, Workspace
 from conventions.terminal import counted
 from conventions.testset.components import Component, Design
-from conventions.testset.facts import SPEAKER_HEADINGS, TEXT_HEADINGS
+from conventions.testset.facts import SENTENCE_HEADINGS, SPEAKER_HEADINGS
 
 _ROLES = {
     "speaker": SPEAKER_HEADINGS,
     "score": ("score", "wer", "error rate", "word error rate", "accuracy", "value"),
     "errors": ("errors", "error count"),
     "words": ("word count", "words", "reference words"),
-    "sentence": ("sentence id", "prompt id", "sentence", "prompt", "reference", *TEXT_HEADINGS),
+    "sentence": ("sentence id", "prompt id", "sentence", "prompt", "reference", *SENTENCE_HEADINGS),
     "system": ("system",),
 }
 

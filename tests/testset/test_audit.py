@@ -215,3 +215,11 @@ def test_names_cannot_act_on_the_terminal(file, cli):
     result = cli("testset", "audit", "--train", listed, "--test", listed)
     assert result.returncode == 1
     assert "s1<U+001B>c2" in result.stdout
+
+
+def test_a_prefix_such_as_train_is_not_taken_for_a_speaker(cli, tmp_path):
+    for name in "train", "test":
+        (tmp_path / f"{name}.trn").write_text(f"good day ({name}-0001)\n")
+    result = cli("testset", "audit", "--train", "train.trn", "--test", "test.trn")
+    assert result.returncode == 2
+    assert "does not say who speaks" in result.stderr

@@ -173,7 +173,7 @@ def test_distinct_sentences_are_found_where_all_read_the_same(tmp_path):
     [
         (Plan(30, 2), ContentError, "needs 15 female speakers, and only 12"),
         (Plan(2, 61), ContentError, "only 0 can be filled"),
-        (Plan(2, 2, shared=1), ContentError, "same 10 speakers"),
+        (Plan(2, 2, shared=1), ContentError, "same 2 speakers"),
         (Plan(2, 2, repeated=1), ContentError, "5 times"),
         (Plan(min_words=99), ContentError, "too short or too long"),
         (Plan(closed=True), ConfigError, "--lexicon"),
@@ -190,3 +190,11 @@ def test_the_table_stays_text_and_replaces_no_input(side, tmp_path):
     assert "".join(selection.lines()).endswith(",'-[th]at was all\n")
     with pytest.raises(WriteError, match="one of the inputs"):
         selection.write(pool)
+
+
+def test_a_small_set_shares_sentences_among_all_its_speakers_and_stays_a_table(cli, tmp_path):
+    (tmp_path / "pool.txt").write_text("".join(f"say it {'once more ' * n}please\n" for n in range(9)))
+    arguments = "testset", "select", "pool.txt", "--speakers", 3, "--sentences", 2, "--shared", 1
+    assert cli(*arguments).stdout.count(",shared,") == 3
+    assert "the set is a table" in cli(*arguments, "-o", "set.trn").stderr
+    assert not (tmp_path / "set.trn").exists()
