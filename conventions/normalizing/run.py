@@ -48,7 +48,7 @@ class Styler:
         normalizer, document = self.normalizer(transcript), transcript.document
         tiers = [normalizer.tier(tier) for tier in document.tiers]
         if places := [place for tier in document.tiers for place in normalizer.refusals(tier)]:
-            raise ContentError("\n".join(places))
+            raise ContentError("\n".join(places + transcript.advice))
         if self._glm:
             tiers = [self._glm.tier(tier, normalizer.style.case == "lower") for tier in tiers]
         return document.with_tiers(tiers)
@@ -67,6 +67,14 @@ def _prepare(
     return without_blanks(document, lambda _: skip_empty), list(document.notes)
 
 
+def normalized_target(workspace: Workspace, to: str | None, output: PathName | None) -> Target:
+    """With no format named, the output's name gives it, so that the file can be read again."""
+    if to is None:
+        named = workspace.chooser.by_name(Path(output).name) if output else None
+        to = named.name if named else "trn"
+    return Target(workspace, to, output)
+
+
 def normalized_export(
     target: Target, style: PathName | None, glm: PathName | None, skip_empty: bool
 ) -> Export:
@@ -82,14 +90,15 @@ def write_normalized(
     paths: Paths,
     output: PathName,
     *,
-    to: str = "trn",
+    to: str | None = None,
     style: PathName | None = None,
     glm: PathName | None = None,
     skip_empty: bool = False,
     **options: Unpack[Options],
 ) -> Written:
     """Write transcripts in a style and a format. On any error, nothing is written."""
-    return normalized_export(Target(Workspace(options), to, output), style, glm, skip_empty).saved(paths)
+    target = normalized_target(Workspace(options), to, output)
+    return normalized_export(target, style, glm, skip_empty).saved(paths)
 
 
 class Normalized(NamedTuple):

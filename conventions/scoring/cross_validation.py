@@ -11,7 +11,7 @@ from conventions.errors import ConfigError, ContentError
 from conventions.model.time import microseconds
 from conventions.scoring import minor
 from conventions.scoring.boundaries import Boundaries, score_boundaries
-from conventions.scoring.directory import Directory, folded, refuse_repeated_sides, some_of
+from conventions.scoring.directory import Directory, folded, has_utterance_ids, refuse_repeated_sides, some_of
 from conventions.scoring.disagreements import Disagreement, Origins, disagreements
 from conventions.scoring.encoding import Encoded, Encoder
 from conventions.scoring.inputs import Others, read_reference, thread_count
@@ -111,8 +111,7 @@ class _Validator:
 
     def _claim(self, name: str, other: Encoded, pairing: Pairing) -> list[Match]:
         ours, theirs, directory = self._reference.side, other.side, self._directory
-        only_ids = all(tier.has_ids and not tier.timed for tier in theirs.tiers)
-        if only_ids and len(theirs) and directory.rows_by_id.keys() >= set(folded(theirs.ids)):
+        if _pair_by_id(ours, theirs, directory):
             pairing.claim_all(directory)
             matches = [Match(pairing.cover_tiers(), list(range(len(theirs.tiers))))]
         else:
@@ -147,6 +146,20 @@ class _Validator:
             Origins.of(other, pairs.pieces.values, their_growth),
         )
         return score, list(disagreements(score, *origins))
+
+
+def _pair_by_id(ours: Side, theirs: Side, directory: Directory) -> bool:
+    """Whether they have the reference's utterances, which no times show to be cut otherwise."""
+    if all(any(tier.timed for tier in side.tiers) for side in (ours, theirs)) or not len(theirs):
+        return False
+    if not all(map(has_utterance_ids, theirs.tiers)):
+        # Each file may be named after an utterance.
+        return all(tier.recording.casefold() in directory.rows_by_id for tier in theirs.tiers)
+    if not any(map(has_utterance_ids, ours.tiers)):
+        return all(map(directory.tiers_named, theirs.ids))
+    return directory.rows_by_id.keys() >= set(folded(theirs.ids)) or not any(
+        tier.recording for tier in theirs.tiers
+    )
 
 
 def _forgiving(ids: WordIds, paired: Paired) -> list[tuple[Ragged, Ints]]:

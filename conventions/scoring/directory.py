@@ -8,6 +8,7 @@ import numpy as np
 
 from conventions.errors import ContentError
 from conventions.model.transcript import Tier
+from conventions.scoring.ragged import Ints
 from conventions.scoring.side import Side, side_name
 
 MOST_NAMED = 5
@@ -47,6 +48,11 @@ def may_be_one_recording(ours: Side, theirs: Side) -> bool:
     return int(first["number"]) == int(second["number"]) and not second["side"]
 
 
+def _is_named_by_file(tier: Tier) -> bool:
+    names_itself = tier.channel if tier.timed else tier.has_ids
+    return not names_itself and "_".join(tier.source.path.name.split()).startswith(tier.recording)
+
+
 def has_utterance_ids(tier: Tier) -> bool:
     return tier.has_ids and not tier.one_word_each
 
@@ -76,6 +82,17 @@ def refuse_repeated_sides(side: Side) -> None:
                         f"{tier.source.path}: `{side_name(tier)}` is also in {other.source.path}"
                     )
             others.append(tier)
+
+
+def overlap_warnings(side: Side, rows: Ints) -> list[str]:
+    """If speakers overlap in these rows, which are in order of time."""
+    first, then = rows[:-1], rows[1:]
+    overlapping = then[(side.starts[then] < side.ends[first]) & (side.tier_of[then] != side.tier_of[first])]
+    return [
+        f"{side.place(row)}: speakers overlap in one channel, and the earlier segment takes the words,"
+        " so even a right hypothesis has errors; give each speaker a channel to avoid that"
+        for row in overlapping[:1].tolist()
+    ]
 
 
 def _apart(one: Tier, other: Tier) -> bool:
@@ -118,6 +135,16 @@ class Directory:
             if found:
                 return found
         return []
+
+    def tiers_by_default(self, tier: Tier, theirs: Side) -> list[int]:
+        """All the reference, if each side is one recording and only a file's name sets them apart."""
+        ours = self._reference
+        if has_utterance_ids(tier) and has_utterance_ids(ours.tiers[0]):
+            return []
+        if any(name in self.rows_by_id for name in names_for(tier)):
+            return []
+        unnamed = _is_named_by_file(tier) or all(map(_is_named_by_file, ours.tiers))
+        return list(range(len(ours.tiers))) if unnamed and may_be_one_recording(ours, theirs) else []
 
     def _names_channels(self, numbers: list[int], recording: str) -> bool:
         tiers = [self._reference.tiers[number] for number in numbers]

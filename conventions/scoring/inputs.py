@@ -20,6 +20,8 @@ from conventions.settings.workspace import (
     Workspace,
 )
 
+HYPOTHESIS_COLUMN = "hypothesis"
+
 
 def thread_count(options: Options) -> int:
     return min(options.get("jobs", 1) or usable_cores(), usable_cores())
@@ -33,6 +35,19 @@ def read_reference(workspace: Workspace, paths: list[PathName], others: list[Pat
         names = ", ".join(map(str, paths))
         raise ContentError(f"{names}: the reference has no utterances")
     return side
+
+
+def same_column_warnings(reference: Side, hypothesis: Side) -> list[str]:
+    """For a table that may hold both sides, if the recogniser's column was not found."""
+    ours, theirs = reference.transcripts[0], hypothesis.transcripts[0]
+    if ours.document.path != theirs.document.path or "other columns" not in ours.format.holds:
+        return []
+    if any(one.text != other.text for one, other in zip(ours.document, theirs.document, strict=False)):
+        return []
+    return [
+        f"{ours.document.path}: both sides have the same text; if another column holds the hypothesis,"
+        f" name it with --column {HYPOTHESIS_COLUMN}=HEADING"
+    ]
 
 
 class _Outsiders(Workspace):
@@ -59,7 +74,11 @@ class _Outsiders(Workspace):
         return config
 
     def _reading_for(self, path: Path) -> Reading:
-        return super()._reading_for(path)._replace(is_hypothesis=True)
+        reading = super()._reading_for(path)
+        columns = dict(reading.columns)
+        if HYPOTHESIS_COLUMN in columns:
+            columns["text"] = columns[HYPOTHESIS_COLUMN]
+        return reading._replace(is_hypothesis=True, columns=columns)
 
 
 class Others:
@@ -98,7 +117,7 @@ class Others:
     def systems(self, paths: list[PathName]) -> Iterator[tuple[str, list[str]]]:
         """Each path is one system, called by its file name unless another shares that."""
         given = [os.fspath(path) for path in paths]
-        names = [Path(path).name or path for path in given]
+        names = ["stdin" if path == STANDARD_INPUT else Path(path).name or path for path in given]
         shared, seen = Counter(names), Counter[str]()
         for path, name in zip(given, names, strict=True):
             seen[path] += 1

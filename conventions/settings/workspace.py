@@ -77,10 +77,14 @@ class Transcript(NamedTuple):
     @property
     def notes(self) -> list[str]:
         """What the user should know about how it was read."""
-        notes = list(self.document.notes)
-        if self.convention_is_fallback:
-            notes.append(f"no convention is chosen, so `{self.convention.name}` is used; {HOW_TO_CHOOSE}")
-        return notes
+        return [*self.document.notes, *self.advice]
+
+    @property
+    def advice(self) -> list[str]:
+        """How to choose a convention, if nobody has."""
+        if not self.convention_is_fallback or self.convention.name != FALLBACK_CONVENTION:
+            return []
+        return [f"no convention is chosen, so `{self.convention.name}` is used; {HOW_TO_CHOOSE}"]
 
     def reread(self, sources: Iterable[Source]) -> "Transcript":
         """The transcript as it would be if these edited sources were saved."""
