@@ -41,12 +41,14 @@ class Pieces:
     @cached_property
     def midpoints(self) -> NDArray[np.float64]:
         """In seconds, with the arithmetic of sclite, whose rounding decides a tie with a segment's end."""
-        starts, durations = self._side.starts / SECOND, (self._side.ends - self._side.starts) / SECOND
-        midpoints: NDArray[np.float64] = (starts + durations / 2).repeat(self._counts)
+        starts, ends = self._side.starts, self._side.ends
+        midpoints: NDArray[np.float64] = (ends - starts) / (2 * SECOND)
+        midpoints += starts / SECOND
+        midpoints = midpoints.repeat(self._counts)
 
         def share(row: int, count: int, index: int) -> float:
-            duration = float(durations[row]) / count
-            return round(float(starts[row]) + duration * index, 3) + round(duration, 3) / 2
+            duration = int(ends[row] - starts[row]) / SECOND / count
+            return round(int(starts[row]) / SECOND + duration * index, 3) + round(duration, 3) / 2
 
         for row, count in zip(self._split.tolist(), self._counts[self._split].tolist(), strict=True):
             midpoints[self._firsts[row] : self._firsts[row + 1]] = [
