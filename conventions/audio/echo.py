@@ -21,10 +21,10 @@ _TAIL = 12  # frames for which an echo lingers
 _DECAY = 1.5  # dB a frame, as in an ordinary room
 
 
-def echo_frames(levels: Levels, floor: float, source: Levels, source_floor: float) -> NDArray[np.bool_]:
+def echo_frames(levels: Levels, floors: Levels, source: Levels, source_floors: Levels) -> NDArray[np.bool_]:
     """Which frames of `levels` hold nothing louder than the echo of `source`."""
     echoed = np.zeros(len(levels), bool)
-    if path := _echo_path(levels, floor, source, source_floor):
+    if path := _echo_path(levels, floors, source, source_floors):
         delay, gain = path
         sent = source[: len(source) - delay]
         ceiling = spread(sent, 1, 1)  # the delay is no whole number of frames
@@ -35,16 +35,18 @@ def echo_frames(levels: Levels, floor: float, source: Levels, source_floor: floa
     return echoed
 
 
-def _echo_path(levels: Levels, floor: float, source: Levels, source_floor: float) -> tuple[int, float] | None:
+def _echo_path(
+    levels: Levels, floors: Levels, source: Levels, source_floors: Levels
+) -> tuple[int, float] | None:
     """The delay in frames and the gain in dB of the echo, if there is one."""
     reach = _SLOPE + _MAX_DELAY + 1
-    frames = np.flatnonzero(source[_SLOPE : max(0, len(source) - _MAX_DELAY)] > source_floor + _LOUD)
+    frames = np.flatnonzero((source > source_floors + _LOUD)[_SLOPE : max(0, len(source) - _MAX_DELAY)])
     if len(frames) < _LEAST_EVIDENCE:
         return None
     frames = frames[:: -(-len(frames) // _MOST_EVIDENCE)]
-    sent = source[frames + _SLOPE]
-    sent_slopes = sent - np.maximum(source[frames], source_floor + _LOUD)
-    heard = np.maximum(sliding_window_view(levels, reach)[frames], floor)
+    sent, floor = source[frames + _SLOPE], floors[frames]
+    sent_slopes = sent - np.maximum(source[frames], source_floors[frames] + _LOUD)
+    heard = np.maximum(sliding_window_view(levels, reach)[frames], floor[:, None])
     heard_slopes = heard[:, _SLOPE:] - heard[:, :-_SLOPE]
     delay = int(np.einsum("f,fd->d", sent_slopes, heard_slopes).argmax())
 

@@ -1,4 +1,4 @@
-"""The energy profile: one level for each 10 ms frame of each channel, and the noise floor under it."""
+"""The energy profile: one level for each 10 ms frame of each channel."""
 
 from typing import Any, NamedTuple
 
@@ -12,14 +12,9 @@ from conventions.progress import Progress
 Levels = NDArray[np.float32]
 
 FRAMES_A_SECOND = 100
-DIGITAL_SILENCE = -90.0  # dB of full scale: one step of 16-bit audio, so zeros and dither fall under it
 
 _BLOCK_SAMPLES = 1 << 17  # small enough to stay in the processor's cache
 _LEAST_POWER = 1e-12
-_FRAMES_A_STRETCH = 5
-_STRETCHES_A_WINDOW = 100
-_RANGE_IN_USE = 15.0  # dB between the loudest and the quietest stretch of a window that holds speech
-_LOUDEST_LONE_NOISE = -40.0
 
 
 class Profile(NamedTuple):
@@ -56,37 +51,6 @@ def _frame_powers(block: NDArray[Any], hop: int) -> Levels:
     frames -= np.einsum("cfs->cf", frames)[..., None] / hop
     powers: Levels = np.einsum("cfs,cfs->cf", frames, frames)
     return powers
-
-
-def noise_floor(levels: Levels) -> float:
-    """The level of a channel's noise while it is in use, in dB of full scale.
-
-    Speech keeps falling back to the noise, so the quietest 50 ms of 5 s of speech shows the floor.
-    A mute or a steady tone has no such rise and fall, and digital silence is left out altogether.
-    """
-    stretches = _stretch_levels(levels)
-    live = stretches[~np.isnan(stretches)]
-    if not len(live):
-        return DIGITAL_SILENCE
-    windows = np.pad(stretches, (0, -len(stretches) % _STRETCHES_A_WINDOW), constant_values=np.nan)
-    windows = windows.reshape(-1, _STRETCHES_A_WINDOW)
-    quietest = np.fmin.reduce(windows, axis=1)
-    in_use = np.fmax.reduce(windows, axis=1) - quietest >= _RANGE_IN_USE
-    if not in_use.any():
-        steady = quantile(live, 0.5)
-        is_gated_signal = steady > _LOUDEST_LONE_NOISE and len(live) < 0.9 * len(stretches)
-        return DIGITAL_SILENCE if is_gated_signal else steady
-    # A minimum lies under the noise's usual level, which is the middle of the stretches close to it.
-    least = quantile(quietest[in_use], 0.5)
-    return quantile(live[(live >= least - 2) & (live <= least + 6)], 0.5)
-
-
-def _stretch_levels(levels: Levels) -> Levels:
-    """The mean level of each 50 ms, or NaN where any of it is digital silence."""
-    whole = levels[: len(levels) - len(levels) % _FRAMES_A_STRETCH]
-    live = np.where(whole > DIGITAL_SILENCE, whole, np.float32(np.nan))
-    means: Levels = np.einsum("sf->s", live.reshape(-1, _FRAMES_A_STRETCH)) / _FRAMES_A_STRETCH
-    return means
 
 
 def quantile(values: Levels, share: float) -> float:

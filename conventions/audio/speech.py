@@ -12,9 +12,11 @@ Frames = NDArray[np.intp]
 _LEAST_SOUND = 6.0  # dB over the floor: more than the noise's own flutter
 _LEAST_LOUD = 10.0
 _SURELY_SOUND = 15.0
+_SOFT_VOICE = 20.0
 _LOUD_RANGE = 18.0  # dB under the channel's usual speech; breaths and smacks are softer still
 _SOUND_RANGE = 40.0  # dB under it; no part of a word is softer
 _SYLLABLE = 5  # frames: a click is shorter
+_PHRASE = 70  # frames: a breath is shorter
 _FLICKER = 2  # frames
 _SOFT_EDGE = 30  # frames of softer sound that may belong to a word: a fricative, a fading vowel
 _CLOSURE = 8  # frames of quiet before the burst of a final stop
@@ -29,13 +31,20 @@ class Activity(NamedTuple):
     loud: NDArray[np.bool_]
 
 
-def find_activity(levels: Levels, floor: float, echo: NDArray[np.bool_]) -> Activity:
-    own = ~echo
-    above_noise = levels[own & (levels > floor + _LEAST_LOUD)]
-    usual = quantile(above_noise, 0.8) if len(above_noise) else floor
-    loud = own & (levels > max(floor + _LEAST_LOUD, usual - _LOUD_RANGE))
-    softest = floor + min(max(_LEAST_SOUND, usual - _SOUND_RANGE - floor), _SURELY_SOUND)
-    sound = _runs(own & (levels > softest))
+def find_activity(levels: Levels, floors: Levels, echo: NDArray[np.bool_]) -> Activity:
+    over = levels - floors
+    over[echo] = 0
+    audible = over > _LEAST_LOUD
+    usual = quantile(levels[audible], 0.8) if audible.any() else 0
+    loud = audible & (levels > usual - _LOUD_RANGE)
+    in_range = levels > usual - _SOUND_RANGE
+    sound = _runs((over > _SURELY_SOUND) | ((over > _LEAST_SOUND) & in_range))
+
+    # A soft voice lasts longer than a breath. One that is only the edge of a loud sound is dealt with below.
+    starts, ends = _join(*_runs((over > _SOFT_VOICE) & in_range), _CLOSURE + 1)
+    for start, end in zip(*(edges[ends - starts >= _PHRASE] for edges in (starts, ends)), strict=True):
+        if not loud[start:end].any():
+            loud[start:end] = over[start:end] > _SOFT_VOICE
 
     starts, ends = _sustained(*_runs(loud))
     edge_starts, edge_ends = _join(*sound, _CLOSURE + 1)

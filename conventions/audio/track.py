@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property
+from operator import sub
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,8 +55,9 @@ class Track:
 
     def level_at(self, time: int) -> float:
         """The loudest frame within 10 ms of `time`."""
-        window, floor = self.channel.levels[self.frames(time - _WINDOW, time + _WINDOW)], self.channel.floor
-        return max(window.tolist(), default=floor) - floor
+        span = self.frames(time - _WINDOW, time + _WINDOW)
+        levels, floors = self.channel.levels[span].tolist(), self.channel.floors[span].tolist()
+        return max(map(sub, levels, floors), default=0.0)
 
     def is_echo_at(self, time: int) -> bool:
         return bool(self.channel.echo[self.frames(time - _WINDOW, time + _WINDOW)].all())
