@@ -12,9 +12,9 @@ import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
-from conventions.audio import headers
+from conventions.audio import headers, shorten
 from conventions.errors import ReadError
-from conventions.limits import AUDIO_CHANNELS, AUDIO_HOURS, AUDIO_RATES, SHORTEN_SAMPLES
+from conventions.limits import AUDIO_CHANNELS, AUDIO_HOURS, AUDIO_RATES
 
 _MP3_TRAILER = 2048  # bytes of tags that may follow the audio
 _SIXTEEN_BIT = {"PCM_16", "ULAW", "ALAW"}
@@ -87,7 +87,7 @@ def open_audio(path: Path) -> Iterator[Decoder]:
             sphere, unmeasured = headers.sphere_header(path), None
             source: object = os.fsencode(path) if os.name == "posix" else path
             if sphere and "shorten" in sphere.sample_coding.lower():
-                source = _unshorten(path, sphere)
+                source = io.BytesIO(shorten.as_wav(path, sphere))
             elif headers.is_unmeasured_mp3(path):
                 source = unmeasured = stack.enter_context(path.open("rb"))
             file = stack.enter_context(_Sequential(source))
@@ -102,17 +102,6 @@ def open_audio(path: Path) -> Iterator[Decoder]:
         raise ReadError(path, f"the audio is damaged, truncated or of an unknown kind ({cause})") from error
     except desphere.DesphereError as error:
         raise ReadError(path, f"cannot decode the SPHERE audio: {error}") from error
-
-
-def _unshorten(path: Path, header: desphere.SphereHeader) -> io.BytesIO:
-    samples = header.sample_count * header.channel_count
-    if samples > SHORTEN_SAMPLES:
-        raise ReadError(
-            path,
-            f"the header declares {samples:,} samples, and the limit for shorten is "
-            f"{SHORTEN_SAMPLES:,}; convert the file to WAV or FLAC",
-        )
-    return io.BytesIO(desphere.transcode_bytes(path.read_bytes()))
 
 
 def _check_layout(path: Path, file: soundfile.SoundFile) -> None:

@@ -1,5 +1,6 @@
 import io
 import struct
+import sys
 
 import numpy as np
 import pytest
@@ -158,3 +159,20 @@ def test_clip_is_cut_to_the_file(tmp_path):
     with open_audio(call(tmp_path, "wav")) as decoder:
         clips = [cut_clip(decoder, 0, a * 10**6, b * 10**6) for a, b in [(-1, 1), (11, 14), (20, 21)]]
     assert [len(clip.samples) for clip in clips] == [8000, 8000, 0]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the decoder's memory is capped only on Linux")
+def test_a_shorten_stream_that_expands_far_beyond_its_header(tmp_path):
+    def unsigned(value, bits):
+        return "0" * (value >> bits) + "1" + f"{value % (1 << bits):0{bits}b}"
+
+    # 16-bit mono in blocks of 16 million samples, then 60 blocks of zeros, and the end.
+    settings = "".join(unsigned(25, 2) + unsigned(value, 25) for value in (5, 1, 1 << 24, 0, 0, 0))
+    bits = (settings + unsigned(8, 2) * 60 + unsigned(4, 2)).ljust(1024, "0")
+    fields = "sample_count -i 8000\nsample_rate -i 8000\nchannel_count -i 1\nsample_n_bytes -i 2\n"
+    fields += "sample_byte_format -s2 01\nsample_coding -s26 pcm,embedded-shorten-v2.00\n"
+    header = f"NIST_1A\n   1024\n{fields}end_head\n".encode().ljust(1024)
+    path = tmp_path / "bomb.sph"
+    path.write_bytes(header + b"ajkg\2" + int(bits, 2).to_bytes(128, "big"))
+    with pytest.raises(ReadError, match="far more than the 8,000 samples in its header"):
+        tracks(path)
