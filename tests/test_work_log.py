@@ -97,3 +97,19 @@ def test_the_command_on_a_european_export_of_real_calls(cli, data, tmp_path):
     assert (work["period"], work["hours_spent"], work["conversations"]) == ("2024-02-01", 1.5, 1)
     assert work["data_hours"] == pytest.approx(found["hours"] / 2)
     assert work["findings"] == len(conventions.check(call))
+
+
+def test_findings_go_to_their_own_side_where_utterances_have_no_ids(tmp_path):
+    rows = ["one A ann 0 3 so we went", "one B ben 0 3 oh alright", "two A ann 0 3 alright alright then"]
+    (tmp_path / "all.stm").write_text("\n".join(rows))
+    log = tmp_path / "log.csv"
+    sittings = [f"{name},{name},2024-01-31,1\n" for name in ("one A", "one B", "two")]
+    log.write_text("validator,conversation,date,hours\n" + "".join(sittings))
+    work = conventions.work_stats(tmp_path / "all.stm", log, convention="isip", select=["preferred-spelling"])
+    assert [each.findings for each in work.validators] == [0, 1, 2]
+
+
+def test_a_huge_number_in_a_date_is_named(tmp_path, side, cli):
+    (tmp_path / "log.csv").write_text(f"validator,conversation,date,hours\na,sw1001,01/{'9' * 30}/2024,1\n")
+    result = cli("stats", side("so we went"), "--work-log", "log.csv")
+    assert result.returncode == 2 and "log.csv:2" in result.stderr

@@ -142,9 +142,7 @@ def conversation_of(tier: Tier) -> tuple[str, str]:
 
 
 def _place(tier: Tier, row: int) -> str:
-    if tier.has_ids:
-        return tier.ids[row]
-    return f"{tier.source.path}:{tier.source.position(tier.place(row).text[0])[0]}"
+    return tier.ids[row] if tier.has_ids else tier[row].where
 
 
 class _Meanings:

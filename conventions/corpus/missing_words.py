@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Unpack
 
 from conventions.lexicon import Lexicon
-from conventions.model.forms import Form
+from conventions.model.forms import UNSCORED, Form
 from conventions.settings.workspace import Convention, Options, Paths, Workspace
 
 
@@ -17,28 +17,37 @@ class MissingWord(NamedTuple):
 
 
 def missing_words(paths: Paths, **options: Unpack[Options]) -> list[MissingWord]:
-    """The commonest first. Words inside markup count, and coinages do not."""
+    """The commonest first. Words inside markup count, and coinages do not. Case makes no new word."""
     workspace = Workspace(options)
     counts: Counter[str] = Counter()
-    first_seen: dict[str, tuple[str, Lexicon]] = {}
+    first_seen: dict[str, tuple[str, str, Lexicon]] = {}
     missing_in: dict[Convention, dict[str, list[str]]] = {}
     for path in workspace.find(paths):
         transcript = workspace.open(path)
         lexicon, missing = transcript.convention.lexicon, missing_in.setdefault(transcript.convention, {})
         for tier in transcript.document.tiers:
             for token in tier.vocabulary.difference(missing):
-                missing[token] = [word for word in _words([tier.forms[token]]) if not lexicon.covers(word)]
+                missing[token] = [] if token.upper() in UNSCORED else _missing(tier.forms[token], lexicon)
             wanted = set(filter(missing.get, tier.vocabulary))
             for utterance in tier if wanted else ():
                 for word in (
                     word for token in utterance.tokens if token in wanted for word in missing[token]
                 ):
-                    counts[word] += 1
-                    if word not in first_seen:
-                        line, _ = tier.source.position(utterance.place.text[0])
-                        first_seen[word] = f"{tier.source.path}:{line}", lexicon
-    ranked = sorted(counts, key=lambda word: (-counts[word], word))
-    return [MissingWord(w, counts[w], first_seen[w][0], first_seen[w][1].nearest(w)) for w in ranked]
+                    counts[key := word.lower()] += 1
+                    if key not in first_seen:
+                        first_seen[key] = word, utterance.where, lexicon
+    ranked = (first_seen[key] for key in sorted(counts, key=lambda key: (-counts[key], key)))
+    return [MissingWord(word, counts[word.lower()], place, its.nearest(word)) for word, place, its in ranked]
+
+
+def _missing(form: Form, lexicon: Lexicon) -> list[str]:
+    # `%HESITATION` stands for a class of words, and only a lexicon of the user's can list a numeral.
+    words = (word for word in _words([form]) if word[0] != "%" and (lexicon.files or _has_letter(word)))
+    return [word for word in words if not lexicon.covers(word)]
+
+
+def _has_letter(word: str) -> bool:
+    return any(map(str.isalpha, word))
 
 
 def _words(forms: Iterable[Form]) -> Iterator[str]:

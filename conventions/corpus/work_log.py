@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
-from functools import partial
+from functools import cache, partial
 from itertools import combinations
 from typing import Literal, NamedTuple, Unpack
 
@@ -11,7 +11,9 @@ from conventions.audio.library import name_key
 from conventions.checking.checker import Checker
 from conventions.corpus.sittings import Sitting, read_work_log, without_log_columns
 from conventions.errors import ConfigError, ReadError, unknown_name
+from conventions.model.findings import Finding, seconds
 from conventions.model.time import SECOND
+from conventions.model.transcript import Tier
 from conventions.parallel import ordered_map
 from conventions.reading.cells import DateOrder, DecimalMark, TimeUnit, label_key
 from conventions.settings.workspace import Options, PathName, Paths, Workspace
@@ -123,8 +125,7 @@ def work_stats(
 def _sides_of(checker: Checker, path: str) -> list[_Side]:
     transcript = checker.workspace.open(path)
     tiers = [tier for tier in transcript.document.tiers if tier.timed]
-    owner = {name: at for at, tier in enumerate(tiers) for name in tier.ids} if len(tiers) > 1 else {}
-    findings = Counter(owner.get(each.utterance or "", 0) for each in checker.check(transcript))
+    findings = Counter(_owners(checker.check(transcript), tiers))
     file = transcript.document.path
     return [
         _Side(
@@ -137,6 +138,25 @@ def _sides_of(checker: Checker, path: str) -> list[_Side]:
         )
         for at, tier in enumerate(tiers)
     ]
+
+
+def _owners(findings: Sequence[Finding], tiers: Sequence[Tier]) -> list[int]:
+    """For each finding, the index of its tier."""
+    if len(tiers) < 2 or not findings:
+        return [0] * len(findings)
+    # One speaker's utterances in two recordings may have the same times, but not the same line as well.
+    owners: dict[tuple[object, ...], list[tuple[int, int]]] = {}
+    for at, tier in enumerate(tiers):
+        for row, start in enumerate(tier.starts):
+            owners.setdefault((tier.name, tier.speaker, seconds(start)), []).append((at, row))
+    by_line = cache(lambda key: {tiers[at][row].where: at for at, row in owners[key]})
+
+    def owner(finding: Finding) -> int:
+        key = finding.tier or "", finding.speaker or "", finding.start
+        (first, _), *others = owners.get(key, [(0, 0)])[:2]
+        return by_line(key).get(f"{finding.path}:{finding.line}", first) if others else first
+
+    return list(map(owner, findings))
 
 
 class _Credit(NamedTuple):

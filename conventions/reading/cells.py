@@ -149,7 +149,7 @@ def _dates(cell: str) -> dict[str, date]:
         named = [n for n, name in enumerate(_MONTHS.split(), 1) if len(month) > 2 and name.startswith(month)]
         # No spreadsheet puts a two-digit year before a month's name.
         if len(day) <= 2 and (len(year) == 4 or (len(year) == 2 and not (named and order == "ymd"))):
-            with suppress(ValueError):
+            with suppress(ValueError, OverflowError):
                 century = 0 if len(year) == 4 else 1900 if int(year) > 68 else 2000
                 readings[order] = date(century + int(year), named[0] if named else int(month), int(day))
     if len(readings) == 1 and not (parts[0].isdigit() and parts[1].isdigit() and len(parts[0]) < 4):
