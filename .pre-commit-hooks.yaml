@@ -4,7 +4,7 @@
   description: Refuse transcripts that break their convention.
   entry: conventions check
   language: python
-  files: &transcripts '(?i)([-_.](trans|word)\.text|\.trans\.txt|\.(trn|stm|ctm|textgrid|eaf))(\.gz)?$'
+  files: &transcripts '(?i)((^|/)(text|stm|ctm)|trans\.text|(?<![a-z])word\.text|\.trans\.txt|\.(trn|stm|ctm|textgrid|eaf))(\.gz)?$'
   # A transcript and its word file must reach the same process.
   require_serial: true
 

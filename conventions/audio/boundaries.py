@@ -39,6 +39,9 @@ class Stretch(NamedTuple):
     end: int
     is_speech: bool
 
+    def is_too_long(self, limits: Limits) -> bool:
+        return self.is_speech and self.end - self.start > limits.max_utterance
+
 
 @dataclass
 class _Pause:
@@ -83,7 +86,7 @@ def _candidates(
 ) -> tuple[Times, Costs]:
     """The times in a pause where a boundary may go, and the price of the noise at each."""
     span = track.frames(start, end)
-    levels = track.channel.levels[span] - track.channel.floor
+    levels = track.channel.levels[span] - track.channel.floors[span]
     offsets = np.arange(len(levels))
     times = track.times(offsets + span.start)
     allowed = (

@@ -19,12 +19,12 @@ class Listener:
         self._last_paths: tuple[Path, ...] = ()
         self._last_channels: list[Channel] = []
 
-    def tracks(self, document: Document) -> Iterator[tuple[Tier, Track] | ReadError]:
-        """Each tier with its track, and an error for each recording that cannot be had."""
+    def tracks(self, document: Document, problems: list[ReadError]) -> Iterator[tuple[Tier, Track]]:
+        """Each tier with its track. `problems` gets an error for each recording that cannot be had."""
         recordings: dict[tuple[Path, ...], list[tuple[Tier, Pairing]]] = {}
         for tier, pairing in self._finder.pair(document):
             if isinstance(pairing, ReadError):
-                yield pairing
+                problems.append(pairing)
             else:
                 paths = tuple(sorted(filter(None, (pairing.path, pairing.other_side))))
                 recordings.setdefault(paths, []).append((tier, pairing))
@@ -32,7 +32,7 @@ class Listener:
             try:
                 yield from _tracks(paired, self._channels(paths))
             except ReadError as error:
-                yield error
+                problems.append(error)
 
     def _channels(self, paths: tuple[Path, ...]) -> list[Channel]:
         if paths != self._last_paths:
@@ -61,6 +61,8 @@ def _track(tier: Tier, pairing: Pairing, channels: list[Channel]) -> Track:
     if len(choices) == 1 and pairing.may_be_one_side:
         return choices[0]
     if pairing.channel is None:
+        if not tier.timed:
+            return max(choices, key=lambda track: track.loud_time(track.start, track.end))
         return max(choices, key=lambda track: track.agreement(tier)) if choices[1:] else choices[0]
     if pairing.channel >= len(choices):
         raise ReadError(

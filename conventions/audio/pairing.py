@@ -47,6 +47,8 @@ class AudioFinder:
         if not given.exists():
             raise ConfigError(f"{given}: there is no such audio file or folder")
         self._given, self._is_folder = given, given.is_dir()
+        self._claims: dict[bool, str] = {}
+        """Of the recordings that took the one file given: by whether the file is named for them."""
 
     @cached_property
     def _library(self) -> Library:
@@ -61,7 +63,10 @@ class AudioFinder:
             first_number = 0 if tier.recording in counted_from_zero else 1
             channel = channel_index(tier.channel, first_number) if tier.channel else None
             try:
-                yield tier, self._pair(tier, channel, alone, links)
+                pairing = self._pair(tier, channel, alone, links)
+                if not self._is_folder:
+                    self._claim(tier)
+                yield tier, pairing
             except ReadError as error:
                 yield tier, error
 
@@ -98,6 +103,19 @@ class AudioFinder:
         elif tier.media and tier.media.problem:
             cause += f"; {tier.media.problem}"
         raise ReadError(transcript, cause)
+
+    def _claim(self, tier: Tier) -> None:
+        """The one file given stands in for a recording of any name, unless the run has its real owner."""
+        recording = _recording_and_side(tier)[0]
+        link = unquote(tier.media.path.stem) if tier.media and tier.media.path else recording
+        audio = set(name_key(split_side(self._given.stem)[0]).split())
+        is_owner = any(audio.issubset(name_key(name).split()) for name in (recording, link))
+        self._claims[is_owner] = recording
+        if len(self._claims) > 1:
+            owner, other = self._claims[True], self._claims.pop(False)
+            raise ReadError(
+                self._given, f"is the audio of `{owner}`, not of `{other}`; give --audio a folder"
+            )
 
     def _find(self, name: str, near: Path, taken: Container[str] = ()) -> Path | None:
         if self._is_folder:

@@ -42,6 +42,11 @@ class Baseline:
             raise ConfigError(f"{path}: {_NOT_A_BASELINE}") from None
         return cls(path, _entries_in(stored, path))
 
+    @classmethod
+    def read_if_present(cls, path: Path) -> "Baseline":
+        """For one that is to be written: its reasons are kept, and no other kind of file is overwritten."""
+        return cls.read(path) if path.is_file() and path.stat().st_size else cls(path)
+
     def name_of(self, transcript: str | Path) -> str:
         """How entries refer to a transcript: by its path from this file's folder."""
         name = os.path.relpath(transcript, self._folder)

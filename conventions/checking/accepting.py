@@ -1,7 +1,6 @@
 """Bringing a baseline up to date with a check."""
 
 import json
-import os
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -20,12 +19,6 @@ class Revision(NamedTuple):
     added: int
     removed: int
     total: int
-
-
-def baseline_to_write(path: PathName) -> Baseline:
-    """An existing file is read, so that its reasons are kept and no other kind of file is overwritten."""
-    has_content = os.path.isfile(path) and os.path.getsize(path)
-    return Baseline.read(Path(path)) if has_content else Baseline(Path(path))
 
 
 def revise(
@@ -61,7 +54,7 @@ def revise(
 
 def write_baseline(paths: Paths, file: PathName, **options: Unpack[Options]) -> Revision:
     """Accept every finding in files and folders. An unreadable file raises `ReadError`."""
-    workspace, baseline = Workspace(options), baseline_to_write(file)
+    workspace, baseline = Workspace(options), Baseline.read_if_present(Path(file))
     results = list(check_files(Checker(workspace, baseline), workspace.find(paths)))
     for result in results:
         if result.error:

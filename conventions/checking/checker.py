@@ -1,26 +1,22 @@
 """The findings in one transcript."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from conventions.audio.limits import Limits
 from conventions.checking.locate import Locator
-from conventions.checking.pool import Pool
-from conventions.checking.rule import AudioRule, DocumentRule, Rule
-from conventions.checking.tokens import Blame, Flagged, TokenRules
+from conventions.checking.rule import Rule
+from conventions.checking.rule_set import RuleSet
+from conventions.checking.tokens import Blame
 from conventions.errors import ReadError
 from conventions.model.findings import Finding
-from conventions.model.transcript import Document
 from conventions.progress import no_progress
 from conventions.registry import Registry
 from conventions.settings.config import Config
 from conventions.settings.workspace import Convention, Transcript, Workspace
 
 if TYPE_CHECKING:
-    from conventions.audio.listener import Listener
     from conventions.baseline.entry import Entry
     from conventions.baseline.file import Baseline
 
@@ -40,49 +36,6 @@ def make_rules(convention: Convention, registry: Registry) -> list[Rule]:
     """Rules that are off but have settings are made too, so that a slip in those shows now."""
     names = sorted(convention.definition.selected.union(convention.definition.rule_tables))
     return [make_rule(name, convention, registry) for name in names]
-
-
-def limits_of(rules: Sequence[Rule]) -> Limits:
-    limits = Limits()
-    for rule in rules:
-        limits = rule.constrain(limits)
-    return limits
-
-
-class _Rules:
-    def __init__(self, convention: Convention, registry: Registry, has_audio: bool) -> None:
-        made = make_rules(convention, registry)
-        self.selected = rules = [rule for rule in made if rule.name in convention.definition.selected]
-        self._audio_rules = [rule for rule in rules if isinstance(rule, AudioRule)]
-        for rule in self._audio_rules:
-            rule.limits, rule.has_audio = limits_of(made), has_audio
-        if has_audio:
-            rules = [rule for rule in rules if not isinstance(rule, AudioRule)]
-        self._token_rules = TokenRules(rules, convention.forms)
-        self._document_rules = [rule for rule in rules if isinstance(rule, DocumentRule)]
-
-    def flags(self, document: Document) -> list[Flagged]:
-        pool = Pool(document)
-        flagged = [each for tier in pool.document.tiers for each in self._token_rules.check(tier)]
-        with Blame() as blame:
-            for rule in self._document_rules:
-                blame.rule = rule
-                for flag in rule.check_document(pool.document if rule.can_pool else document):
-                    flagged.append((rule, flag))
-        return [(rule, pool.restored(flag)) for rule, flag in flagged]
-
-    def audio_flags(
-        self, document: Document, listener: "Listener", problems: list[ReadError]
-    ) -> Iterator[Flagged]:
-        for heard in listener.tracks(document):
-            if isinstance(heard, ReadError):
-                problems.append(heard)
-                continue
-            for rule in self._audio_rules:
-                with Blame(rule):
-                    flags = list(rule.check(*heard)) if rule.applies_to(heard[0]) else []
-                for flag in flags:
-                    yield rule, flag
 
 
 class Review(NamedTuple):
@@ -117,7 +70,7 @@ class Checker:
         """`baseline` stands in for the one that the options or the configuration name."""
         self.workspace, self.given_baseline = workspace, baseline
         options = workspace.options
-        self._rules = cache(lambda convention: _Rules(convention, workspace.registry, "audio" in options))
+        self._rules = cache(self._rule_set)
         self._listener = None
         if "audio" in options:
             from conventions.audio.listener import Listener
@@ -150,28 +103,26 @@ class Checker:
 
     def _held_against_baseline(self, transcript: Transcript, findings: list[Finding]) -> Review:
         document, baseline = transcript.document, self.baseline(transcript.config)
-        if not baseline or not (entries := baseline.entries_of(document.path)):
+        if not baseline or not baseline.entries_of(document.path):
             return Review(findings)
 
-        from conventions.baseline.matching import match
+        from conventions.baseline.review import sort_out
 
         ran = {rule.name for rule in self.rules(transcript.convention) if rule.can_judge(document)}
         ran -= transcript.config.ignored_rules(document.path)
-        tiers = {tier.name for tier in document.tiers} if transcript.reading.tiers else None
-        matched = match([baseline.entry(finding, document.path) for finding in findings], entries)
-        unused = [entries[index] for index in sorted(set(range(len(entries))).difference(matched.values()))]
-        return Review(
-            [finding for index, finding in enumerate(findings) if index not in matched],
-            [(findings[index], entries[matched[index]]) for index in sorted(matched)],
-            [e for e in unused if e["rule"] in ran and (tiers is None or e.get("tier", "") in tiers)],
-        )
+        return Review(*sort_out(findings, baseline, transcript, ran))
+
+    def _rule_set(self, convention: Convention) -> RuleSet:
+        return RuleSet(make_rules(convention, self.workspace.registry), convention, bool(self._listener))
 
     def _findings(self, transcript: Transcript, problems: list[ReadError]) -> list[Finding]:
-        document, locator = transcript.document, Locator(transcript.format)
-        ignored = transcript.config.ignored_rules(document.path)
-        rules, findings = self._rules(transcript.convention), []
-        heard = rules.audio_flags(document, self._listener, problems) if self._listener else ()
-        for rule, flag in chain(rules.flags(document), heard):
+        document, rules = transcript.document, self._rules(transcript.convention)
+        flagged = rules.flags(document)
+        for tier, track in self._listener.tracks(document, problems) if self._listener else ():
+            flagged += rules.audio_flags(tier, track)
+        locator, ignored = Locator(transcript.format), transcript.config.ignored_rules(document.path)
+        findings = []
+        for rule, flag in flagged:
             if rule.name not in ignored:
                 with Blame(rule):
                     findings.append(locator.finding(rule.name, rule.severity, flag))

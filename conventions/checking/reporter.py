@@ -41,7 +41,7 @@ class Tally:
         if self.accepted:
             words.append(f"The baseline accepts {self.accepted:,}.")
         if self.failed:
-            words.append(f"{counted(self.failed, 'more file')} failed.")
+            words.append(f"{counted(self.failed, 'file')} failed.")
         if self.fixes["safe"]:
             words.append(f"--fix mends {self.fixes['safe']:,}.")
         if self.fixes["unsafe"]:

@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 from typing import Literal, NamedTuple, Unpack
 
 from conventions.checking.checker import AudioError, Checker, Review
+from conventions.checking.idle import idle_notes
 from conventions.errors import ConventionsError, ReadError, WriteError
 from conventions.model.findings import Finding
 from conventions.parallel import ordered_map
@@ -49,9 +50,11 @@ def check_files(
 def _check_file(checker: Checker, action: Action, unsafe: bool, path: str) -> FileResult:
     try:
         transcript = checker.workspace.open(path)
+        notes = transcript.notes + idle_notes(checker, transcript)
         if action == "check":
-            return FileResult(path, checker.review(transcript), notes=transcript.notes)
-        return _fix_file(checker, transcript, action, unsafe, path)
+            return FileResult(path, checker.review(transcript), notes=notes)
+        result = _fix_file(checker, transcript, action, unsafe, path)
+        return result._replace(notes=[*notes, *result.notes])
     except AudioError as error:
         return FileResult(path, Review(list(error.findings)), error)
     except (ReadError, WriteError) as error:
@@ -67,7 +70,7 @@ def _fix_file(
     if transcript.convention_is_fallback and action == "fix":
         raise WriteError(f"{transcript.document.path}: not fixed: no convention is chosen; {HOW_TO_CHOOSE}")
     fixed = fix(transcript, checker, unsafe)
-    result = FileResult(path, fixed.remaining, notes=[*transcript.notes, *fixed.notes], fixed=fixed.applied)
+    result = FileResult(path, fixed.remaining, notes=fixed.notes, fixed=fixed.applied)
     if action == "diff":
         return result._replace(diff="".join(map(diff, fixed.sources)))
     if path == STANDARD_INPUT:

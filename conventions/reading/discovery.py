@@ -40,6 +40,10 @@ class FormatChooser:
     def _formats(self) -> list[Format]:
         return list(map(self._load, self._names))
 
+    @property
+    def likeliest(self) -> Format:
+        return self._load(self._names[0])
+
     def _by_name(self, name: str) -> Format | None:
         name = _plain(name)
         suffix = name.rpartition(".")[2]

@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Unpack
 
@@ -16,6 +16,7 @@ from conventions.errors import ConfigError, ConventionsError, ReadError
 from conventions.parallel import ordered_map
 from conventions.progress import no_progress
 from conventions.review.page import render, write_page
+from conventions.review.paths import PathShortener
 from conventions.review.rows import Reader, Row
 from conventions.settings.workspace import Options, PathName, Paths, Workspace, as_paths
 from conventions.terminal import counted
@@ -70,26 +71,50 @@ def report(
         notes.append(f"there is no baseline {named} yet, so the page starts one")
     if not named and Path(SPARE_BASELINE) in rows_of and os.path.exists(SPARE_BASELINE):
         notes.append(f"no baseline is named, so the page goes on from {SPARE_BASELINE}")
+    inputs = [*paths, *rows_of, *filter(None, [options.get("audio")])]
+    subject = ", ".join(map(str, paths)) if len(paths) <= 2 else counted(len(files), "file")
+    made = Report(stats, len(rows), sum(row.accepted for row in rows), errors, notes)
+    write_page(Path(output), _page(made, rows, rows_of, summaries, subject, PathShortener(inputs)))
+    return made
+
+
+def _page(
+    made: Report,
+    rows: Sequence[Row],
+    rows_of: Mapping[Path, Sequence[Row]],
+    summaries: Mapping[str, str],
+    subject: str,
+    shortened: PathShortener,
+) -> str:
+    """`rows_of` holds the rows again, by their baseline."""
     baselines = [
-        _savable(Baseline.read(path) if path.exists() else Baseline(path), its_rows, number)
+        _savable(Baseline.read_if_present(path), its_rows, number) | {"path": shortened(_to_save_at(path))}
         for number, (path, its_rows) in enumerate(rows_of.items())
     ]
-    by_rule = Counter(row.shown["rule"] for row in rows)
-    page = render(
+    for row in rows:
+        row.shown.update({key: shortened(row.shown[key]) for key in ("path", "message", "advice")})
+    by_rule, stats = Counter(row.shown["rule"] for row in rows), made.stats
+    return render(
         "findings.html",
         ["baseline.js", "waveform.js", "findings.js"],
         {"findings": [row.shown for row in rows], "baselines": baselines, "rules": summaries},
         title="Transcript review",
-        subject=", ".join(map(str, paths)) if len(paths) <= 2 else counted(len(files), "file"),
-        errors=[line for error in errors for line in str(error).split("\n")],
-        notes=notes,
-        stats=stats,
+        subject=shortened(subject),
+        errors=[shortened(line) for error in made.errors for line in str(error).split("\n")],
+        notes=list(map(shortened, made.notes)),
+        stats=stats._replace(
+            shortest=shortened(stats.shortest or ""), longest=shortened(stats.longest or "")
+        ),
         count=len(rows),
         rules=sorted(by_rule, key=lambda rule: (-by_rule[rule], rule)),
         baselines=[each["path"] for each in baselines],
     )
-    write_page(Path(output), page)
-    return Report(stats, len(rows), sum(row.accepted for row in rows), errors, notes)
+
+
+def _to_save_at(baseline: Path) -> str:
+    """A configuration's baseline often lies in a folder above the working one."""
+    is_above = Path.cwd().is_relative_to(baseline.parent)
+    return os.path.relpath(baseline) if is_above else str(baseline)
 
 
 def _savable(baseline: Baseline, rows: Sequence[Row], number: int) -> dict[str, Any]:
@@ -107,10 +132,8 @@ def _savable(baseline: Baseline, rows: Sequence[Row], number: int) -> dict[str, 
     for index, (_, owner) in enumerate(lines):
         if owner:
             owner.shown.update(baseline=number, entry=index)
-    path = baseline.path
     return {
-        "path": os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path),
-        "name": path.name,
+        "name": baseline.path.name,
         "version": VERSION,
         "lines": [{"entry": entry, "accepted": not owner or owner.accepted} for entry, owner in lines],
     }

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from conventions.baseline.entry import Entry
 from conventions.baseline.file import Baseline
 from conventions.checking.checker import AudioError, Checker, Review
+from conventions.checking.idle import idle_notes
 from conventions.checking.pages import page_of
 from conventions.corpus.counts import Counts, Tallier
 from conventions.errors import ReadError
@@ -48,7 +49,7 @@ class Reader:
     @cached_property
     def spare_baseline(self) -> Baseline:
         # Saving from the page would replace one that is there, so its entries must be kept.
-        return Baseline.read(self._spare) if self._spare.exists() else Baseline(self._spare)
+        return Baseline.read_if_present(self._spare)
 
     @cached_property
     def _spare_checker(self) -> Checker:
@@ -81,7 +82,9 @@ class Reader:
             if rule.name in found and rule.name not in self._summaries:
                 self._summaries[rule.name] = page_of(rule).summary
         summaries = {name: self._summaries[name] for name in sorted(found)}
-        return FilePart(self._tallier.counts(transcript), problem, rows, baseline.path, summaries)
+        counts = self._tallier.counts(transcript)
+        counts.notes.update(dict.fromkeys(idle_notes(checker, transcript)))
+        return FilePart(counts, problem, rows, baseline.path, summaries)
 
 
 def _heading(finding: Finding) -> tuple[object, ...]:

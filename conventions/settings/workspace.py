@@ -130,8 +130,9 @@ class Workspace:
         return find_files(as_paths(paths), self.chooser, self._is_excluded, self._reading_for)
 
     def jobs_for(self, files: Sequence[str]) -> int:
-        """The `jobs` option, unless standard input is to be read, which only this process can do."""
-        return 1 if STANDARD_INPUT in files else self.options.get("jobs", 1)
+        """The `jobs` option, unless the files need standard input or share one audio file."""
+        is_shared = STANDARD_INPUT in files or os.path.isfile(self.options.get("audio", ""))
+        return 1 if is_shared else self.options.get("jobs", 1)
 
     def open(self, path: PathName, text: str | None = None) -> Transcript:
         """Read a file, or standard input for `-`. `text` stands in for the file's own."""

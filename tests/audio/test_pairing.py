@@ -165,3 +165,34 @@ def test_a_kaldi_command_is_never_run(tmp_path, cli):
     write(tmp_path / "audio/sw01001.sph", A, B)
     assert cli("check", "data", "--audio", "audio").returncode == 0
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(("owner", "other"), [("agent", "caller"), ("caller", "agent")])
+def test_one_recordings_file_does_not_pass_its_neighbours(tmp_path, cli, owner, other):
+    write(tmp_path / f"{owner}.wav", A)
+    for name in (owner, f"{owner}-second-pass", other):
+        (tmp_path / f"{name}.stm").write_text(f"{name} 1 s 0.2 3 so we went\n")
+    result = cli("check", ".", "--audio", f"{owner}.wav", "--jobs", "2")
+    assert result.returncode == 2 and f"not of `{other}`" in result.stderr
+    assert cli("check", f"{owner}.stm", f"{owner}-second-pass.stm", "--audio", f"{owner}.wav").returncode == 0
+
+
+def test_clips_without_times_and_timed_words_are_listened_to(tmp_path):
+    write(tmp_path / "spoken.wav", A * 0, A)
+    write(tmp_path / "blank.wav", A * 0)
+    (tmp_path / "clips.csv").write_text("path,text\nspoken.wav,so we went\nblank.wav,and that was it\n")
+    (tmp_path / "words.ctm").write_text("spoken B 1 0.5 so\nspoken B 5 0.5 we\n")
+    findings = conventions.check([tmp_path / "words.ctm"], audio=tmp_path)
+    with pytest.warns(UserWarning, match="no convention is chosen"):
+        findings += conventions.check([tmp_path / "clips.csv"], audio=tmp_path)
+    assert [(each.rule, each.line) for each in findings] == [("silent-utterance", 2), ("silent-utterance", 3)]
+
+
+def test_acoustic_rules_and_audio_each_ask_for_the_other(call, tmp_path, cli):
+    alone = cli("check", call, "--select", "boundary-energy")
+    assert alone.returncode == 2 and "needs --audio" in alone.stderr
+    for command in (["check"], ["report", "-o", "page.html"]):
+        told = cli(*command, call, "--select", "gap,boundary-energy").stderr
+        assert told.count("`boundary-energy` did not run") == 1
+    write(tmp_path / "sw1001.wav", A, B)
+    assert "no acoustic rule" in cli("check", call, "--select", "gap", "--audio", ".").stderr

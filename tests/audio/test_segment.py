@@ -113,14 +113,14 @@ def test_praat_opens_the_textgrid(call, tmp_path):
 
 
 def test_a_format_that_nobody_fills_in_is_refused(call, tmp_path):
-    with pytest.raises(conventions.ConfigError, match="name an ISIP file"):
+    with pytest.raises(conventions.ConfigError, match="does not write ctm"):
         conventions.segment(call, tmp_path / "out.ctm")
 
 
 def test_one_channel(call, cli):
     assert {each.channel for each in conventions.segment(call, channel="b")} == {1}
     result = cli("segment", call, "-o", "x.txt", "--channel", "3")
-    assert result.returncode == 2 and "the audio has 2 channels" in result.stderr
+    assert result.returncode == 2 and "to segment: A, B" in result.stderr
 
 
 def test_typed_words_and_the_audio_are_never_overwritten(call, tmp_path, cli):
@@ -130,3 +130,16 @@ def test_typed_words_and_the_audio_are_never_overwritten(call, tmp_path, cli):
     assert cli("segment", call, "-o", path).returncode == 2 and "hello" in path.read_text()
     assert cli("segment", call, "-o", path, "--force").returncode == 0 and "hello" not in path.read_text()
     assert cli("segment", call, "-o", call, "--force").returncode == 2 and call.read_bytes() == samples
+
+
+def test_moved_boundaries_are_work_too(call, tmp_path, cli):
+    conventions.segment(call, tmp_path / "drafts")
+    first, second = sorted((tmp_path / "drafts").iterdir())
+    first.unlink()
+    second.write_text(second.read_text().replace("4.500000", "4.400000"))
+    result = cli("segment", call, "-o", "drafts")
+    assert result.returncode == 2 and "4.400000" in second.read_text() and not first.exists()
+
+
+def test_one_side_is_not_written_under_the_others_name(call, cli):
+    assert cli("segment", call, "--channel", "B", "-o", "sw1001A-ms98-a-trans.text").returncode == 2

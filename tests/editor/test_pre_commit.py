@@ -19,8 +19,18 @@ def test_the_hooks_take_transcripts_and_nothing_else():
         "a.TextGrid",
         "a.eaf",
         "a.stm.gz",
+        "2001Atrans.text",
+        "data/train/text",
     ]
-    others = ["README.txt", "sw-ms98-dict.text", "password.text", "a.csv", "a.trn.py", "conventions.toml"]
+    others = [
+        "README.txt",
+        "sw-ms98-dict.text",
+        "password.text",
+        "a.csv",
+        "a.trn.py",
+        "context",
+        "conventions.toml",
+    ]
     for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text()):
         assert [name for name in transcripts + others if re.search(hook["files"], name)] == transcripts
 

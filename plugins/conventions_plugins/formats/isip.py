@@ -56,6 +56,7 @@ class Isip(Format):
     example = _EXAMPLE
     convention = "isip"
     holds = ("ids", "times", "speakers", "word times", "blank silences")
+    suffix = f"-{_TRANSCRIPT}"
     writes_folder = "by default"
 
     def main_file(self, path: str) -> str:

@@ -27,21 +27,24 @@ class SilentUtterance(AudioRule):
 
     name = "silent-utterance"
 
+    def applies_to(self, tier: Tier) -> bool:
+        return True
+
     def check(self, tier: Tier, audio: "Track") -> Iterator[Flag]:
+        # An utterance with no times, as in a list of clips, is its whole recording.
+        starts, ends = tier.starts or [audio.start] * len(tier), tier.ends or [audio.end] * len(tier)
         soundless = [
             index
-            for index, (start, end, silent) in enumerate(
-                zip(tier.starts, tier.ends, tier.silent, strict=True)
-            )
+            for index, (start, end, silent) in enumerate(zip(starts, ends, tier.silent, strict=True))
             # What lies past the audio's end is for `audio-length` to report.
             if not silent and start < min(end, audio.end) and not audio.sound.between(start, end)
         ]
-        hint = swap_hint(tier, audio) if soundless else ""
+        hint = swap_hint(tier, audio) if soundless and tier.timed else ""
         for index in soundless:
             if any(is_word(form) or is_untranscribed(form) for form in tier[index].forms):
                 yield Flag(
                     f"this speaker's channel has no sound of its own under these words{hint}",
                     advice="listen, then correct the times or the speaker",
                     utterance=tier[index],
-                    details=audio.details((tier.starts[index] + min(tier.ends[index], audio.end)) // 2),
+                    details=audio.details((starts[index] + min(ends[index], audio.end)) // 2),
                 )

@@ -1,0 +1,32 @@
+"""A page is passed around, so it does not say where on a machine the files were."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from conventions.settings.workspace import PathName
+
+
+class PathShortener:
+    """Cuts the absolute paths in a text down to what follows the working folder, or an input's folder."""
+
+    def __init__(self, inputs: Iterable[PathName]) -> None:
+        here = Path.cwd()
+        named = (form for each in inputs for form in (Path(each), Path(os.path.abspath(each))))
+        outside = [path for path in named if path.is_absolute() and not path.is_relative_to(here)]
+        folders = {here, *_shared_parents(outside), Path(os.path.expanduser("~"))}
+        prefixes = sorted((f"{folder}{os.sep}" for folder in folders if folder.name), key=len, reverse=True)
+        self._prefix = re.compile(rf"(?<![\w.])(?:{'|'.join(map(re.escape, prefixes)) or '(?!)'})")
+        self._here = str(here)
+
+    def __call__(self, text: str) -> str:
+        return os.curdir if text == self._here else self._prefix.sub("", text)
+
+
+def _shared_parents(paths: list[Path]) -> set[Path]:
+    """Their folders, less what would make two paths of one name look the same."""
+    namesakes: dict[tuple[str, str], list[Path]] = {}
+    for path in paths:
+        namesakes.setdefault((path.anchor, path.name), []).append(path.parent)
+    return {Path(os.path.commonpath(parents)) for parents in namesakes.values()}
