@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from conventions.errors import ConfigError
 from conventions.normalizing.numbers import languages
 from conventions.registry import Registry
 from conventions.settings.table import extension_chain
@@ -53,6 +54,8 @@ def read_style(path: Path, registry: Registry) -> Style:
                 table.choice(key, _CHOICES[key], value) if key in _CHOICES else table.get(key, value)
             )
         values["replace"] = inherited | {word.lower(): new for word, new in values["replace"].items()}
+        for phrase in filter(lambda word: len(word.split()) != 1, values["replace"]):
+            raise ConfigError(f"{path}: [replace] takes single words, not `{phrase}`; use --glm for phrases")
         if values["language"] != "en":
             table.choice("language", languages(), "")
         table.finish()

@@ -12,14 +12,19 @@ HESITATION = "%HESITATION"
 HESITATIONS = ["AH", "EH", "ER", "ERM", "HM", "HMM", "HUH", "MM", "MMM", "UH", "UHH", "UHM", "UM", "UMM"]
 HESITATION_PAIRS = [(HESITATION, word) for word in HESITATIONS]
 
+_COMMENT = re.compile(r"^\s*;;.*|(?:^|\s)#.*")
+
 
 def read_homophones(path: Path, encoding: str, apostrophe: str) -> list[tuple[str, str]]:
     """Each line lists words that sound alike. A word on two lines does not join them."""
     pairs: list[tuple[str, str]] = []
     for number, line in enumerate(load_source(path, encoding).lines, 1):
-        if line.lstrip().startswith(("#", ";;")):
-            continue
-        words = re.findall(r'[^\s,;"]+', fold(line).upper().replace("'", apostrophe))
+        line = fold(_COMMENT.sub("", line)).upper().replace("'", apostrophe)
+        cells = list(filter(None, (cell.replace('"', " ").split() for cell in re.split(r"[,;\t]", line))))
+        words = [word for cell in cells for word in cell]
+        if 1 < len(cells) < len(words):
+            phrase = " ".join(max(cells, key=len)).lower()
+            raise ReadError(path, f"`{phrase}` is more than one word; map phrases with a GLM file", number)
         if len(words) == 1:
             raise ReadError(path, "expected two or more words that sound alike, such as `two to too`", number)
         pairs += combinations(words, 2)

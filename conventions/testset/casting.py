@@ -75,7 +75,9 @@ class Cast:
                 if len(picked) == sentences:
                     return [each[key][0] for key in self.alternating(able)[:speakers] for each in picked]
         wanted = counted(sentences, "sentence")
-        raise ContentError(f"found no {wanted} that the same {speakers} speakers say; lower --shared-by")
+        raise ContentError(
+            f"could not find {wanted} that the same {speakers} speakers say; lower --shared-by"
+        )
 
     def repeated(self, takes: Takes, speakers: int, times: int, taken: Collection[str]) -> list[Entry]:
         """For each of some speakers, several takes of a sentence that is that speaker's alone."""

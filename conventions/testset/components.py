@@ -118,7 +118,9 @@ class Design:
         speaker, sentence = self._speaker[self._shared], self._sentence[self._shared]
         sizes = np.bincount(speaker).clip(1)
         residuals = _centred(means, sentence)
-        direction, before, settled = np.zeros(len(sizes)), np.inf, 1e-12 * _squares(residuals)
+        # If speakers score alike, the residuals are only rounding, and give no direction.
+        settled = 1e-12 * _squares(residuals) + 1e-24 * _squares(means)
+        direction, before = np.zeros(len(sizes)), np.inf
         for _ in range(2 * len(sizes)):
             gradient = np.bincount(speaker, residuals)
             slope = float(gradient @ (gradient / sizes))

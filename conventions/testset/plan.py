@@ -32,8 +32,9 @@ class Plan:
     def __post_init__(self) -> None:
         least = dict(speakers=1, sentences=1, min_words=1, seed=0, shared=0, repeated=0, shared_by=2, takes=2)  # noqa: C408
         for name, bound in least.items():
-            if getattr(self, name) < bound:
-                raise ConfigError(f"--{name.replace('_', '-')} must be at least {bound}")
+            if not bound <= (value := getattr(self, name)) < 2**32:
+                fault = f"must be at least {bound}" if value < bound else "is too large"
+                raise ConfigError(f"--{name.replace('_', '-')} {fault}")
         size = self.speakers * self.sentences + self.shared * self.sharers + self.repeated * self.takes
         if size > limits.SELECTED_UTTERANCES:
             raise ConfigError(f"{size:,} utterances are over the limit of {limits.SELECTED_UTTERANCES:,}")

@@ -108,3 +108,16 @@ def test_normalize_writes_the_format_that_the_output_is_named_for(cli, write, tm
 def test_markup_refused_under_the_fallback_says_how_to_choose(write):
     with pytest.raises(ContentError, match="choose one with --convention"):
         list(conventions.normalize(write("a.txt", "u1 { a / b }\n")))
+
+
+def test_neither_a_comment_nor_a_phrase_makes_its_words_homophones(write):
+    sides = write("ref.txt", "u1 two small\n"), write("hyp.txt", "u1 too numbers\n")
+    assert counts(*sides, homophones=write("same.txt", "two, too,  # small numbers\n")) == (1, 2)
+    with pytest.raises(ReadError, match="`all right` is more than one word"):
+        counts(*sides, homophones=write("same.txt", "all right, alright\n"))
+
+
+def test_a_style_that_replaces_a_phrase_is_refused_since_it_would_never_apply(write):
+    style = write("style.toml", '[replace]\n"all right" = "alright"\n')
+    with pytest.raises(conventions.ConfigError, match="single words"):
+        conventions.normalize_text("all right", style=style)

@@ -115,3 +115,10 @@ def test_unusable_scores_are_refused(tmp_path, text, message):
     (tmp_path / "scores").write_text(text)
     with pytest.raises(ReadError, match=message):
         split_variance(tmp_path / "scores")
+
+
+@pytest.mark.parametrize("words", range(5, 12))
+def test_speakers_who_all_score_alike_leave_only_the_sentence(words):
+    scored = [(who, str(n), 1 / (words + n)) for who in "abc" for n in range(2)]
+    shares = {each.source: each.share for each in variance_of(scored).components}
+    assert shares["sentence"] == pytest.approx(1)
