@@ -148,6 +148,11 @@ class Directory:
         unnamed = _is_named_by_file(tier) or all(map(_is_named_by_file, ours.tiers))
         return list(range(len(ours.tiers))) if unnamed and may_be_one_recording(ours, theirs) else []
 
+    def has_only_words_for(self, tier: Tier) -> bool:
+        """Whether the reference holds this tier's channel as timed words, with no utterances to name."""
+        found = self.tiers_for(tier) if tier.timed and tier.channel else []
+        return bool(found) and all(self._reference.tiers[number].one_word_each for number in found)
+
     def _names_channels(self, numbers: list[int], recording: str) -> bool:
         tiers = [self._reference.tiers[number] for number in numbers]
         return any(tier.channel and tier.recording.casefold() == recording for tier in tiers)

@@ -23,7 +23,7 @@ def read_homophones(path: Path, encoding: str, apostrophe: str) -> list[tuple[st
         cells = list(filter(None, (cell.replace('"', " ").split() for cell in re.split(r"[,;\t]", line))))
         words = [word for cell in cells for word in cell]
         if 1 < len(cells) < len(words):
-            phrase = " ".join(max(cells, key=len)).lower()
+            phrase = next(" ".join(cell).lower() for cell in cells if len(cell) > 1)
             raise ReadError(path, f"`{phrase}` is more than one word; map phrases with a GLM file", number)
         if len(words) == 1:
             raise ReadError(path, "expected two or more words that sound alike, such as `two to too`", number)
