@@ -21,10 +21,10 @@ class Tally:
         self.fixes: Counter[str] = Counter()
         """By safety."""
 
-    def add(self, findings: Iterable[Finding]) -> None:
+    def add(self, findings: Iterable[Finding], can_fix: bool = True) -> None:
         for finding in findings:
             self.by_rule[finding.rule] += 1
-            if finding.fix:
+            if finding.fix and can_fix:
                 self.fixes[finding.fix.safety] += 1
 
     def ranked(self) -> list[tuple[str, int]]:
@@ -40,6 +40,8 @@ class Tally:
             words.insert(0, f"Fixed {self.fixed:,}.")
         if self.accepted:
             words.append(f"The baseline accepts {self.accepted:,}.")
+        if self.failed and not self.files:
+            return f"{counted(self.failed, 'file')} failed."
         if self.failed:
             words.append(f"{counted(self.failed, 'file')} failed.")
         if self.fixes["safe"]:

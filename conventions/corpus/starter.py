@@ -128,9 +128,9 @@ def _reading(options: Options, transcripts: Sequence[Transcript]) -> str:
 def _rules(workspace: Workspace, transcripts: Sequence[Transcript]) -> str:
     counts = _findings(workspace, transcripts).most_common(5)
     found = ", ".join(f"{rule} ({count:,})" for rule, count in counts)
-    comment = "`conventions rules` lists the rules." + f" Those that find most here are {found}." * bool(
-        found
-    )
+    comment = "`conventions rules` lists the rules."
+    if found:
+        comment += f" Those that find most here are {found}."
     return _comment(comment) + "# extend-select = []\n# ignore = []\n"
 
 

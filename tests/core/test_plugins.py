@@ -1,3 +1,5 @@
+import re
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -41,3 +43,18 @@ def test_a_rule_that_crashes_is_named():
     checker = Checker(Workspace({"select": ["crashing"]}, with_plugin(conventions_rules=lambda: [Crashing])))
     with pytest.raises(PluginError, match="`crashing` crashed: ZeroDivisionError"):
         checker.check(checker.workspace.open_text("so"))
+
+
+def test_the_manuals_plugin_checks_and_fixes_a_file(cli, tmp_path):
+    page = (Path(__file__).parents[2] / "docs/plugins.md").read_text()
+    installed = tmp_path / "site" / "house-1.dist-info"
+    installed.mkdir(parents=True)
+    (installed / "METADATA").write_text("Name: house\nVersion: 1\n")
+    (installed / "entry_points.txt").write_text("[conventions]\nhouse = house\n")
+    (installed.parent / "house.py").write_text("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)))
+    (installed.parent / "house.toml").write_text(re.findall(r"```toml\n(.*?)```", page, re.DOTALL)[-1])
+    talk = tmp_path / "talk.piped"
+    talk.write_bytes(b"ann|it is swordfish\r\n\r\nbob|alright\r\n")
+    result = cli("check", ".", "--fix", env={"PYTHONPATH": str(installed.parent)})
+    assert result.returncode == 0, result.stderr
+    assert talk.read_bytes() == b"ann|it is [noise]\r\n\r\nbob|all right\r\n"

@@ -51,15 +51,6 @@ def test_a_fault_is_found_once(side, text, rule, replacement, safety):
         assert (finding.fix.replacement, finding.fix.safety) == (replacement, safety)
 
 
-def test_a_shorter_paste_counts_where_word_times_show_that_it_was_not_said(side):
-    words = ["we", "drove", "up", "to", "the", "lake"] * 2
-    path = side(" ".join(words))
-    assert check(path, select=["repeated-text"]) == []
-    for second_copy, findings in ((0.03, 1), (0.2, 0)):
-        lengths = [0.2] * 6 + [second_copy] * 6
-        rows = [
-            f"sw1001A-ms98-a-0001 {sum(lengths[:n]):.6f} {sum(lengths[: n + 1]):.6f} {word}\n"
-            for n, word in enumerate(words)
-        ]
-        path.with_name(path.name.replace("trans", "word")).write_text("".join(rows))
-        assert len(check(path, select=["repeated-text"])) == findings
+def test_a_paste_counts_though_a_word_recurs_in_it(side):
+    [finding] = check(side("we drove to the lake with the kids " * 2), select=["repeated-text"])
+    assert finding.text == "we drove to the lake with the kids"

@@ -211,3 +211,20 @@ def test_paired_tags(convention, across, expected):
     rule = f'template = "paired-tags"\nopen = "[music]"\nclose = "[/music]"\nacross-utterances = {across}'
     text = "[music]la[/music] so [music] la\nla [/music]"
     assert found(text, convention(f"[rules.music]\n{rule}")) == [("music", each) for each in expected]
+
+
+@pytest.mark.parametrize(
+    ("text", "fixed"),
+    [
+        ("It was ok—but slow", "It was okay—but slow"),
+        ("E-mail it", "Email it"),
+        ("Well, um, it was", "Well, it was"),
+        ("It was um.", "It was um."),
+    ],
+)
+def test_a_substitution_minds_the_marks_around_its_word(tmp_path, text, fixed):
+    (config := tmp_path / "conventions.toml").write_text(
+        'convention = "written"\n[rules.house]\ntemplate = "substitution"\nsafe = true\n'
+        'words = { ok = "okay", e-mail = "email", um = "" }\n'
+    )
+    assert conventions.fix_text(text, config=config) == fixed

@@ -217,3 +217,10 @@ async def test_hover_and_completion(client, side, tmp_path):
 
     (tmp_path / "notes.md").write_text("Alright, no transcript.")
     assert await Buffer(client, tmp_path / "notes.md").diagnostics() == []
+
+
+async def test_half_a_character_in_an_elan_buffer_is_a_finding(client, side, tmp_path):
+    conventions.convert(side("it was alright"), to="eaf", output=tmp_path / "talk.eaf")
+    buffer = Buffer(client, tmp_path / "talk.eaf")
+    buffer.type(buffer.text.replace("it was", "it \ud83d was"))
+    assert {"unusual-character", "preferred-spelling"} <= {each.code for each in await buffer.diagnostics()}

@@ -137,3 +137,8 @@ def test_only_slips_among_the_published_sounds_are_flagged(data, call, checkers)
         "[throat_clearings]": "[throat_clearing]",
         "[snort]": "[snorting]",
     }
+
+
+def test_a_lone_pound_sign_is_one_finding():
+    findings = conventions.check_text("A:  It was # fine.\n\nB:  Yes.\n", format="turns")
+    assert [finding.message for finding in findings] == ["this `#` has no second `#` in its turn"]

@@ -76,6 +76,8 @@ class PhraseTemplate(Template, ContextRule):
     def _spellings(self, form: Form) -> dict[str, str]:
         dotted = f"{form.bare}." if form.bare and f"{form.bare}." in form.text else ""
         typed = [form.text, dotted, form.bare, "" if form.partial else form.intended]
+        # `ok—but` is one token, and two words.
+        typed += [part.intended for part in form.parts if not part.partial]
         return {self._key(each): each for each in typed if each}
 
     def _key(self, text: str) -> str:

@@ -19,7 +19,7 @@ class Substitution(PhraseTemplate):
         typed, right = " ".join(found), self.words[entry]
         if typed == right:
             return None
-        if typed[0] != entry[0] and typed[0].isupper() and typed[1:2] != typed[1:2].upper():
+        if typed[0] != entry[0] and typed[0].isupper() and not typed.isupper():
             right = right[:1].upper() + right[1:]
         if typed == right:
             return None
@@ -29,6 +29,16 @@ class Substitution(PhraseTemplate):
 
 def _replaced(found: list[str], forms: list[Form], right: str) -> str | None:
     """The tokens with `right` in place of what was found, if their markup can hold it."""
-    if all(each in (form.bare, form.text, f"{form.bare}.") for each, form in zip(found, forms, strict=True)):
-        return forms[0].text.partition(found[0])[0] + right + forms[-1].text.rpartition(found[-1])[2]
-    return forms[0].respelled(right) if len(forms) == 1 and right else None
+    if not all(map(_stands_alone, found, forms)):
+        return forms[0].respelled(right) if len(forms) == 1 and right else None
+    before, after = forms[0].text.partition(found[0])[0], forms[-1].text.rpartition(found[-1])[2]
+    if right:
+        return before + right + after
+    # A word that is left out takes its comma along. Any other mark would be left with no word.
+    return None if before or after not in ("", ",") else ""
+
+
+def _stands_alone(word: str, form: Form) -> bool:
+    """Whether the word is in the token just once, with no markup of its own."""
+    is_part = any(part.text == word for part in form.parts) and form.text.count(word) == 1
+    return is_part or word in (form.bare, form.text, f"{form.bare}.")

@@ -12,6 +12,7 @@ class _Stretch(NamedTuple):
     """Of its turn in the conversation."""
     place: Flag
     starts_turn: bool
+    is_closed: bool
 
 
 class UnpairedOverlap(DocumentRule):
@@ -61,7 +62,9 @@ def _stretches(number: int, utterance: Utterance, pounds: list[int]) -> Iterator
     for index in range(0, len(pounds), 2):
         first, last = pounds[index], pounds[min(index + 1, len(pounds) - 1)]
         opens = turn is None or (first <= turn.first and "#" in turn.before)
-        yield _Stretch(number, Flag("", utterance=utterance, tokens=(first, last)), opens)
+        yield _Stretch(
+            number, Flag("", utterance=utterance, tokens=(first, last)), opens, index + 1 < len(pounds)
+        )
 
 
 def _unpaired(stretches: list[_Stretch], turns: list[Utterance]) -> Iterator[Flag]:
@@ -79,7 +82,7 @@ def _unpaired(stretches: list[_Stretch], turns: list[Utterance]) -> Iterator[Fla
                 yield other.place._replace(
                     message="neither this overlap nor the other speaker's starts a turn"
                 )
-        else:
+        elif one.is_closed:
             yield one.place._replace(
                 message="the other speaker's part of this overlap is not marked with `#`"
             )

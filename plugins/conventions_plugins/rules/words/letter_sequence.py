@@ -27,14 +27,14 @@ class LetterSequence(ContextRule):
     symbols = word_map("Each sequence as spoken, and as written.")
 
     def wakes(self, form: Form) -> object:
-        return (not form.text.islower() and (form.text in self._first_words or _joined(form))) or _dotted(
-            form
-        )
+        if _dotted(form):
+            return True
+        return not form.text.islower() and (form.text in self._first_words or _joined(form))
 
     def check(self, utterance: Utterance, position: int) -> Flag | None:
         form = utterance.tier.forms[utterance.tokens[position]]
         if dotted := _dotted(form):
-            letters = form.intended if not form.intended.islower() else form.intended.upper()
+            letters = form.intended.upper() if form.intended.islower() else form.intended
             mend = safe if letters == form.intended else unsafe
             return Flag(
                 f"letter sequences have no periods: `{letters}`", mend(form.text.replace(dotted, letters))

@@ -23,10 +23,9 @@ class RepeatedText(TierRule):
     name = "repeated-text"
     severity = "warning"
     min_words = option(8, "The fewest words in a stretch that counts.")
-    min_timed_words = option(6, "The same, where there are word times to excuse a speaker's own repeats.")
 
     def check(self, tier: Tier) -> Iterator[Flag]:
-        least = max(2, min(self.min_words, self.min_timed_words) if tier.words else self.min_words)
+        least = max(2, self.min_words)
         long = [index for index, size in enumerate(tier.sizes) if size >= least]
         for earlier, index in pairwise(long) if len({*map(tier.texts.__getitem__, long)}) < len(long) else ():
             tokens = tier.tokens[index]
