@@ -82,10 +82,13 @@ def _moved(places: set[tuple[str, int]], edits: Sequence[Edit]) -> set[tuple[str
 
 
 def _compatible(fixes: Iterable[Fix]) -> list[Fix]:
-    """Those that touch no earlier one. The rest wait for the next pass."""
+    """Those that touch no narrower one. The rest wait for the next pass.
+
+    A stray character must go before the fix for its token can match it.
+    """
     chosen: list[Fix] = []
     taken: set[int] = set()
-    for each in fixes:
+    for each in sorted(fixes, key=lambda fix: sum(edit.end - edit.start for edit in fix.edits)):
         touched = {offset for edit in each.edits for offset in _reach(edit)}
         if taken.isdisjoint(touched):
             chosen.append(each)

@@ -1,6 +1,8 @@
 """From a rule's flag to a finding: the place in the file, and the edits that fix it."""
 
+from conventions import limits
 from conventions.model.findings import Finding, Fix, Flag, Replace, Retime, Severity, seconds
+from conventions.model.markup import fold
 from conventions.model.source import Edit, Span
 from conventions.model.time import format_time
 from conventions.model.transcript import Utterance
@@ -83,10 +85,12 @@ class Locator:
 
     def _replace(self, utterance: Utterance, characters: Span, replacement: str) -> list[Edit]:
         text, (start, end) = utterance.text, characters
+        is_only_token = len(utterance.tokens) < 2 and len(text) <= limits.TOKEN_CHARACTERS
+        if not replacement and is_only_token and not fold(text[:start] + text[end:]).strip():
+            # An utterance needs some text.
+            return []
         if not replacement and not text[start - 1 : start].strip() and not text[end : end + 1].strip():
-            # A whole token goes, and takes one space with it. The last one stays: an utterance needs text.
-            if len(utterance.tokens) < 2 and not (text[:start] + text[end:]).strip():
-                return []
+            # A whole token goes, and takes one space with it.
             if start > 1 and text[start - 1] == " ":
                 start -= 1
             elif text[end : end + 1] == " ":

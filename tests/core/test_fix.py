@@ -3,7 +3,7 @@ import stat
 
 import pytest
 
-from conventions import check, fix
+from conventions import check, check_text, fix, fix_text
 from conventions.checking.checker import Checker
 from conventions.checking.fixer import fix as fix_in_memory
 from conventions.errors import WriteError
@@ -89,3 +89,15 @@ class TestWordFile:
         assert "is now stale" in cli("check", "--fix", path).stderr
         assert word_file.read_bytes() == before
         assert [finding.rule for finding in check(path)] == ["word-alignment"]
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("@N\x02-", {"convention": "ldc"}),
+        ("B:W\x13é:", {"format": "turns"}),
+        ("p A 0 0 e\np A 0 0 \x05\x05", {"format": "ctm"}),
+    ],
+)
+def test_fixes_settle_around_control_characters(text, options):
+    assert not [each for each in check_text(fix_text(text, unsafe=True, **options), **options) if each.fix]
