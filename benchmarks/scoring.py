@@ -69,6 +69,14 @@ def write_inputs(data: Path, folder: Path) -> None:
     print(f"{len(vocabulary):,} words in {len(utterances):,} utterances")
 
 
+def write_tenfold(path: Path) -> Path:
+    """Ten copies of a trn file, each with speakers of its own."""
+    text, larger = path.read_text(encoding="utf-8"), path.with_stem(f"{path.stem}-tenfold")
+    with open(larger, "w", encoding="utf-8") as file:
+        file.writelines(text.replace("(sw", f"(copy{number}sw") for number in range(10))
+    return larger
+
+
 def sclite(reference: Path, hypothesis: Path) -> Command:
     ids = ["-i", "rm"] if reference.suffix == ".trn" else []
     files = ["-r", reference, reference.suffix[1:], "-h", hypothesis, hypothesis.suffix[1:]]
@@ -100,6 +108,10 @@ def main() -> None:
             ("One pair of 50,000 words", ["long-ref.trn", "long-hyp.trn"], ["jiwer"]),
         ):
             compare(title, [folder / file for file in files], peers, options.runs)
+        once = [folder / "ref.trn", folder / "hyp.trn"]
+        sizes = {"the corpus": once, "ten times the corpus": list(map(write_tenfold, once))}
+        commands = {size: [CONVENTIONS, "score", *files] for size, files in sizes.items()}
+        race("Growth, by id", commands, options.runs)
     for reference in sorted((options.data / "samples/earnings21/reference").iterdir()):
         hypothesis = reference.parent.with_name("hypothesis") / f"{reference.stem}.ctm"
         compare(f"earnings21 call {reference.stem}", [reference, hypothesis], [], options.runs)

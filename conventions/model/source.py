@@ -58,6 +58,11 @@ class Source:
     def error(self, cause: str, offset: int) -> ReadError:
         return ReadError(self.path, cause, self.position(offset)[0])
 
+    def forget_copies(self) -> None:
+        """Keep the text alone, to save memory. The source can still place things, but cannot be saved."""
+        self.stored = None
+        vars(self).pop("lines", None)
+
     def edited(self, edits: Iterable[Edit]) -> "Source":
         """A copy with the edits made. They must not overlap."""
         pieces, done = [], 0

@@ -1,6 +1,8 @@
 """Texts as integers, in bulk: each distinct run of characters between spaces gets one number."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import count
 
 import numpy as np
 
@@ -11,21 +13,11 @@ _LookUp = Callable[[bytes, Ints, Ints], Ints]
 
 _PADDING = " " * 16
 _SPACES = np.frombuffer(b" " * 8, "<u8")[0]
-_FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+_FIRST_BYTES = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
 _SLOT_BITS = 17
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 # Small enough that a block's arrays stay in the processor's cache.
 _CHARACTERS_IN_BLOCK = 300_000
-
-
-class _Numbers(dict[bytes, int]):
-    def __missing__(self, chunk: bytes) -> int:
-        self[chunk] = number = len(self)
-        return number
-
-    def look_up(self, data: bytes, starts: Ints, lengths: Ints) -> Ints:
-        spans = zip(starts.tolist(), (starts + lengths).tolist(), strict=True)
-        return np.array([self[data[start:stop]] for start, stop in spans], np.int32)
 
 
 class _Memo:
@@ -68,14 +60,21 @@ class _Memo:
 
 def split_texts(texts: Sequence[str]) -> tuple[list[str], Ragged]:
     """The distinct chunks, and for each text a row of indexes into them."""
-    numbers = _Numbers()
-    look_up = _Memo(8, _Memo(len(_PADDING), numbers.look_up).look_up).look_up
-    blocks, first, count = [], 0, 64
+    numbers: dict[bytes, int] = defaultdict(count().__next__)
+
+    def one_by_one(data: bytes, starts: Ints, lengths: Ints) -> Ints:
+        spans = zip(starts.tolist(), (starts + lengths).tolist(), strict=True)
+        return np.array([numbers[data[start:stop]] for start, stop in spans], np.int32)
+
+    # Nineteen words in twenty fit in eight bytes, and nearly all the rest in sixteen.
+    look_up = _Memo(8, _Memo(len(_PADDING), one_by_one).look_up).look_up
+    # Blocks start small, since a memo learns a word only after the first block that holds it.
+    blocks, first, size = [], 0, 64
     while first < len(texts):
-        data, starts, lengths, bounds = _chunks_in(texts[first : first + count])
+        data, starts, lengths, bounds = _chunks_in(texts[first : first + size])
         blocks.append(Ragged(look_up(data, starts, lengths), bounds))
-        first += count
-        count = min(2 * count, count * _CHARACTERS_IN_BLOCK // len(data) + 1)
+        first += size
+        size = min(2 * size, size * _CHARACTERS_IN_BLOCK // len(data) + 1)
     return b" ".join(numbers).decode().split(" ") if numbers else [], Ragged.stacked(blocks)
 
 

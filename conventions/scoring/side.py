@@ -46,8 +46,7 @@ class Side:
             bounds = self._bounds[first_tier : first_tier + len(document.tiers) + 1]
             self._spans.append(slice(int(bounds[0]), int(bounds[-1])))
             first_tier += len(document.tiers)
-            # Only a fix needs the file's bytes as well as its text.
-            document.source.stored = None
+            document.source.forget_copies()
             if document.order:
                 order = np.fromiter(chain.from_iterable(document.order), np.intp)
                 self._stacked[self._spans[-1]] = bounds[order[::2]] + order[1::2]

@@ -109,8 +109,7 @@ class Table:
         only_words = ((deletions == 0) | (reference == START)).all(axis=1).tolist()
         only_marks = set(np.flatnonzero(marked.all(axis=1)).tolist())
         # Each cell's cost by way of pairing its two words. Only words pair.
-        self._paired = paired = self.differs.astype(costs.dtype)
-        paired *= SUBSTITUTION_COST
+        self._paired = paired = np.multiply(self.differs, SUBSTITUTION_COST, dtype=costs.dtype)
         paired += (
             (self._hypothesis < FIRST_WORD).astype(costs.dtype) * impossible - SKIP_COST - insertions.rises
         )

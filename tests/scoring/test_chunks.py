@@ -21,3 +21,8 @@ def test_any_text_comes_back(texts):
 def test_chunks_that_share_a_slot_stay_apart():
     texts = [f"w{number} w{number // 2} a-long-word-{number % 7}" for number in range(20_000)]
     assert round_trip(texts) == [text.split() for text in texts]
+
+
+def test_chunks_that_differ_only_in_their_last_byte_stay_apart_at_every_length():
+    texts = [f"{'x' * length}{last}" for length in range(20) for last in "ab\0"] * 20
+    assert round_trip(texts) == [[text] for text in texts]
