@@ -42,7 +42,8 @@ class Encoded:
     def refuse_problems(self, rows: Ints) -> None:
         """Raise an error naming each place among these rows that cannot be scored."""
         if self.problems and (faulty := np.intersect1d(rows, list(self.problems))).size:
-            raise ContentError("\n".join(place for row in faulty.tolist() for place in self._places(row)))
+            places = [place for row in faulty.tolist() for place in self._places(row)]
+            raise ContentError("\n".join(places + self.side.transcripts[0].advice))
 
     def _places(self, row: int) -> Iterator[str]:
         utterance = self.side[row]

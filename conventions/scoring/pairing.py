@@ -11,8 +11,8 @@ from conventions.scoring.directory import (
     Directory,
     folded,
     has_utterance_ids,
-    may_be_one_recording,
     names_for,
+    overlap_warnings,
     refuse_repeated_ids,
     refuse_repeated_sides,
 )
@@ -61,7 +61,9 @@ class Pairing:
         by_time, whole, by_id = defaultdict(list), defaultdict(list), set()
         timed = any(map(_has_segments, self._ours.tiers))
         for number, tier in enumerate(theirs.tiers):
-            found = directory.tiers_for(tier) if tier.timed and timed else []
+            found = []
+            if tier.timed and timed:
+                found = directory.tiers_for(tier) or directory.tiers_by_default(tier, theirs)
             if found and all(_has_segments(self._ours.tiers[each]) for each in found):
                 by_time[tuple(found)].append(number)
             elif has_utterance_ids(tier):
@@ -117,7 +119,7 @@ class Pairing:
         self._target[self._pieces.of(theirs[known])] = targets[known]
         unknown = [row for row in theirs[~known].tolist() if not directory.tiers_named(ids[row])]
         if unknown:
-            others = f", nor are {len(unknown) - 1:,} more of its ids" if len(unknown) > 1 else ""
+            others = f" ({len(unknown):,} of its ids are not)" if len(unknown) > 1 else ""
             raise ContentError(
                 f"{self._theirs.place(unknown[0])}: the id `{ids[unknown[0]]}` is not in the reference"
                 f"{others}; the reference has {directory.known(by_id=True)}"
@@ -142,6 +144,8 @@ class Pairing:
         if segmented:
             # Nothing says when each word was spoken, so the alignment must divide them.
             self._join(rows, merged=False)
+        if not self.notes:
+            self.notes += overlap_warnings(self._ours, rows)
 
     def _same_segments(self, rows: Ints, theirs: Ints) -> Ints | None:
         """The reference's segment for each of the hypothesis's, if each has one with just its times."""
@@ -168,11 +172,8 @@ class Pairing:
                 return np.array([directory.rows_by_id[name]])
             if not tier.channel and (tiers := directory.tiers_named(name)):
                 return ours.rows(tiers)
-        unnamed = not (tier.timed or tier.channel) or not any(
-            each.has_ids or each.timed for each in ours.tiers
-        )
-        if unnamed and may_be_one_recording(ours, self._theirs):
-            return ours.rows(range(len(ours.tiers)))
+        if tiers := directory.tiers_by_default(tier, self._theirs):
+            return ours.rows(tiers)
         if not len(tier):
             return None
         raise ContentError(

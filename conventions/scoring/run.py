@@ -13,7 +13,7 @@ from conventions.normalizing.run import Styler
 from conventions.scoring.directory import Directory, some_of
 from conventions.scoring.encoding import Encoder
 from conventions.scoring.equivalents import HESITATION_PAIRS, read_homophones
-from conventions.scoring.inputs import Others, read_reference, thread_count
+from conventions.scoring.inputs import Others, read_reference, same_column_warnings, thread_count
 from conventions.scoring.paired import Paired
 from conventions.scoring.pairing import Pairing
 from conventions.scoring.pieces import Pieces
@@ -67,7 +67,7 @@ def score(
         systems[name] = paired = Paired.of(encoded, hypothesis, pieces, pairing.pairs(only_present))
         if only_present and not len(paired.reference):
             raise ContentError(f"{name} has none of the reference's utterances, so there is nothing to score")
-        warnings += side.notes() + pairing.notes
+        warnings += side.notes() + pairing.notes + same_column_warnings(ours, side)
 
     if characters:
         spelled = encoder.ids.characters()
