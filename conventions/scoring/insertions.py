@@ -48,10 +48,10 @@ class Insertions:
         self.rises: Ints = rises.astype(self.dtype)
         self.baseline: Ints = np.cumsum(self.rises, dtype=self.dtype)
 
-        self._trunk = np.flatnonzero(lattice.depth == 0) if lattice.branches else None
-        trunk_length = len(costs) if self._trunk is None else len(self._trunk)
-        self._minimum = RunningMinimum(trunk_length, int(widths.max()) - 1, self.dtype)
-        self.pending: Ints = self._minimum.values if self._trunk is None else np.empty(len(costs), self.dtype)
+        self._inside = np.flatnonzero(lattice.depth) if lattice.branches else None
+        self._minimum = RunningMinimum(len(costs), int(widths.max()) - 1, self.dtype)
+        self._never = np.iinfo(self.dtype).max
+        self.pending: Ints = self._minimum.values
         """Where the caller puts the row to be lowered."""
         self._levels = []
         for level in lattice.levels:
@@ -60,19 +60,19 @@ class Insertions:
 
     def into(self, result: Ints) -> None:
         """Write the lowered row."""
-        if self._trunk is None:
+        if self._inside is None:
             self._minimum.into(result)
             return
         row = self.pending
         for level, sums, rises in reversed(self._levels):
             _sweep(row, level.places, sums)
             row[level.closes] = np.minimum.reduceat(row[level.ends], level.first_ends) - rises
-        self._minimum.values[:] = row[self._trunk]
-        row[self._trunk] = self._minimum.into(result[: len(self._trunk)])
+        # A cost inside an alternation leaves it only by its `}`.
+        inside, row[self._inside] = row[self._inside], self._never
+        self._minimum.into(result)[self._inside] = inside
         for level, sums, _ in self._levels:
-            row[level.heads] = row[level.forks]
-            _sweep(row, level.places, sums)
-        result[:] = row
+            result[level.heads] = result[level.forks]
+            _sweep(result, level.places, sums)
 
 
 def _sweep(row: Ints, places: Ints, sums: Ints) -> None:

@@ -17,7 +17,7 @@ class Pieces:
     def __init__(self, encoded: Encoded, sharing: bool) -> None:
         self._encoded, self._side = encoded, encoded.side
         self.words = words = encoded.words
-        self._counts = np.ones(len(words), np.intp)
+        self._counts = np.ones(len(words), np.int32)
         self._split = self._alternations = np.empty(0, np.intp)
         if sharing:
             several = self._side.where(lambda tier: tier.one_word_each) & (words.lengths > 1)
@@ -44,7 +44,8 @@ class Pieces:
         starts, ends = self._side.starts, self._side.ends
         midpoints: NDArray[np.float64] = (ends - starts) / (2 * SECOND)
         midpoints += starts / SECOND
-        midpoints = midpoints.repeat(self._counts)
+        if len(self._split):
+            midpoints = midpoints.repeat(self._counts)
 
         def share(row: int, count: int, index: int) -> float:
             duration = int(ends[row] - starts[row]) / SECOND / count
