@@ -66,7 +66,7 @@ class Pairing:
                 found = directory.tiers_for(tier) or directory.tiers_by_default(tier, theirs)
             if found and all(_has_segments(self._ours.tiers[each]) for each in found):
                 by_time[tuple(found)].append(number)
-            elif has_utterance_ids(tier):
+            elif has_utterance_ids(tier) and not directory.has_only_words_for(tier):
                 by_id.add(tier)
             elif (rows := self._rows_named(tier, directory)) is not None:
                 whole[tuple(rows.tolist())].append(number)

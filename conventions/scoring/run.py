@@ -20,6 +20,7 @@ from conventions.scoring.pieces import Pieces
 from conventions.scoring.results import Method, Score, SystemScore
 from conventions.scoring.side import Side
 from conventions.scoring.significance import significance
+from conventions.scoring.unmatchable import unmatchable_warnings
 from conventions.scoring.vocabulary import Vocabulary
 from conventions.settings.workspace import Options, PathName, Paths, Workspace, as_paths
 from conventions.terminal import counted
@@ -55,7 +56,8 @@ def score(
     pairs += read_homophones(Path(homophones), encoding, chosen.apostrophe) if homophones else []
     lexicon = first.convention.lexicon if first.convention.definition.lexicons and not characters else None
 
-    encoder = Encoder(chosen, read_glm(glm, encoding) if glm else None, digits=characters)
+    mapping = read_glm(glm, encoding) if glm else None
+    encoder = Encoder(chosen, mapping, digits=characters)
     directory, encoded = Directory(ours), encoder.encode(ours, "ref")
     systems, warnings = {}, ours.notes()
     for name, files in others.systems(hypotheses):
@@ -68,6 +70,7 @@ def score(
         if only_present and not len(paired.reference):
             raise ContentError(f"{name} has none of the reference's utterances, so there is nothing to score")
         warnings += side.notes() + pairing.notes + same_column_warnings(ours, side)
+        warnings += unmatchable_warnings(mapping, encoder.ids, encoded, side)
 
     if characters:
         spelled = encoder.ids.characters()

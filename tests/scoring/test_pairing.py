@@ -39,3 +39,17 @@ def test_a_column_scored_against_itself_gets_a_warning(write):
 def test_markup_refused_under_the_fallback_says_how_to_choose(write):
     with pytest.raises(ContentError, match="choose one with --convention"):
         conventions.score(write("ref.txt", "u1 { a / b }\n"), write("hyp.txt", "u1 a\n"))
+
+
+def test_a_reference_of_timed_words_pairs_with_utterances_that_have_ids(write, side):
+    reference = write("ref.ctm", WORDS.replace("rec 1", "sw1001 A"))
+    total = conventions.score(reference, side("good day", "thanks")).systems[0].total
+    assert (total.errors, total.words) == (1, 3)
+
+
+@pytest.mark.parametrize(("target", "warned"), [("DO NOT", True), ("{ DON'T / DO NOT }", False)])
+def test_words_that_a_glm_takes_only_from_the_hypothesis_get_a_warning(write, target, warned):
+    glm = write("a.glm", f';;\n;; INPUT_DEPENDENT_APPLICATION = "hyp"\nDON\'T => {target} / [ ] __ [ ]\n')
+    both = write("both.trn", "i don't (u1)\n")
+    warnings = conventions.score(both, both, glm=glm).warnings
+    assert any("rewrites DON'T only in the hypothesis, so 1 word" in each for each in warnings) == warned
