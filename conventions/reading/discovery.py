@@ -61,7 +61,7 @@ class FormatChooser:
             return []
         return [format for format in self._formats if _matcher(format.shared_patterns)(_plain(name))]
 
-    def is_transcript(self, path: str, reading_for: Callable[[Path], Reading]) -> bool:
+    def is_transcript(self, path: str, reading_for: Callable[[Path], Reading], asked_for: str = "") -> bool:
         """Whether a search should take a file. Where its name leaves a doubt, its opening settles it."""
         name = os.path.basename(path)
         named = self.by_name(name)
@@ -70,6 +70,8 @@ class FormatChooser:
         formats = [named] if named else self._sharing(name)
         if not formats:
             return False
+        if not named and any(format.name == asked_for for format in formats):
+            return True
         reading = reading_for(Path(path))
         head = load_head(Path(path), reading.encoding)
         # Reading it will say what is wrong.
@@ -118,13 +120,17 @@ def find_files(
     chooser: FormatChooser,
     is_excluded: Callable[[str], bool],
     reading_for: Callable[[Path], Reading],
+    asked_for: str = "",
 ) -> list[str]:
-    """The files to read, each once. A folder gives its transcripts in sorted order."""
+    """The files to read, each once. A folder gives its transcripts in sorted order.
+
+    `asked_for` is the format that the user named, if any.
+    """
     found: dict[str, str] = {}
     for path in [os.fspath(each) for each in paths]:
         if os.path.isdir(path):
             candidates = [file for file in _walk(path, chooser, set()) if not is_excluded(file)]
-            files = [file for file in candidates if chooser.is_transcript(file, reading_for)]
+            files = [file for file in candidates if chooser.is_transcript(file, reading_for, asked_for)]
             if not files:
                 advice = "".join(f"; to read {file} as one, name it" for file in candidates[:1])
                 raise ConventionsError(f"{path}: no transcript in this folder has a known format{advice}")

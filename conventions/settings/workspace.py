@@ -127,7 +127,8 @@ class Workspace:
 
     def find(self, paths: Paths) -> list[str]:
         """The transcripts that these files and folders hold."""
-        return find_files(as_paths(paths), self.chooser, self._is_excluded, self._reading_for)
+        format = self.options.get("format", "")
+        return find_files(as_paths(paths), self.chooser, self._is_excluded, self._reading_for, format)
 
     def jobs_for(self, files: Sequence[str]) -> int:
         """The `jobs` option, unless the files need standard input or share one audio file."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from conventions import check
+from conventions import ConfigError, check
 
 
 @pytest.mark.parametrize(
@@ -54,3 +54,9 @@ def test_a_fault_is_found_once(side, text, rule, replacement, safety):
 def test_a_paste_counts_though_a_word_recurs_in_it(side):
     [finding] = check(side("we drove to the lake with the kids " * 2), select=["repeated-text"])
     assert finding.text == "we drove to the lake with the kids"
+
+
+def test_a_confusion_needs_both_its_words(side, tmp_path):
+    (tmp_path / "conventions.toml").write_text('rules.confused-word.extend-before = { sew = "far" }')
+    with pytest.raises(ConfigError, match="`sew` is not a pair"):
+        check(side("sew far"))

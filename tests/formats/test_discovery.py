@@ -71,3 +71,9 @@ def test_a_search_takes_transcripts_and_nothing_else(tmp_path):
     assert {os.path.relpath(path, tmp_path) for path in workspace.find(tmp_path)} == set(transcripts)
     assert workspace.open(tmp_path / "README.txt").format.name == "plain"
     assert workspace.open(*workspace.find(tmp_path / "data/utt2spk")).format.name == "kaldi"
+
+
+def test_naming_the_format_takes_files_that_look_like_word_lists(tmp_path):
+    (tmp_path / "answers.txt").write_text("yes\nno\n" * 20)
+    (tmp_path / "README.txt").write_text("One answer a line.\n")
+    assert Workspace({"format": "plain"}).find(tmp_path) == [str(tmp_path / "answers.txt")]

@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from conventions.api import Flag, PhraseRule, Utterance, unsafe, word_list, word_map
+from conventions.api import ConfigError, Flag, PhraseRule, Utterance, unsafe, word_list, word_map
 
 
 class ConfusedWord(PhraseRule):
@@ -52,6 +52,8 @@ class ConfusedWord(PhraseRule):
         for table, shape in ((self.before, "{0} {1}"), (self.after, "{1} {0}")):
             for pair, neighbours in table.items():
                 wrong, _, right = pair.partition("/")
+                if not wrong or not right:
+                    raise ConfigError(f"rule `{self.name}`: `{pair}` is not a pair such as `its/it's`")
                 phrases |= {
                     shape.format(wrong, each): shape.format(right, each) for each in neighbours.split()
                 }
