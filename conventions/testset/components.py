@@ -16,6 +16,7 @@ Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
 
 _SIMULATIONS = 200
+_ROUNDING = 1e-24
 
 
 class Component(NamedTuple):
@@ -50,9 +51,12 @@ class Design:
         self._crossed_freedom = self._count_cycles()
 
     def split(self, scores: Floats) -> list[Component]:
-        variances = self.estimate(scores).clip(0)
+        variances, noise = self.estimate(scores), _ROUNDING * np.square(scores).mean()
+        # Negative by chance, or positive only by rounding.
+        variances[variances < noise] = 0
         random = np.random.RandomState(0)
         errors = np.std([self.estimate(self._simulate(variances, random)) for _ in range(_SIMULATIONS)], 0)
+        errors[errors < noise] = 0
         total = variances.sum() or 1.0
         return [
             Component(name, float(variances[at]), float(errors[at]), float(variances[at] / total))
@@ -119,7 +123,7 @@ class Design:
         sizes = np.bincount(speaker).clip(1)
         residuals = _centred(means, sentence)
         # If speakers score alike, the residuals are only rounding, and give no direction.
-        settled = 1e-12 * _squares(residuals) + 1e-24 * _squares(means)
+        settled = 1e-12 * _squares(residuals) + _ROUNDING * _squares(means)
         direction, before = np.zeros(len(sizes)), np.inf
         for _ in range(2 * len(sizes)):
             gradient = np.bincount(speaker, residuals)

@@ -122,3 +122,4 @@ def test_speakers_who_all_score_alike_leave_only_the_sentence(words):
     scored = [(who, str(n), 1 / (words + n)) for who in "abc" for n in range(2)]
     shares = {each.source: each.share for each in variance_of(scored).components}
     assert shares["sentence"] == pytest.approx(1)
+    assert shares["interaction+repetition"] == 0
