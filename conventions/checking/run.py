@@ -33,6 +33,8 @@ class FileResult(NamedTuple):
     diff: str = ""
     output: bytes | None = None
     """Standard input as fixed, since it has no file to go to."""
+    can_fix: bool = True
+    """False if nobody chose the convention, so that `--fix` would refuse."""
 
     @property
     def findings(self) -> list[Finding]:
@@ -52,7 +54,8 @@ def _check_file(checker: Checker, action: Action, unsafe: bool, path: str) -> Fi
         transcript = checker.workspace.open(path)
         notes = transcript.notes + idle_notes(checker, transcript)
         if action == "check":
-            return FileResult(path, checker.review(transcript), notes=notes)
+            can_fix = not transcript.convention_is_fallback
+            return FileResult(path, checker.review(transcript), notes=notes, can_fix=can_fix)
         result = _fix_file(checker, transcript, action, unsafe, path)
         return result._replace(notes=[*notes, *result.notes])
     except AudioError as error:

@@ -161,3 +161,9 @@ class TestLexicons:
         missing = missing_words(side("blorf [laughter-recieve] {zorpwise}", "rec[ieve]- so"))
         assert [(each.word, each.occurrences) for each in missing] == [("recieve", 2), ("blorf", 1)]
         assert "receive" in missing[0].suggestions
+
+
+def test_the_summary_offers_no_fix_that_would_be_refused(cli, tmp_path):
+    (tmp_path / "text").write_text("u1 it was alright\nu2 so we left\n")
+    assert cli("check", "text").stdout.endswith("1 finding in 1 file.\n")
+    assert cli("check", "text", "--convention", "isip").stdout.endswith("--fix mends 1.\n")

@@ -132,5 +132,5 @@ def _tallied(results: Iterable[FileResult], tally: Tally) -> Iterator[FileResult
         tally.files += not result.error or isinstance(result.error, AudioError)
         tally.fixed += result.fixed
         tally.accepted += len(result.review.accepted)
-        tally.add(result.findings)
+        tally.add(result.findings, result.can_fix)
         yield result
