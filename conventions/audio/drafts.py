@@ -12,6 +12,7 @@ from conventions.errors import ConfigError, WriteError
 from conventions.model.forms import NEEDS_REVIEW, UNTRANSCRIBED
 from conventions.model.source import Place, Source
 from conventions.model.transcript import Document, Media, Tier
+from conventions.reading.discovery import STANDARD_INPUT
 from conventions.reading.format import Format
 from conventions.settings.workspace import PathName, Workspace
 from conventions.writing import refuse_to_overwrite, write_bytes
@@ -22,6 +23,8 @@ class Drafts:
 
     def __init__(self, workspace: Workspace, output: PathName, audio: Path, sides: list[Side]) -> None:
         self._workspace, self._audio, path = workspace, audio, Path(output)
+        if output == STANDARD_INPUT:
+            raise ConfigError("`segment` writes files, not standard output; name a file or a folder")
         self._is_folder = (
             path.is_dir() or os.fspath(output).endswith(("/", os.sep)) or not (path.suffix or path.exists())
         )

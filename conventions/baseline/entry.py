@@ -1,6 +1,7 @@
 """An entry is plain data, and holds nothing that a moved line or a moved checkout would change."""
 
 import unicodedata
+from pathlib import PurePath
 from typing import Required, TypedDict
 
 from conventions.model.findings import Finding
@@ -12,6 +13,8 @@ class Entry(TypedDict, total=False):
     path: Required[str]
     """Of the transcript, from the baseline's folder, even if the finding is in its companion file."""
     rule: Required[str]
+    recording: str
+    """Left out where the file or the speaker is named for it."""
     utterance: str
     speaker: str
     tier: str
@@ -27,9 +30,11 @@ class Entry(TypedDict, total=False):
 
 def entry_of(finding: Finding, path: str) -> Entry:
     first, last = finding.context_span
+    implied = PurePath(path).stem, (finding.speaker or "")[:-1]
     entry = {
         "path": path,
         "rule": finding.rule,
+        "recording": None if finding.recording in implied else finding.recording,
         "utterance": finding.utterance,
         "speaker": finding.speaker,
         "tier": finding.tier,

@@ -92,8 +92,9 @@ def _exists(path: str) -> bool:
 
 
 def order(entry: Entry) -> tuple[object, ...]:
-    place = entry["path"], entry.get("start", 0), entry.get("utterance", ""), entry.get("tier", "")
-    return *place, entry["rule"], entry.get("before", ""), entry["text"], entry.get("after", "")
+    place = entry["path"], entry.get("recording", ""), entry.get("start", 0)
+    keys = "utterance", "tier", "rule", "before", "text", "after"
+    return *place, *(entry.get(key, "") for key in keys)
 
 
 def _entries_in(stored: Any, path: Path) -> list[Entry]:

@@ -10,6 +10,7 @@ from conventions.baseline.entry import Entry
 # The quoted words and the figures of a message, but not the digits of an id or a file's name.
 _FACT = re.compile(r"`[^`]*`|(?<![\w.-])\d+(?:[.,]\d+)*(?![\w-]|\.\w)")
 _LEAST_LIKENESS = 60
+_WORDS_OF_A_PHRASE = 4
 _NEIGHBOURHOOD_SECONDS = 30
 _MOST_CANDIDATES = 200
 
@@ -47,13 +48,8 @@ def match(found: Sequence[Entry], entries: Sequence[Entry]) -> dict[int, int]:
 def _fault(entry: Entry) -> Hashable:
     # A gap that has grown is a new finding. A reworded message is not, nor are new hints after its `;`.
     claim = unicodedata.normalize("NFC", entry["message"].partition("; ")[0])
-    return (
-        entry["rule"],
-        entry["text"],
-        entry.get("speaker"),
-        entry.get("tier"),
-        *sorted(_FACT.findall(claim)),
-    )
+    whose = map(entry.get, ("recording", "speaker", "tier"))
+    return entry["rule"], entry["text"], *whose, *sorted(_FACT.findall(claim))
 
 
 def _identity(entry: Entry) -> Hashable:
@@ -79,7 +75,11 @@ def _likeness(found: Entry, entry: Entry) -> float:
     )
     new_words, old_words = ([word for part in parts for word in part] for parts in (new, old))
     # It is the same word only if a shortest diff of the two utterances can pair the two.
-    if sum(map(LCSseq.similarity, new, old)) < LCSseq.similarity(new_words, old_words):
+    kept = sum(map(LCSseq.similarity, new, old))
+    if kept < LCSseq.similarity(new_words, old_words):
+        return 0
+    if kept == 1 and min(len(new_words), len(old_words)) >= _WORDS_OF_A_PHRASE:
+        # All else was retyped, so this word was too.
         return 0
     likeness: float = ratio(" ".join(new_words), " ".join(old_words))
     same_id = found.get("utterance") == entry.get("utterance")

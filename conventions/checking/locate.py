@@ -45,6 +45,7 @@ class Locator:
             fix=self._fix(flag, utterance, characters),
             advice=flag.advice,
             tier=tier.name or None,
+            recording=tier.recording or None,
             before=source.text[start - min(column - 1, _SURROUNDINGS) : start],
             after=source.lines[end_line - 1][end_column - 1 : end_column - 1 + _SURROUNDINGS],
             context=lead + utterance.text[characters[0] : characters[1] + _SURROUNDINGS].rstrip(),

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
-from functools import cache, partial
+from functools import partial
 from itertools import combinations
 from typing import Literal, NamedTuple, Unpack
 
@@ -11,9 +11,7 @@ from conventions.audio.library import name_key
 from conventions.checking.checker import Checker
 from conventions.corpus.sittings import Sitting, read_work_log, without_log_columns
 from conventions.errors import ConfigError, ReadError, unknown_name
-from conventions.model.findings import Finding, seconds
 from conventions.model.time import SECOND
-from conventions.model.transcript import Tier
 from conventions.parallel import ordered_map
 from conventions.reading.cells import DateOrder, DecimalMark, TimeUnit, label_key
 from conventions.settings.workspace import Options, PathName, Paths, Workspace
@@ -125,38 +123,21 @@ def work_stats(
 def _sides_of(checker: Checker, path: str) -> list[_Side]:
     transcript = checker.workspace.open(path)
     tiers = [tier for tier in transcript.document.tiers if tier.timed]
-    findings = Counter(_owners(checker.check(transcript), tiers))
+    findings = Counter((f.recording or "", f.speaker or "", f.tier or "") for f in checker.check(transcript))
     file = transcript.document.path
+    is_one_recording = len({tier.recording for tier in tiers}) == 1
     return [
         _Side(
             path,
             tier.recording or file.stem,
             tier.channel or tier.speaker or tier.name,
-            [file.name, file.stem] if len({each.recording for each in tiers}) == 1 else [],
+            [file.name, file.stem] if is_one_recording else [],
             max(tier.ends) / SECOND,
-            findings[at],
+            # Of tiers that nothing tells apart, the first takes the findings.
+            findings.pop((tier.recording, tier.speaker, tier.name), 0),
         )
-        for at, tier in enumerate(tiers)
+        for tier in tiers
     ]
-
-
-def _owners(findings: Sequence[Finding], tiers: Sequence[Tier]) -> list[int]:
-    """For each finding, the index of its tier."""
-    if len(tiers) < 2 or not findings:
-        return [0] * len(findings)
-    # One speaker's utterances in two recordings may have the same times, but not the same line as well.
-    owners: dict[tuple[object, ...], list[tuple[int, int]]] = {}
-    for at, tier in enumerate(tiers):
-        for row, start in enumerate(tier.starts):
-            owners.setdefault((tier.name, tier.speaker, seconds(start)), []).append((at, row))
-    by_line = cache(lambda key: {tiers[at][row].where: at for at, row in owners[key]})
-
-    def owner(finding: Finding) -> int:
-        key = finding.tier or "", finding.speaker or "", finding.start
-        (first, _), *others = owners.get(key, [(0, 0)])[:2]
-        return by_line(key).get(f"{finding.path}:{finding.line}", first) if others else first
-
-    return list(map(owner, findings))
 
 
 class _Credit(NamedTuple):

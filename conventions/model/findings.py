@@ -82,6 +82,7 @@ class Finding(NamedTuple):
     fix: Fix | None
     advice: str
     tier: str | None
+    recording: str | None
     before: str
     """What precedes `text` on its line, cut short if that is long."""
     after: str

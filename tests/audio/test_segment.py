@@ -143,3 +143,7 @@ def test_moved_boundaries_are_work_too(call, tmp_path, cli):
 
 def test_one_side_is_not_written_under_the_others_name(call, cli):
     assert cli("segment", call, "--channel", "B", "-o", "sw1001A-ms98-a-trans.text").returncode == 2
+
+
+def test_a_dash_is_no_folder(call, tmp_path, cli):
+    assert cli("segment", call, "-o", "-").returncode == 2 and not (tmp_path / "-").exists()

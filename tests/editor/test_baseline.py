@@ -226,3 +226,26 @@ def test_the_real_corpus_passes_with_its_baseline_but_for_one_planted_fault(cli,
         path.write_text(path.read_text().replace(" yeah", " yeahh", 1))
     found = json.loads(cli("check", "corpus/20", "--baseline", "b.json", "--output-format", "json").stdout)
     assert [(each["rule"], each["text"]) for each in found] == [("unknown-word", "yeahh")]
+
+
+@pytest.mark.parametrize(
+    ("name", "row"),
+    [
+        ("all.stm", "{} 1 ann 0 3 {}\n"),
+        ("all.jsonl", '{{"audio_filepath": "{}.wav", "duration": 3, "text": "{}"}}\n'),
+    ],
+)
+def test_an_entry_does_not_reach_into_another_recording(tmp_path, name, row):
+    options = {"convention": "isip", "select": ["preferred-spelling"]}
+    (tmp_path / name).write_text(row.format("one", "oh alright") + row.format("two", "oh well"))
+    conventions.write_baseline(name, "b.json", **options)
+    assert new(name, **options) == []
+    (tmp_path / name).write_text(row.format("one", "oh all right") + row.format("two", "oh alright"))
+    assert [line for line, *_ in new(name, **options)] == [2]
+
+
+def test_a_fault_in_a_wholly_retyped_utterance_is_new(side):
+    side("alright we went home")
+    conventions.write_baseline(".", "b.json")
+    side("nothing like that was alright")
+    assert new() == [(1, "was", "alright")]
