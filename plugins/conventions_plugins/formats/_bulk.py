@@ -1,43 +1,40 @@
-"""Splitting a large, regular file in a few string operations, with no list for each line."""
+"""Splitting a large file a block at a time, with no list for each line where the lines are alike."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from conventions.api import Source
 
-_HEADER = re.compile(r"(?:;;.*\n)*")
+_LINE_END = re.compile(r"\r\n?|\n")
 # Small enough that a block's fields stay in the processor's cache.
 _BLOCK_CHARACTERS = 30_000
 
 
-def regular_lines(source: Source) -> tuple[range, str] | None:
-    """The numbers and text of the lines after any opening comments, if no other comment follows."""
-    header = _HEADER.match(source.text)
-    body = source.text[header.end() if header else 0 :]
-    if (";" in body and ";;" in body) or (
-        "\r" in source.text and source.text.count("\r") != source.text.count("\r\n")
-    ):
+def line_blocks(source: Source) -> Iterator[tuple[range, str]]:
+    """Some lines at a time, with their numbers from 0. Each ends with a line feed and nothing else."""
+    text, start, numbers = source.text, 0, range(0)
+    while start < len(text):
+        end = _LINE_END.search(text, start + _BLOCK_CHARACTERS)
+        block = text[start : end.end() if end else None]
+        start += len(block)
+        block = _LINE_END.sub("\n", block) if "\r" in block else block
+        block = block.removesuffix("\n") + "\n"
+        numbers = range(numbers.stop, numbers.stop + block.count("\n"))
+        yield numbers, block
+
+
+def even_columns(block: str, lines: int) -> list[list[str]] | None:
+    """A block's fields as columns, if it has no comment and each line has as many as the first."""
+    # No text holds a zero byte, so one can stand for each line's end.
+    fields = block.replace("\n", " \0 ").split()
+    count = fields.index("\0")
+    if ";;" in block or len(fields) != lines * (count + 1) or fields[count :: count + 1].count("\0") != lines:
         return None
-    first = source.text.count("\n", 0, len(source.text) - len(body))
-    body = body if body.endswith("\n") else body + "\n"
-    return range(first, first + body.count("\n")), body
+    return [fields[index :: count + 1] for index in range(count)]
 
 
-def even_blocks(body: str, count: int) -> Iterator[list[list[str]]]:
-    """The columns of some lines at a time. Raises `ValueError` unless each line has `count` fields."""
-    stride, start = count + 1, 0
-    while start < len(body):
-        stop = body.find("\n", start + _BLOCK_CHARACTERS) + 1 or len(body)
-        block, start = body[start:stop], stop
-        # No text holds a zero byte, so one can stand for each line's end.
-        fields, lines = block.replace("\n", " \0 ").split(), block.count("\n")
-        if len(fields) != lines * stride or fields[count::stride].count("\0") != lines:
-            raise ValueError("the lines differ in their number of fields")
-        yield [fields[index::stride] for index in range(count)]
-
-
-def shared(cells: list[str], known: dict[str, str]) -> list[str]:
+def shared(cells: Sequence[str], known: dict[str, str]) -> list[str]:
     """The cells, with one string in memory for all that are equal."""
-    if cells[0] == cells[-1] and cells.count(cells[0]) == len(cells):
+    if cells and cells[0] == cells[-1] and cells.count(cells[0]) == len(cells):
         return [known.setdefault(cells[0], cells[0])] * len(cells)
     return list(map(known.setdefault, cells, cells))

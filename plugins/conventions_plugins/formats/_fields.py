@@ -1,8 +1,11 @@
 """For formats whose lines are fields separated by white space."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from conventions.api import ReadError, Source, Span, parse_time, parse_times
+
+_remembered_time = lru_cache(maxsize=4096)(parse_time)
 
 
 def content_lines(source: Source, comments: tuple[str, ...] = (";;",)) -> tuple[Sequence[int], Sequence[str]]:
@@ -10,8 +13,19 @@ def content_lines(source: Source, comments: tuple[str, ...] = (";;",)) -> tuple[
     lines = source.lines if source.lines[-1] else source.lines[:-1]
     if not any(mark in source.text for mark in comments) and all(map(str.strip, lines)):
         return range(len(lines)), lines
-    numbers = [n for n, line in enumerate(lines) if line.strip() and not line.lstrip().startswith(comments)]
-    return numbers, [lines[number] for number in numbers]
+    return _without_comments(range(len(lines)), lines, comments)
+
+
+def content_of(block: str, numbers: range) -> tuple[Sequence[int], Sequence[str]]:
+    """`content_lines` for a block that has these lines."""
+    return _without_comments(numbers, block.split("\n"), (";;",))
+
+
+def _without_comments(
+    numbers: range, lines: list[str], comments: tuple[str, ...]
+) -> tuple[list[int], list[str]]:
+    kept = [n for n, line in enumerate(lines) if line.strip() and not line.lstrip().startswith(comments)]
+    return [numbers[n] for n in kept], [lines[n] for n in kept]
 
 
 def field_columns(
@@ -41,10 +55,15 @@ def line_span(source: Source, line: int) -> Span:
     return source.line_starts[line], source.line_starts[line] + len(source.lines[line])
 
 
-def time_column(source: Source, texts: Sequence[str], lines: Sequence[int]) -> list[int]:
-    """A column of times. If one is bad, the error names its line; `lines` count from 0."""
+def time_column(
+    source: Source, texts: Sequence[str], lines: Sequence[int], repetitive: bool = False
+) -> list[int]:
+    """A column of times. If one is bad, the error names its line; `lines` count from 0.
+
+    `repetitive` is faster where most times have been seen before, as with the durations of words.
+    """
     try:
-        return parse_times(texts)
+        return list(map(_remembered_time, texts)) if repetitive else parse_times(texts)
     except (ValueError, OverflowError):
         for text, line in zip(texts, lines, strict=False):
             try:

@@ -3,9 +3,8 @@
 import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from operator import add
-from typing import Any, Literal
+from typing import Literal
 
 from conventions.api import (
     Document,
@@ -19,12 +18,10 @@ from conventions.api import (
     Tier,
     Utterance,
     format_time,
-    parse_time,
-    parse_times,
 )
-from conventions_plugins.formats._bulk import even_blocks, regular_lines, shared
+from conventions_plugins.formats._bulk import even_columns, line_blocks, shared
 from conventions_plugins.formats._fields import (
-    content_lines,
+    content_of,
     field_columns,
     field_spans,
     line_span,
@@ -38,9 +35,6 @@ _MARKS = {"<ALT_BEGIN>": "{", "<ALT>": "/", "<ALT_END>": "}"}
 _ALTERNATION = re.compile("<[Aa][Ll][Tt]")
 _RECORD = re.compile(r"\S+ \S+ \* \* <ALT_BEGIN>.*\n(?:.*\n)*?.* <ALT_END>.*\n|.*\n")
 
-_Columns = tuple[Sequence[int], Sequence[Sequence[Any]], dict[int, list[int]]]
-"""The rows' line numbers, their fields with times read, and the lines of each row that is an alternation."""
-
 
 class Ctm(Format):
     name = "ctm"
@@ -52,20 +46,31 @@ class Ctm(Format):
     holds = ("times", "speakers", "word times", "rows of words", "confidence")
 
     def read(self, source: Source, reading: Reading) -> Document:
-        numbers, columns, blocks = _regular_columns(source) or self._any_columns(source)
-        recordings, channels, starts, durations, words, *rest = columns
-        if rest:
-            _check_confidences(source, rest[0], numbers)
-        # As lists, millions of times would take five times the memory.
-        starts, ends = array("q", starts), array("q", map(add, starts, durations))
+        # As lists, millions of numbers would take five times the memory.
+        numbers, starts, ends = array("I"), array("q"), array("q")
+        recordings, channels, words, rests = texts = list[str](), list[str](), list[str](), list[str]()
+        alternations, known = _Alternations(source), dict[str, str]()
+        for lines, columns in self._blocks(source, alternations):
+            times = time_column(source, columns[2], lines)
+            starts.fromlist(times)
+            durations = time_column(source, columns[3], lines, repetitive=True)
+            ends.fromlist(list(map(add, times, durations)))
+            if len(columns) > 5:
+                rests += [""] * (len(numbers) - len(rests))
+            for column, cells in zip(texts, [*columns[:2], *columns[4:]], strict=False):
+                column += shared(cells, known)
+            numbers.extend(lines)
+        if rests:
+            rests += [""] * (len(numbers) - len(rests))
+            _check_confidences(source, rests, numbers)
 
         def place(row: int) -> Place:
-            if row in blocks:
-                return _block_place(source, blocks[row], words[row])
+            if folded := alternations.lines.get(numbers[row]):
+                return _block_place(source, folded, words[row])
             _, _, start, duration, word, _ = field_spans(source, numbers[row], 5)
             return Place(line_span(source, numbers[row]), word, None, start, duration)
 
-        rows = Rows(source, words, place, None, starts, ends, {"confidence": rest[0]} if rest else {})
+        rows = Rows(source, words, place, None, starts, ends, {"confidence": rests} if rests else {})
         document = rows.document(
             zip(recordings, channels, strict=True), lambda key: side_on(*key), self.convention
         )
@@ -73,17 +78,24 @@ class Ctm(Format):
             tier.one_word_each = True
         return document
 
-    def _any_columns(self, source: Source) -> _Columns:
-        numbers, lines = content_lines(source)
-        fields = [line.split(None, 5) for line in lines]
-        blocks: dict[int, list[int]] = {}
-        if _ALTERNATION.search(source.text):
-            numbers, fields, blocks = _fold_alternations(source, numbers, fields)
+    def _blocks(
+        self, source: Source, alternations: "_Alternations"
+    ) -> Iterator[tuple[Sequence[int], Sequence[Sequence[str]]]]:
+        """The line numbers and columns of some rows at a time. A sixth column holds all after the word."""
         expected = f"a recording, channel, start, duration and word, as in `{self.example}`"
-        count = max(5, max(map(len, fields), default=0))
-        columns: list[Sequence[Any]] = list(field_columns(source, numbers, fields, 5, count, expected))
-        columns[2:4] = [time_column(source, column, numbers) for column in columns[2:4]]
-        return numbers, columns, blocks
+        for span, block in line_blocks(source):
+            folding = alternations.open or _ALTERNATION.search(block)
+            if not folding and (columns := even_columns(block, len(span))) and len(columns) in (5, 6):
+                yield span, columns
+                continue
+            numbers, lines = content_of(block, span)
+            fields = [line.split(None, 5) for line in lines]
+            if folding:
+                numbers, fields = alternations.fold(numbers, fields)
+            count = max(5, max(map(len, fields), default=0))
+            yield numbers, field_columns(source, numbers, fields, 5, count, expected)
+        if alternations.open:
+            raise ReadError(source.path, "this `<ALT_BEGIN>` has no `<ALT_END>`", min(alternations.open) + 1)
 
     def replace_text(self, utterance: Utterance, characters: Span, text: str) -> list[Edit]:
         old, place, tier = utterance.text, utterance.place, utterance.tier
@@ -128,28 +140,6 @@ class Ctm(Format):
         yield "".join(sorted_for_sclite(records, 2))
 
 
-def _regular_columns(source: Source) -> _Columns | None:
-    """What `_any_columns` gives, five times faster, for a file whose lines are all alike."""
-    if _ALTERNATION.search(source.text) or not (lines := regular_lines(source)):
-        return None
-    numbers, body = lines
-    confident = len(body[: body.index("\n")].split()) > 5
-    texts: list[list[str]] = [[] for _ in range(3 + confident)]
-    starts, durations = array("q"), array("q")
-    known: dict[str, str] = {}
-    # Durations repeat all the time, and starts seldom.
-    read_duration = cache(parse_time)
-    try:
-        for block in even_blocks(body, 5 + confident):
-            starts.fromlist(parse_times(block[2]))
-            durations.fromlist(list(map(read_duration, block[3])))
-            for column, cells in zip(texts, block[:2] + block[4:], strict=True):
-                column += shared(cells, known)
-    except ValueError:
-        return None
-    return numbers, [*texts[:2], starts, durations, *texts[2:]], {}
-
-
 def _times(start: int, end: int) -> str:
     return f"{format_time(start, 2)} {format_time(end - start, 2)}"
 
@@ -178,32 +168,32 @@ def _check_confidences(source: Source, rests: Sequence[str], numbers: Sequence[i
             raise ReadError(source.path, cause, numbers[rests.index(rest)] + 1)
 
 
-def _fold_alternations(
-    source: Source, numbers: Sequence[int], fields: list[list[str]]
-) -> tuple[list[int], list[list[str]], dict[int, list[int]]]:
-    """Makes one row of each `<ALT_BEGIN>` block, and gives the lines of those rows."""
-    kept_numbers: list[int] = []
-    kept: list[list[str]] = []
-    blocks: dict[int, list[int]] = {}
-    block: dict[int, list[str]] = {}
-    for number, row in zip(numbers, fields, strict=True):
-        sign = _MARKS.get(row[4].upper()) if len(row) > 4 else None
-        if len(row) < 5 or not (block or sign):
-            kept_numbers.append(number)
-            kept.append(row)
-            continue
-        if sign and (sign == "{") == bool(block):
-            cause = "is inside another alternation" if block else "has no `<ALT_BEGIN>` before it"
-            raise ReadError(source.path, f"`{row[4]}` {cause}", number + 1)
-        block[number] = row
-        if sign == "}":
-            blocks[len(kept)] = list(block)
-            kept_numbers.append(min(block))
-            kept.append(_folded(source, block))
-            block = {}
-    if block:
-        raise ReadError(source.path, "this `<ALT_BEGIN>` has no `<ALT_END>`", min(block) + 1)
-    return kept_numbers, kept, blocks
+class _Alternations:
+    """Makes one row of the lines from each `<ALT_BEGIN>` to its `<ALT_END>`."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self.lines: dict[int, list[int]] = {}
+        """The lines of each alternation, under its first."""
+        self.open: dict[int, list[str]] = {}
+        """The fields on each line of an alternation that has not ended yet."""
+
+    def fold(self, numbers: Sequence[int], fields: list[list[str]]) -> tuple[list[int], list[list[str]]]:
+        kept: dict[int, list[str]] = {}
+        for number, row in zip(numbers, fields, strict=True):
+            sign = _MARKS.get(row[4].upper()) if len(row) > 4 else None
+            if len(row) < 5 or not (self.open or sign):
+                kept[number] = row
+                continue
+            if sign and (sign == "{") == bool(self.open):
+                cause = "is inside another alternation" if self.open else "has no `<ALT_BEGIN>` before it"
+                raise ReadError(self._source.path, f"`{row[4]}` {cause}", number + 1)
+            self.open[number] = row
+            if sign == "}":
+                first = min(self.open)
+                self.lines[first], kept[first] = list(self.open), _folded(self._source, self.open)
+                self.open = {}
+        return list(kept), list(kept.values())
 
 
 def _folded(source: Source, block: dict[int, list[str]]) -> list[str]:

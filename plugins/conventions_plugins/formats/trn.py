@@ -1,28 +1,18 @@
 """NIST's `words (id)` lines."""
 
 import re
+from array import array
 from collections.abc import Sequence
 
 from conventions.api import ContentError, Document, Format, Place, ReadError, Reading, Source
-from conventions_plugins.formats._bulk import regular_lines
-from conventions_plugins.formats._fields import content_lines, line_span
+from conventions_plugins.formats._bulk import line_blocks
+from conventions_plugins.formats._fields import content_of, line_span
 from conventions_plugins.formats._rows import Rows, side_named, speakers_in
 from conventions_plugins.formats._writing import ids_and_texts
 
 # Sphinx puts a score after the id.
 _ENDING = r"\(\s*([^\s()]+)(?:\s+-?[\d.]+)?\s*\)\s*$"
-_USUAL_ENDING = re.compile(r"\(([!-'*-~]+)\)[ \r]*\n")
-
-_Columns = tuple[Sequence[int], Sequence[str], Sequence[str]]
-"""Line numbers, texts and ids."""
-
-
-def _regular_columns(source: Source) -> _Columns | None:
-    """In one pass, for a file whose lines all end in the usual way."""
-    if not (lines := regular_lines(source)):
-        return None
-    numbers, parts = lines[0], _USUAL_ENDING.split(lines[1])
-    return (numbers, parts[:-1:2], parts[1::2]) if len(parts) == 2 * len(numbers) + 1 else None
+_USUAL_ENDING = re.compile(r"\(([!-'*-~]+)\) *\n")
 
 
 class Trn(Format):
@@ -41,7 +31,7 @@ class Trn(Format):
         return super().fits(source) or self.share_of_lines(source, plainly_id) >= 0.5
 
     def read(self, source: Source, reading: Reading) -> Document:
-        numbers, texts, ids = _regular_columns(source) or self._any_columns(source)
+        numbers, texts, ids = self._columns(source)
 
         def place(row: int) -> Place:
             start, end = line_span(source, numbers[row])
@@ -50,15 +40,24 @@ class Trn(Format):
 
         return Rows(source, texts, place, ids).document(speakers_in(ids), side_named, self.convention)
 
-    def _any_columns(self, source: Source) -> _Columns:
-        numbers, lines = content_lines(source)
-        return numbers, [line.rpartition("(")[0] for line in lines], [self._id(source, n) for n in numbers]
-
-    def _id(self, source: Source, number: int) -> str:
-        if ending := re.search(_ENDING, source.lines[number]):
-            return ending[1]
-        cause = f"the line does not end with an id in brackets, as in `{self.example}`"
-        raise ReadError(source.path, cause, number + 1)
+    def _columns(self, source: Source) -> tuple[Sequence[int], list[str], list[str]]:
+        """Line numbers, texts and ids."""
+        numbers, texts, ids = array("I"), list[str](), list[str]()
+        for lines, block in line_blocks(source):
+            parts = _USUAL_ENDING.split(block)
+            if len(parts) == 2 * len(lines) + 1 and ";;" not in block:
+                numbers.extend(lines)
+                texts += parts[:-1:2]
+                ids += parts[1::2]
+                continue
+            for number, line in zip(*content_of(block, lines), strict=True):
+                if not (ending := re.search(_ENDING, line)):
+                    cause = f"the line does not end with an id in brackets, as in `{self.example}`"
+                    raise ReadError(source.path, cause, number + 1)
+                numbers.append(number)
+                texts.append(line.rpartition("(")[0])
+                ids.append(ending[1])
+        return numbers, texts, ids
 
     def write(self, document: Document) -> str:
         for tier in document.tiers:
