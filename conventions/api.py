@@ -30,6 +30,7 @@ from conventions.model.declared import tag_pattern
 from conventions.model.findings import Finding, Flag, Replace, Retime, safe, unsafe
 from conventions.model.forms import (
     NEEDS_REVIEW,
+    UNSCORED,
     UNTRANSCRIBED,
     Form,
     Kind,

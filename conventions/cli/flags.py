@@ -4,6 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsConta
 from typing import Any, cast
 
 from conventions.cli.output import with_progress
+from conventions.errors import ConfigError
 from conventions.settings.workspace import Options
 
 
@@ -68,6 +69,10 @@ def add_decimal_mark(parser: _ActionsContainer) -> None:
 
 def options_from(arguments: Namespace) -> Options:
     given: dict[str, Any] = {key: getattr(arguments, key, None) for key in Options.__annotations__}
+    for key in ("audio", "select"):
+        # A script's unset variable must not turn a check into a pass.
+        if given[key] in ("", []):
+            raise ConfigError(f"--{key} is given, but names nothing")
     given["columns"] = given["columns"] and dict(given["columns"])
     given["progress"] = given["audio"] and with_progress
     return cast(Options, {key: value for key, value in given.items() if value is not None})

@@ -196,3 +196,14 @@ def test_acoustic_rules_and_audio_each_ask_for_the_other(call, tmp_path, cli):
         assert told.count("`boundary-energy` did not run") == 1
     write(tmp_path / "sw1001.wav", A, B)
     assert "no acoustic rule" in cli("check", call, "--select", "gap", "--audio", ".").stderr
+
+
+@pytest.mark.parametrize("flag", ["--audio", "--select"])
+def test_an_empty_value_is_no_pass(call, cli, flag):
+    result = cli("check", call, flag, "")
+    assert result.returncode == 2 and f"{flag} is given, but names nothing" in result.stderr
+
+
+def test_a_stretch_that_is_left_out_of_scoring_may_be_silent(tmp_path):
+    (tmp_path / "a.stm").write_text("a 1 s 0.2 3 so we went\na 1 s 3 8 IGNORE_TIME_SEGMENT_IN_SCORING\n")
+    assert rules_broken(tmp_path / "a.stm", write(tmp_path / "a.wav", A)) == []

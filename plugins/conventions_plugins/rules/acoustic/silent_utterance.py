@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from conventions.api import AudioRule, Flag, Tier, is_untranscribed, is_word
+from conventions.api import UNSCORED, AudioRule, Flag, Form, Tier, is_untranscribed, is_word
 from conventions_plugins.rules.acoustic._swapped import swap_hint
 
 if TYPE_CHECKING:
@@ -41,10 +41,14 @@ class SilentUtterance(AudioRule):
         ]
         hint = swap_hint(tier, audio) if soundless and tier.timed else ""
         for index in soundless:
-            if any(is_word(form) or is_untranscribed(form) for form in tier[index].forms):
+            if any(map(_is_said, tier[index].forms)):
                 yield Flag(
                     f"this speaker's channel has no sound of its own under these words{hint}",
                     advice="listen, then correct the times or the speaker",
                     utterance=tier[index],
                     details=audio.details((starts[index] + min(ends[index], audio.end)) // 2),
                 )
+
+
+def _is_said(form: Form) -> bool:
+    return is_untranscribed(form) or (is_word(form) and form.text.upper() not in UNSCORED)
