@@ -81,7 +81,7 @@ class Ragged:
         """With each value replaced by that row of `table`."""
         if not len(table.values):
             return Ragged(table.values, np.zeros_like(self.bounds))
-        # Nearly every row of a table is one value long, so only the others are worked out.
+        # Nearly every row of a table is one value long, so only the others, marked -1, are worked out.
         only_values = np.where(table.lengths == 1, table.values.take(table.starts, mode="clip"), -1)
         values = only_values[self.values]
         others = np.flatnonzero(values < 0)

@@ -13,6 +13,7 @@ from conventions.scoring.side import Side
 
 # Stands for a space inside a token. No text holds one, since files with zero bytes are refused.
 _GLUE = "\0"
+_TEXTS_SEARCHED_AT_ONCE = 500
 
 
 def tokenized(texts: list[str], normalizer: Normalizer) -> tuple[list[str], Ragged]:
@@ -40,9 +41,11 @@ def _glued(texts: list[str], normalizer: Normalizer) -> list[str]:
     joiners = "{" if verbatim else markup.joiners
     if not joiners:
         return list(map(glue, texts))
-    everything = "".join(texts)
-    present = [joiner for joiner in joiners if joiner in everything]
-    joined = {row for joiner in present for row, text in enumerate(texts) if joiner in text}
+    joined: set[int] = set()
+    for first in range(0, len(texts), _TEXTS_SEARCHED_AT_ONCE):
+        block = texts[first : first + _TEXTS_SEARCHED_AT_ONCE]
+        for joiner in filter("".join(block).__contains__, joiners):
+            joined.update(row for row, text in enumerate(block, first) if joiner in text)
     return [glue(text) if row in joined else text for row, text in enumerate(texts)] if joined else texts
 
 

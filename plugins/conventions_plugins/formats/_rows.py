@@ -43,9 +43,9 @@ def side_on(recording: str, channel: str) -> Side:
     return Side(joined if _CALL_SIDE.fullmatch(joined) else f"{recording}-{channel}", recording, channel)
 
 
-def speakers_in(ids: Sequence[str]) -> list[str]:
+def speakers_in(ids: Sequence[str]) -> Iterator[str]:
     """As sclite takes them: up to an id's first `-`, or else its first `_`."""
-    return [name.partition("-")[0] if "-" in name else name.partition("_")[0] * ("_" in name) for name in ids]
+    return (name.partition("-")[0] if "-" in name else name.partition("_")[0] * ("_" in name) for name in ids)
 
 
 def as_field(name: str) -> str:
