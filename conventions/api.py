@@ -27,6 +27,7 @@ from conventions.hookspecs import hookimpl
 from conventions.lexicon import Lexicon, english
 from conventions.limits import ALTERNATION_DEPTH
 from conventions.model.declared import tag_pattern
+from conventions.model.document import Document, document_of_lines
 from conventions.model.findings import Finding, Flag, Replace, Retime, safe, unsafe
 from conventions.model.forms import (
     NEEDS_REVIEW,
@@ -41,13 +42,13 @@ from conventions.model.forms import (
 )
 from conventions.model.markup import PLAIN_CHARACTERS, Markup, fold, is_invisible, split_around
 from conventions.model.source import Edit, Place, Source, Span
+from conventions.model.tier import Media, Tier, Utterance
 from conventions.model.time import SECOND, format_time, microseconds, parse_time, parse_times, show_time
-from conventions.model.transcript import Document, Media, Tier, Utterance, document_of_lines
 from conventions.normalizing.speller import NOTHING, Speller
 from conventions.reading.format import FollowUp, Format, Reading
 from conventions.reading.headings import HEADINGS, HYPOTHESIS_HEADINGS, REFERENCE_HEADINGS, TEXT_HEADINGS
 from conventions.settings.table import Table as Settings
-from conventions.settings.workspace import Convention
+from conventions.settings.transcript import Convention
 from conventions.terminal import counted, printable
 from conventions.translating import Loss, Translation, Translator
 

@@ -6,15 +6,11 @@ from typing import Unpack
 
 from conventions.exporting.export import Export, Target, Written
 from conventions.exporting.rows import without_blanks
-from conventions.model.transcript import Document, Tier
-from conventions.settings.workspace import (
-    FALLBACK_CONVENTION,
-    Options,
-    PathName,
-    Paths,
-    Transcript,
-    Workspace,
-)
+from conventions.model.document import Document
+from conventions.model.tier import Tier
+from conventions.settings.options import Options, PathName, Paths
+from conventions.settings.transcript import Transcript
+from conventions.settings.workspace import FALLBACK_CONVENTION, Workspace
 from conventions.translating import translate
 
 

@@ -7,7 +7,9 @@ from conventions.checking.checker import Checker
 from conventions.checking.fixer import fix
 from conventions.checking.pages import Example, examples_of
 from conventions.checking.rule import Rule
-from conventions.settings.workspace import Options, Transcript, Workspace
+from conventions.settings.options import Options
+from conventions.settings.transcript import Transcript
+from conventions.settings.workspace import Workspace
 
 
 def run_examples(rule: type[Rule], folder: Path) -> None:

@@ -8,10 +8,11 @@ from typing import ClassVar, NamedTuple
 from conventions.checking.checker import make_rules
 from conventions.checking.tokens import TokenRules
 from conventions.errors import ConfigError
+from conventions.model.document import Document
 from conventions.model.source import Span
-from conventions.model.transcript import Document, Utterance
+from conventions.model.tier import Utterance
 from conventions.registry import Registry
-from conventions.settings.workspace import Convention, Transcript
+from conventions.settings.transcript import Convention, Transcript
 
 
 class Loss(NamedTuple):

@@ -2,8 +2,8 @@
 
     python tests/fuzz.py TARGET FOLDER -max_total_time=600 -timeout=60
 
-A target is a convention, `format:NAME`, `declared`, `glm`, `baseline`, `work-log`, `speakers` or `audio`. Only a
-`ConventionsError` may come out. Each other failure is saved in FOLDER/failures, and the run goes on.
+A target is a convention, `format:NAME`, `declared`, `glm`, `baseline`, `work-log`, `speakers` or `audio`.
+Only a `ConventionsError` may come out. Each other failure is saved in FOLDER/failures, and the run goes on.
 """
 
 import pkgutil

@@ -99,9 +99,9 @@ def _candidates(
     times, noise = times[allowed], _PER_DB * np.clip(surroundings - _FLUTTER, 0, 30).astype(np.float64)
     noise += _NOT_QUIET * ~track.channel.quiet[span][allowed]
     if first:
-        times, noise = np.append(0, times), np.append(0.0, noise)
+        times, noise = np.append([0], times), np.append([0.0], noise)
     if last:
-        times, noise = np.append(times, track.end), np.append(noise, 0.0)
+        times, noise = np.append(times, [track.end]), np.append(noise, [0.0])
     return times, noise
 
 

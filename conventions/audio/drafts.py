@@ -9,12 +9,14 @@ from conventions.audio.limits import Limits
 from conventions.audio.pairing import split_side
 from conventions.audio.sides import Side, chosen_sides, recording_name
 from conventions.errors import ConfigError, WriteError
+from conventions.model.document import Document
 from conventions.model.forms import NEEDS_REVIEW, UNTRANSCRIBED
 from conventions.model.source import Place, Source
-from conventions.model.transcript import Document, Media, Tier
+from conventions.model.tier import Media, Tier
 from conventions.reading.discovery import STANDARD_INPUT
 from conventions.reading.format import Format
-from conventions.settings.workspace import PathName, Workspace
+from conventions.settings.options import PathName
+from conventions.settings.workspace import Workspace
 from conventions.writing import refuse_to_overwrite, write_bytes
 
 

@@ -7,7 +7,8 @@ from conventions.audio.channel import Channel, read_channels
 from conventions.audio.pairing import AudioFinder, Pairing
 from conventions.audio.track import Periods, Track
 from conventions.errors import ReadError
-from conventions.model.transcript import Document, Tier
+from conventions.model.document import Document
+from conventions.model.tier import Tier
 from conventions.progress import Progress
 from conventions.terminal import counted
 

@@ -10,7 +10,8 @@ from urllib.parse import unquote
 
 from conventions.audio.library import SUFFIXES, Library, name_key
 from conventions.errors import ConfigError, ReadError
-from conventions.model.transcript import Document, Tier
+from conventions.model.document import Document
+from conventions.model.tier import Tier
 
 _SIDE_IN_NAME = re.compile(r"(.+?)(?:[-_]|(?<=\d))([AB]|ch\d\d?)", re.IGNORECASE)
 _OTHER_SIDE = {"a": "b", "b": "a", "1": "2", "2": "1"}

@@ -12,7 +12,8 @@ from conventions.checking.checker import make_rules
 from conventions.checking.rule_set import limits_of
 from conventions.model.time import SECOND
 from conventions.progress import no_progress
-from conventions.settings.workspace import Options, PathName, Workspace
+from conventions.settings.options import Options, PathName
+from conventions.settings.workspace import Workspace
 
 
 class Segment(NamedTuple):

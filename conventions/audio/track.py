@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from conventions.audio.channel import Channel
 from conventions.audio.speech import Frames
+from conventions.model.tier import Tier
 from conventions.model.time import SECOND
-from conventions.model.transcript import Tier
 
 Period = tuple[int, int]
 

@@ -6,7 +6,7 @@ from conventions.baseline.entry import Entry
 from conventions.baseline.file import Baseline
 from conventions.baseline.matching import match
 from conventions.model.findings import Finding
-from conventions.settings.workspace import Transcript
+from conventions.settings.transcript import Transcript
 
 
 def sort_out(

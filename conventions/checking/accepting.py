@@ -10,7 +10,8 @@ from conventions.baseline.entry import Entry
 from conventions.baseline.file import Baseline
 from conventions.checking.checker import Checker
 from conventions.checking.run import FileResult, check_files
-from conventions.settings.workspace import Options, PathName, Paths, Workspace
+from conventions.settings.options import Options, PathName, Paths
+from conventions.settings.workspace import Workspace
 
 
 class Revision(NamedTuple):

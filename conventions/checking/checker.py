@@ -14,7 +14,8 @@ from conventions.model.findings import Finding
 from conventions.progress import no_progress
 from conventions.registry import Registry
 from conventions.settings.config import Config
-from conventions.settings.workspace import Convention, Transcript, Workspace
+from conventions.settings.transcript import Convention, Transcript
+from conventions.settings.workspace import Workspace
 
 if TYPE_CHECKING:
     from conventions.baseline.entry import Entry

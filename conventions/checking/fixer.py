@@ -12,7 +12,7 @@ from conventions.checking.checker import Checker, Review
 from conventions.errors import ReadError, WriteError
 from conventions.model.findings import Finding, Fix
 from conventions.model.source import Edit, Source
-from conventions.settings.workspace import Transcript
+from conventions.settings.transcript import Transcript
 
 # One fix can uncover another in the same token, but never this many times over.
 _MOST_PASSES = 20

@@ -3,7 +3,7 @@
 from conventions.checking.checker import Checker
 from conventions.checking.rule import AudioRule
 from conventions.errors import ConfigError
-from conventions.settings.workspace import Transcript
+from conventions.settings.transcript import Transcript
 
 
 def idle_notes(checker: Checker, transcript: Transcript) -> list[str]:

@@ -4,8 +4,8 @@ from conventions import limits
 from conventions.model.findings import Finding, Fix, Flag, Replace, Retime, Severity, seconds
 from conventions.model.markup import fold
 from conventions.model.source import Edit, Span
+from conventions.model.tier import Utterance
 from conventions.model.time import format_time
-from conventions.model.transcript import Utterance
 from conventions.reading.format import Format
 
 # How much of a long line or utterance a finding keeps on each side of its place.

@@ -9,7 +9,8 @@ from typing import NamedTuple, Unpack
 
 from conventions.checking.checker import make_rule
 from conventions.checking.rule import Rule
-from conventions.settings.workspace import Options, Workspace
+from conventions.settings.options import Options
+from conventions.settings.workspace import Workspace
 
 _EXAMPLE = re.compile(r"^(Bad|Good)(?:, in (\S+))?:\n((?:    .*\n|\n)+)", re.MULTILINE)
 _LONGEST_VALUE_SHOWN = 300

@@ -1,7 +1,8 @@
 """A manifest of clips has a tier for each utterance, which would cost the rules far more than its words."""
 
+from conventions.model.document import Document
 from conventions.model.findings import Flag
-from conventions.model.transcript import Document, Tier
+from conventions.model.tier import Tier
 
 _FEWEST_WORTH_POOLING = 50
 

@@ -11,7 +11,8 @@ from conventions.checking.run import FileResult
 from conventions.errors import ReadError, WriteError
 from conventions.model.findings import Finding
 from conventions.model.time import SECOND, microseconds
-from conventions.settings.workspace import Transcript, Workspace
+from conventions.settings.transcript import Transcript
+from conventions.settings.workspace import Workspace
 from conventions.terminal import printable
 from conventions.writing import refuse_to_overwrite, write_bytes
 

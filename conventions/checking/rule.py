@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar, cast, get_args
 
 from conventions.audio.limits import Limits
+from conventions.model.document import Document
 from conventions.model.findings import Flag, Severity
 from conventions.model.forms import Form
-from conventions.model.transcript import Document, Tier, Utterance
+from conventions.model.tier import Tier, Utterance
 from conventions.settings.table import Table
-from conventions.settings.workspace import Convention
+from conventions.settings.transcript import Convention
 
 if TYPE_CHECKING:
     from conventions.audio.track import Track

@@ -7,8 +7,9 @@ from conventions.audio.limits import Limits
 from conventions.checking.pool import Pool
 from conventions.checking.rule import AudioRule, DocumentRule, Rule
 from conventions.checking.tokens import Blame, Flagged, TokenRules
-from conventions.model.transcript import Document, Tier
-from conventions.settings.workspace import Convention
+from conventions.model.document import Document
+from conventions.model.tier import Tier
+from conventions.settings.transcript import Convention
 
 if TYPE_CHECKING:
     from conventions.audio.track import Track

@@ -10,14 +10,9 @@ from conventions.errors import ConventionsError, ReadError, WriteError
 from conventions.model.findings import Finding
 from conventions.parallel import ordered_map
 from conventions.reading.discovery import STANDARD_INPUT
-from conventions.settings.workspace import (
-    HOW_TO_CHOOSE,
-    Options,
-    Paths,
-    Transcript,
-    Workspace,
-    shared_workspace,
-)
+from conventions.settings.options import Options, Paths
+from conventions.settings.transcript import HOW_TO_CHOOSE, Transcript
+from conventions.settings.workspace import Workspace, shared_workspace
 
 Action = Literal["check", "fix", "diff"]
 

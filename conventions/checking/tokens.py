@@ -8,7 +8,7 @@ from conventions.errors import ConfigError, ConventionsError, PluginError
 from conventions.model.findings import Flag, Replace
 from conventions.model.forms import Form, is_silence
 from conventions.model.markup import FormTable
-from conventions.model.transcript import Tier, Utterance
+from conventions.model.tier import Tier, Utterance
 
 Flagged = tuple[Rule, Flag]
 

@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 from conventions.cli import flags
 from conventions.cli.output import Notes, emit, with_progress
 from conventions.exporting.export import Export
-from conventions.settings.workspace import Paths, Workspace
+from conventions.settings.options import Paths
+from conventions.settings.workspace import Workspace
 
 
 def add_output(parser: ArgumentParser) -> None:

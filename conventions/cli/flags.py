@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from conventions.cli.output import with_progress
 from conventions.errors import ConfigError
-from conventions.settings.workspace import Options
+from conventions.settings.options import Options
 
 
 def comma_list(text: str) -> list[str]:

@@ -13,7 +13,8 @@ from conventions.checking.session import Session
 from conventions.cli.output import complain, tell
 from conventions.errors import ConventionsError
 from conventions.settings.config import FILE_NAMES
-from conventions.settings.workspace import Options, Workspace
+from conventions.settings.options import Options
+from conventions.settings.workspace import Workspace
 
 # Settings may lie outside the watched folders, so they are polled.
 _POLL_MILLISECONDS = 500

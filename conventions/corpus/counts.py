@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from conventions.model.forms import UNSCORED, Form, Kind
 from conventions.model.markup import Markup
+from conventions.model.tier import Tier
 from conventions.model.time import SECOND
-from conventions.model.transcript import Tier
-from conventions.settings.workspace import Transcript
+from conventions.settings.transcript import Transcript
 
 TENTHS = 10
 """Durations and rates are tallied in tenths."""

@@ -6,7 +6,9 @@ from typing import NamedTuple, Unpack
 
 from conventions.lexicon import Lexicon
 from conventions.model.forms import UNSCORED, Form
-from conventions.settings.workspace import Convention, Options, Paths, Workspace
+from conventions.settings.options import Options, Paths
+from conventions.settings.transcript import Convention
+from conventions.settings.workspace import Workspace
 
 
 class MissingWord(NamedTuple):

@@ -9,7 +9,7 @@ from conventions.model.source import Source
 from conventions.reading.cells import DateOrder, DecimalMark, TimeUnit, label_key
 from conventions.reading.format import Reading
 from conventions.reading.tables import Table, heading_key, read_table
-from conventions.settings.workspace import Options
+from conventions.settings.options import Options
 
 _UNITS = ("hours", "hrs", "h", "minutes", "mins", "min", "seconds")
 _SPENT = ("time spent", "time taken", "time worked", "spent", "time")

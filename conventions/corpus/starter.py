@@ -11,7 +11,9 @@ from conventions.checking.checker import Checker
 from conventions.errors import ConventionsError, ReadError
 from conventions.model.forms import Form, Kind
 from conventions.model.misspelt import likeness
-from conventions.settings.workspace import FALLBACK_CONVENTION, Options, Paths, Transcript, Workspace
+from conventions.settings.options import Options, Paths
+from conventions.settings.transcript import Transcript
+from conventions.settings.workspace import FALLBACK_CONVENTION, Workspace
 from conventions.terminal import counted, printable
 
 _PUNCTUATED_CONVENTION = "written"

@@ -11,7 +11,8 @@ from conventions.corpus.counts import TENTHS, Counts, Tallier
 from conventions.corpus.histogram import Histogram
 from conventions.model.time import SECOND
 from conventions.parallel import ordered_map
-from conventions.settings.workspace import Options, Paths, Workspace
+from conventions.settings.options import Options, Paths
+from conventions.settings.workspace import Workspace
 from conventions.terminal import counted
 
 _HOUR = 3600 * SECOND

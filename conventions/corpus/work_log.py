@@ -14,7 +14,8 @@ from conventions.errors import ConfigError, ReadError, unknown_name
 from conventions.model.time import SECOND
 from conventions.parallel import ordered_map
 from conventions.reading.cells import DateOrder, DecimalMark, TimeUnit, label_key
-from conventions.settings.workspace import Options, PathName, Paths, Workspace
+from conventions.settings.options import Options, PathName, Paths
+from conventions.settings.workspace import Workspace
 from conventions.terminal import counted
 
 Period = Literal["day", "week", "month", "year"]

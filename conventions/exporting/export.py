@@ -9,11 +9,13 @@ from conventions.errors import ConfigError, ContentError, ConventionsError, Read
 from conventions.exporting.folders import write_folder
 from conventions.exporting.ids import Homes, Series, distinct_ids
 from conventions.exporting.rows import PAUSE, by_recording, require_current_words, with_utterances
+from conventions.model.document import Document
 from conventions.model.time import show_time
-from conventions.model.transcript import Document
 from conventions.parallel import ordered_map
 from conventions.reading.format import Format
-from conventions.settings.workspace import PathName, Paths, Transcript, Workspace
+from conventions.settings.options import PathName, Paths
+from conventions.settings.transcript import Transcript
+from conventions.settings.workspace import Workspace
 from conventions.terminal import counted
 from conventions.writing import refuse_to_overwrite, write_text
 

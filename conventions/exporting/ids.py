@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from string import digits
 
 from conventions.errors import ContentError
-from conventions.model.transcript import Document
+from conventions.model.document import Document
 
 Series = Mapping[str, str]
 """For each id less its closing number, those numbers, separated by commas."""

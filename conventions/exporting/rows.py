@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable
 from itertools import compress
 
 from conventions.errors import ContentError
+from conventions.model.document import Document
 from conventions.model.forms import is_silence
 from conventions.model.source import Place
+from conventions.model.tier import Tier
 from conventions.model.time import SECOND
-from conventions.model.transcript import Document, Tier
 
 PAUSE = SECOND
 _LONGEST_UTTERANCE = 15 * SECOND

@@ -12,8 +12,8 @@ from conventions.checking.session import Session, Stamps
 from conventions.errors import ConventionsError, ReadError
 from conventions.model.findings import Finding
 from conventions.model.source import Edit, Source
-from conventions.model.transcript import Utterance
-from conventions.settings.workspace import Transcript
+from conventions.model.tier import Utterance
+from conventions.settings.transcript import Transcript
 
 _MOST_LINES_SET_ASIDE = 10
 

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from conventions.checking.rule import Rule
 from conventions.model.source import Edit, Source
-from conventions.settings.workspace import Transcript
+from conventions.settings.transcript import Transcript
 
 TRIGGERS = ("[", "<", "_")
 

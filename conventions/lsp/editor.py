@@ -18,7 +18,7 @@ from conventions.lsp.analysis import Analysis
 from conventions.lsp.places import Places
 from conventions.model.findings import Finding
 from conventions.model.source import Source
-from conventions.settings.workspace import Options
+from conventions.settings.options import Options
 from conventions.terminal import printable, printable_lines
 
 NAME = "conventions"

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from conventions.model.forms import Form, Kind, is_word
 from conventions.model.source import Span
+from conventions.model.tier import Utterance
 from conventions.model.time import SECOND, show_time
-from conventions.model.transcript import Utterance
 from conventions.normalizing.normalizer import Normalizer
 from conventions.terminal import counted, printable
 

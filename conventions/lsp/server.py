@@ -9,7 +9,8 @@ from conventions.lsp.completion import TRIGGERS, completions
 from conventions.lsp.editor import Editor
 from conventions.lsp.hover import describe
 from conventions.normalizing.run import Styler
-from conventions.settings.workspace import Options, Workspace
+from conventions.settings.options import Options
+from conventions.settings.workspace import Workspace
 
 
 def make_server(options: Options) -> Editor:
@@ -45,8 +46,9 @@ def make_server(options: Options) -> Editor:
         actions.add_to_words(editor, uri, word)
 
     @editor.command(actions.AFTER_FIX)
-    def after_fix(companions: list[str], notes: list[str]) -> None:
-        actions.after_fix(editor, companions, notes)
+    def after_fix(ls: Editor, companions: list[str], notes: list[str]) -> None:
+        # pygls fails on a first parameter whose type is not a class.
+        actions.after_fix(ls, companions, notes)
 
     @editor.feature(types.TEXT_DOCUMENT_HOVER)
     def hover(params: types.HoverParams) -> types.Hover | None:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from conventions.model.source import Edit, Span
+from conventions.model.tier import Utterance
 from conventions.model.time import SECOND
-from conventions.model.transcript import Utterance
 
 Severity = Literal["error", "warning"]
 Safety = Literal["safe", "unsafe"]

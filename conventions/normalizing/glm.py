@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from conventions.errors import ReadError
-from conventions.model.transcript import Tier
+from conventions.model.tier import Tier
 from conventions.normalizing.notation import MARKS, split_words
 from conventions.reading.decoding import load_source
 

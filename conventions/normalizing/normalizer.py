@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 
 from conventions.model.forms import Form, Kind
-from conventions.model.transcript import Tier
+from conventions.model.tier import Tier
 from conventions.normalizing import numbers
 from conventions.normalizing.speller import NOTHING, Speller
 from conventions.normalizing.style import Style
-from conventions.settings.workspace import Convention
+from conventions.settings.transcript import Convention
 
 _CASES: dict[str, Callable[[str], str]] = {"upper": str.upper, "lower": str.lower, "keep": str}
 _WORD = Kind.WORD

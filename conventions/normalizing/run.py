@@ -9,15 +9,17 @@ from typing import NamedTuple, Unpack
 from conventions.errors import ContentError
 from conventions.exporting.export import Export, Target, Written
 from conventions.exporting.rows import without_blanks
+from conventions.model.document import Document
 from conventions.model.findings import seconds
 from conventions.model.forms import Form
-from conventions.model.transcript import Document
 from conventions.normalizing.glm import GlmFilter, read_filter
 from conventions.normalizing.normalizer import Normalizer
 from conventions.normalizing.style import DEFAULT_STYLE, Style, read_style
 from conventions.settings.config import Config
+from conventions.settings.options import Options, PathName, Paths
 from conventions.settings.table import locate
-from conventions.settings.workspace import Options, PathName, Paths, Transcript, Workspace, shared_workspace
+from conventions.settings.transcript import Transcript
+from conventions.settings.workspace import Workspace, shared_workspace
 
 
 class Styler:

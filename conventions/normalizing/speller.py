@@ -8,7 +8,7 @@ from conventions.model.forms import Form, Kind
 from conventions.normalizing import numbers
 from conventions.normalizing.numbers import Readings
 from conventions.normalizing.numerals import Numerals, after_whole, inflected, is_price, without_oclock
-from conventions.settings.workspace import Convention
+from conventions.settings.transcript import Convention
 
 NOTHING = Form("", Kind.MARK)
 """The neighbour of a word that has none."""

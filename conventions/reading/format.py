@@ -7,9 +7,10 @@ from itertools import islice
 from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple
 
+from conventions.model.document import Document
 from conventions.model.source import Edit, Source, Span
+from conventions.model.tier import Tier, Utterance
 from conventions.model.time import format_time
-from conventions.model.transcript import Document, Tier, Utterance
 from conventions.reading.decoding import load_source
 
 _LINES_THAT_TELL = 200

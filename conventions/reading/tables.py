@@ -125,7 +125,8 @@ def find_table(source: Source, roles: Roles, chosen: Mapping[str, str] = {}) -> 
     if not candidates:
         return None
     found, header, separator = max(
-        candidates, key=lambda each: (len(each[0]), sum(map(bool, each[1].cells)), -each[1].record[0])
+        candidates,
+        key=lambda each: (len(each[0]), sum(map(_could_be_heading, each[1].cells)), -each[1].record[0]),
     )
     headings = header.cells
     for index in found.values():
@@ -139,6 +140,10 @@ def find_table(source: Source, roles: Roles, chosen: Mapping[str, str] = {}) -> 
         if row.cells[: len(headings)] != headings and not _is_comment(row, headings)
     ]
     return Table(source, separator, headings, found, rows)
+
+
+def _could_be_heading(cell: str) -> bool:
+    return cell[:1].isalpha()
 
 
 def _roles_in(cells: list[str], wanted: Mapping[str, list[str]]) -> dict[str, int]:

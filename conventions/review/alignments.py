@@ -10,7 +10,7 @@ from conventions.review.page import render, write_page
 from conventions.scoring.cross_validation import Comparison
 from conventions.scoring.layout import percent
 from conventions.scoring.results import Score, ScoredUtterance
-from conventions.settings.workspace import PathName
+from conventions.settings.options import PathName
 from conventions.terminal import counted, printable
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from conventions.settings.workspace import PathName
+from conventions.settings.options import PathName
 
 
 class PathShortener:

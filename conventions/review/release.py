@@ -18,7 +18,8 @@ from conventions.progress import no_progress
 from conventions.review.page import render, write_page
 from conventions.review.paths import PathShortener
 from conventions.review.rows import Reader, Row
-from conventions.settings.workspace import Options, PathName, Paths, Workspace, as_paths
+from conventions.settings.options import Options, PathName, Paths, as_paths
+from conventions.settings.workspace import Workspace
 from conventions.terminal import counted
 
 SPARE_BASELINE = "conventions-baseline.json"

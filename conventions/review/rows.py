@@ -12,8 +12,9 @@ from conventions.checking.idle import idle_notes
 from conventions.checking.pages import page_of
 from conventions.corpus.counts import Counts, Tallier
 from conventions.errors import ReadError
+from conventions.model.document import Document
 from conventions.model.findings import Finding, seconds
-from conventions.model.transcript import Document, Utterance
+from conventions.model.tier import Utterance
 from conventions.terminal import printable
 
 _NEIGHBOUR_WORDS = 6

@@ -59,9 +59,9 @@ class Alignment:
     def divided(self, reference: Ragged, blocks: Ints) -> "Alignment":
         """The same steps, cut at the rows of `reference`, which were aligned in runs with these bounds."""
         ours, theirs = self.paired_places()
-        after_last_pair = np.append(0, theirs + 1)[ours.searchsorted(reference.bounds)]
+        after_last_pair = np.append([0], theirs + 1)[ours.searchsorted(reference.bounds)]
         block_starts = self.hypothesis.starts.repeat(np.diff(blocks))
-        bounds = np.maximum(after_last_pair, np.append(block_starts, len(self.hypothesis.values)))
+        bounds = np.maximum(after_last_pair, np.append(block_starts, [len(self.hypothesis.values)]))
         return replace(self, reference=reference, hypothesis=Ragged(self.hypothesis.values, bounds))
 
     def _missed(self, side: Ragged, fates: Ints) -> Bools:

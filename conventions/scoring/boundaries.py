@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from conventions.model.transcript import Tier
+from conventions.model.tier import Tier
 from conventions.scoring.side import speaker_name
 from conventions.scoring.timing import match_boundaries
 

@@ -23,15 +23,9 @@ from conventions.scoring.ragged import Ints, Ragged
 from conventions.scoring.results import Method, SystemScore
 from conventions.scoring.side import Side, speaker_name
 from conventions.scoring.vocabulary import Vocabulary, WordIds
-from conventions.settings.workspace import (
-    FALLBACK_CONVENTION,
-    Options,
-    PathName,
-    Paths,
-    Transcript,
-    Workspace,
-    as_paths,
-)
+from conventions.settings.options import Options, PathName, Paths, as_paths
+from conventions.settings.transcript import Transcript
+from conventions.settings.workspace import FALLBACK_CONVENTION, Workspace
 
 TOLERANCE = 0.2
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from conventions.errors import ContentError
-from conventions.model.transcript import Tier
+from conventions.model.tier import Tier
 from conventions.scoring.ragged import Ints
 from conventions.scoring.side import Side, side_name
 

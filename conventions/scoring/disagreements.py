@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conventions.model.transcript import Utterance
+from conventions.model.tier import Utterance
 from conventions.scoring.alignment import PlacedStep
 from conventions.scoring.encoding import Encoded
 from conventions.scoring.ragged import Ints, ranges

@@ -11,14 +11,9 @@ from conventions.reading.discovery import STANDARD_INPUT
 from conventions.reading.format import Reading
 from conventions.scoring.side import Side
 from conventions.settings.config import Config
-from conventions.settings.workspace import (
-    FALLBACK_CONVENTION,
-    Convention,
-    Options,
-    PathName,
-    Transcript,
-    Workspace,
-)
+from conventions.settings.options import Options, PathName
+from conventions.settings.transcript import Convention, Transcript
+from conventions.settings.workspace import FALLBACK_CONVENTION, Workspace
 
 HYPOTHESIS_COLUMN = "hypothesis"
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from conventions.model.transcript import Tier
+from conventions.model.tier import Tier
 from conventions.scoring.directory import Directory, may_be_one_recording
 from conventions.scoring.encoding import Encoded
 from conventions.scoring.side import speaker_name

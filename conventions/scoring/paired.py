@@ -65,7 +65,7 @@ class Paired:
         branching = np.flatnonzero(side.count(side.values == OPEN))
         rows = side.take(branching)
         depth = depths(rows.values)
-        trunk = np.flatnonzero(np.append(0, depth) == 0)
+        trunk = np.flatnonzero(np.append([0], depth) == 0)
         for places, cause in (
             (
                 np.flatnonzero(depth > limits.ALTERNATION_DEPTH),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from conventions.errors import ContentError
-from conventions.model.transcript import Tier
+from conventions.model.tier import Tier
 from conventions.scoring.directory import (
     Directory,
     folded,
@@ -196,10 +196,10 @@ class Pairing:
         pieces: Ints = np.flatnonzero(place[self._target] >= 0)
         pieces = _sorted(pieces, place[self._target[pieces]], self._turn[pieces])
         return Pairs(
-            Ragged(rows, np.append(firsts, len(rows))),
+            Ragged(rows, np.append(firsts, [len(rows)])),
             Ragged(pieces, bounds_of(np.bincount(utterance[self._target[pieces]], minlength=len(firsts)))),
             present[rows[firsts]],
-            np.append(np.flatnonzero(opens_block[firsts]), len(firsts)),
+            np.append(np.flatnonzero(opens_block[firsts]), [len(firsts)]),
         )
 
 

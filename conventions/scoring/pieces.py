@@ -28,7 +28,7 @@ class Pieces:
             )
             self._counts[self._split] = words.lengths[self._split]
             self.words = Ragged(
-                words.values, np.append(ranges(words.starts, self._counts), len(words.values))
+                words.values, np.append(ranges(words.starts, self._counts), [len(words.values)])
             )
         self._firsts = bounds_of(self._counts)
 

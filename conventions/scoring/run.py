@@ -22,7 +22,8 @@ from conventions.scoring.side import Side
 from conventions.scoring.significance import significance
 from conventions.scoring.unmatchable import unmatchable_warnings
 from conventions.scoring.vocabulary import Vocabulary
-from conventions.settings.workspace import Options, PathName, Paths, Workspace, as_paths
+from conventions.settings.options import Options, PathName, Paths, as_paths
+from conventions.settings.workspace import Workspace
 from conventions.terminal import counted
 
 # What recognisers write, where their format implies no convention.

@@ -10,10 +10,10 @@ from typing import TypeVar
 import numpy as np
 
 from conventions.model.forms import UNSCORED
-from conventions.model.transcript import Tier, Utterance
+from conventions.model.tier import Tier, Utterance
 from conventions.scoring.ragged import Bools, Ints, bounds_of
 from conventions.scoring.timing import time_order
-from conventions.settings.workspace import Convention, Transcript
+from conventions.settings.transcript import Convention, Transcript
 
 Value = TypeVar("Value")
 

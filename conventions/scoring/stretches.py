@@ -12,7 +12,7 @@ def _insertion_places(alignment: Alignment) -> tuple[Ints, Ints]:
     inserted = np.flatnonzero(alignment.inserted)
     utterances = alignment.hypothesis.rows_of(inserted)
     ours, theirs = alignment.paired_places()
-    next_paired = np.append(ours, len(alignment.reference_fates))[theirs.searchsorted(inserted)]
+    next_paired = np.append(ours, [len(alignment.reference_fates)])[theirs.searchsorted(inserted)]
     return utterances, np.minimum(next_paired, alignment.reference.bounds[utterances + 1])
 
 

@@ -2,99 +2,28 @@
 
 import os
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypedDict
+from typing import Any
 
 from conventions.errors import ConfigError, unknown_name
 from conventions.lexicon import Lexicon
+from conventions.model.document import Document, document_of_lines
 from conventions.model.markup import FormTable
 from conventions.model.source import Source
-from conventions.model.transcript import Document, document_of_lines
-from conventions.progress import Progress
 from conventions.reading.decoding import decode_source
 from conventions.reading.discovery import STANDARD_INPUT, FormatChooser, find_files
 from conventions.reading.format import Format, Reading
 from conventions.registry import Registry, installed
 from conventions.settings.config import Config
 from conventions.settings.definition import Definition, Layer, read_definition
+from conventions.settings.options import Options, PathName, Paths, as_paths
 from conventions.settings.table import locate
-
-PathName = str | os.PathLike[str]
-Paths = PathName | Iterable[PathName]
-
-FALLBACK_CONVENTION = "isip"
-HOW_TO_CHOOSE = 'choose one with --convention NAME, or `convention = "NAME"` in conventions.toml'
+from conventions.settings.transcript import FALLBACK_CONVENTION, Convention, Transcript, bound
 
 _MOST_SHARED = 8
 _shared: dict[str, "Workspace"] = {}
-
-
-class Options(TypedDict, total=False):
-    """What the command's common flags set. Each overrides the configuration."""
-
-    convention: PathName
-    format: str
-    config: PathName
-    lexicon: Paths
-    encoding: str
-    tiers: Sequence[str]
-    columns: Mapping[str, str]
-    select: Sequence[str]
-    extend_select: Sequence[str]
-    ignore: Sequence[str]
-    baseline: PathName | Literal[False]
-    """The file of accepted findings. False turns off the configuration's."""
-    audio: PathName
-    """An audio file, or a folder of them, to check the transcripts against."""
-    progress: Progress
-    """Shows how far the work on audio has come."""
-    stdin_filename: PathName
-    jobs: int
-    """The number of processes; 0 means as many as pay. The default is 1."""
-
-
-class Convention:
-    """A convention with the configuration and flags applied. Files that share one share its memory."""
-
-    def __init__(self, definition: Definition, forms: FormTable, lexicon: Lexicon) -> None:
-        self.definition, self.forms, self.lexicon = definition, forms, lexicon
-        self.name = definition.name
-
-
-class Transcript(NamedTuple):
-    """A document, with all that is needed to judge it."""
-
-    document: Document
-    format: Format
-    reading: Reading
-    config: Config
-    convention: Convention
-    convention_is_fallback: bool
-    """Neither the user nor the format chose the convention."""
-
-    @property
-    def notes(self) -> list[str]:
-        """What the user should know about how it was read."""
-        return [*self.document.notes, *self.advice]
-
-    @property
-    def advice(self) -> list[str]:
-        """How to choose a convention, if nobody has."""
-        if not self.convention_is_fallback or self.convention.name != FALLBACK_CONVENTION:
-            return []
-        return [f"no convention is chosen, so `{self.convention.name}` is used; {HOW_TO_CHOOSE}"]
-
-    def reread(self, sources: Iterable[Source]) -> "Transcript":
-        """The transcript as it would be if these edited sources were saved."""
-        reading = self.reading._replace(unsaved={**self.reading.unsaved, **{s.path: s for s in sources}})
-        document = self.format.read(reading.unsaved.get(self.document.path, self.document.source), reading)
-        return self._replace(document=_bound(document, self.convention), reading=reading)
-
-    def in_convention(self, convention: Convention) -> "Transcript":
-        """The transcript read under another convention. Call it before looking at any token."""
-        return self._replace(document=_bound(self.document, convention), convention=convention)
 
 
 class _Lines(Format):
@@ -184,7 +113,7 @@ class Workspace:
     def _transcript(self, document: Document, format: Format, reading: Reading, folder: str) -> Transcript:
         config, convention = self.config_in(folder), self.convention_in(folder, document.convention)
         chosen = self.options.get("convention") or config.convention or document.convention
-        return Transcript(_bound(document, convention), format, reading, config, convention, not chosen)
+        return Transcript(bound(document, convention), format, reading, config, convention, not chosen)
 
     def _reading_for(self, path: Path) -> Reading:
         config = self.config_in(_folder_of(path))
@@ -257,13 +186,3 @@ def shared_workspace(options: Options) -> Workspace:
 
 def _folder_of(path: PathName) -> str:
     return os.path.dirname(os.path.abspath(path))
-
-
-def as_paths(paths: Paths) -> list[PathName]:
-    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-
-
-def _bound(document: Document, convention: Convention) -> Document:
-    for tier in document.tiers:
-        tier.forms = convention.forms
-    return document

@@ -10,7 +10,7 @@ from conventions.audio.library import Library
 from conventions.audio.pairing import AudioFinder
 from conventions.errors import ConfigError, ReadError, unknown_name
 from conventions.scoring.out_of_vocabulary import OutOfVocabulary
-from conventions.settings.workspace import Paths
+from conventions.settings.options import Paths
 from conventions.testset.balance import Balance, balance_of, by_speaker, unknown_words
 from conventions.testset.material import Material, require_columns
 from conventions.testset.reader import SPEAKER_LIST, SetOptions, SetReader

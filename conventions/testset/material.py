@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from conventions.errors import ConfigError
 from conventions.lexicon import Lexicon
-from conventions.model.transcript import Document
+from conventions.model.document import Document
 from conventions.testset.facts import Facts, FactTable, Wanted
 
 

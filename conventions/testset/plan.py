@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from conventions import limits
 from conventions.errors import ConfigError
-from conventions.settings.workspace import PathName
+from conventions.settings.options import PathName
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,14 @@ from functools import partial
 
 from conventions.errors import ReadError
 from conventions.model.source import Source
-from conventions.model.transcript import Tier
+from conventions.model.tier import Tier
 from conventions.normalizing.notation import MARKS
 from conventions.normalizing.run import Styler
 from conventions.reading.cells import Column, DecimalMark, label_key
 from conventions.reading.format import Reading
 from conventions.reading.tables import Table, find_table, read_table
-from conventions.settings.workspace import Options, PathName, Paths, Workspace, as_paths
+from conventions.settings.options import Options, PathName, Paths, as_paths
+from conventions.settings.workspace import Workspace
 from conventions.terminal import counted
 from conventions.testset.facts import (
     FACT_HEADINGS,

@@ -12,7 +12,8 @@ from conventions.lexicon import Lexicon
 from conventions.model.findings import seconds
 from conventions.reading.tables import table_lines
 from conventions.scoring.out_of_vocabulary import OutOfVocabulary
-from conventions.settings.workspace import PathName, Paths, Workspace
+from conventions.settings.options import PathName, Paths
+from conventions.settings.workspace import Workspace
 from conventions.terminal import counted
 from conventions.testset.balance import Balance, balance_of, by_speaker, count_unknown, unknown_words
 from conventions.testset.casting import Cast

@@ -12,7 +12,8 @@ from conventions.reading.cells import DecimalMark, label_key
 from conventions.reading.format import Reading
 from conventions.reading.tables import Table, read_table
 from conventions.scoring.vocabulary import spelling_of
-from conventions.settings.workspace import Options, PathName, Workspace
+from conventions.settings.options import Options, PathName
+from conventions.settings.workspace import Workspace
 from conventions.terminal import counted
 from conventions.testset.components import Component, Design
 from conventions.testset.facts import SENTENCE_HEADINGS, SPEAKER_HEADINGS

@@ -137,3 +137,12 @@ def test_a_damaged_file_is_read_or_refused(name, damage):
     for format in ("isip", "textgrid", "eaf", "stm", "ctm", "trn", "jsonl", "table", "turns", "kaldi"):
         with suppress(conventions.ContentError):
             CHECKER.workspace.format(format).write_files(transcript.document)
+
+
+def test_a_row_that_says_a_columns_name_is_not_the_header(tmp_path):
+    (tmp_path / "indexed.csv").write_text(",text\n0,so then\n1,words\n2,we went\n")
+    assert [each.text for each in conventions.normalize(tmp_path / "indexed.csv")] == [
+        "SO THEN",
+        "WORDS",
+        "WE WENT",
+    ]

@@ -1,4 +1,4 @@
-"""Documents, their tiers, and utterances.
+"""Tiers and their utterances.
 
 A tier keeps its utterances as columns, since an object for each would cost more than all the rules.
 An `Utterance` is a view of one row, made when something needs it.
@@ -7,7 +7,6 @@ An `Utterance` is a view of one row, made when something needs it.
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property, reduce
-from itertools import chain
 from operator import iadd, sub
 from pathlib import Path
 from typing import NamedTuple
@@ -260,57 +259,3 @@ class Utterance:
             return None
         remaining = iter(rows)
         return [None if is_silence(form) else next(remaining) for form in self.forms]
-
-
-class Document:
-    """One file, as its format read it."""
-
-    def __init__(
-        self,
-        source: Source,
-        tiers: Sequence[Tier],
-        *,
-        convention: str | None = None,
-        order: Sequence[tuple[int, int]] | None = None,
-        notes: Sequence[str] = (),
-        header: str = "",
-    ) -> None:
-        self.source, self.tiers = source, tiers
-        self.convention = convention
-        """The convention that this kind of file implies, if any."""
-        self.order = order
-        """(tier, utterance) indexes in the file's order, if the tiers interleave."""
-        self.notes = notes
-        """What the user should know about the reading, such as tiers left out."""
-        self.header = header
-        """What the file says besides its utterances, such as STM's `;; LABEL` lines."""
-
-    @property
-    def path(self) -> Path:
-        return self.source.path
-
-    def __iter__(self) -> Iterator[Utterance]:
-        """The utterances, in the file's order."""
-        if self.order is None:
-            return chain.from_iterable(self.tiers)
-        return (Utterance(self.tiers[tier], index) for tier, index in self.order)
-
-    def with_tiers(self, tiers: Sequence[Tier]) -> "Document":
-        other = copy(self)
-        other.tiers = tiers
-        return other
-
-
-def document_of_lines(source: Source) -> Document:
-    """Text with no container: each line that is not blank is an utterance."""
-    numbers = [number for number, line in enumerate(source.lines) if line.strip()]
-
-    def place(index: int) -> Place:
-        start = source.line_starts[numbers[index]]
-        span = start, start + len(source.lines[numbers[index]])
-        return Place(span, span)
-
-    name = "_".join(source.path.stem.split())
-    texts = [source.lines[number] for number in numbers]
-    ids = [f"{name}-{number + 1:04}" for number in numbers]
-    return Document(source, [Tier(source, texts, ids, place, recording=name, has_ids=False)])

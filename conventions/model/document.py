@@ -1,0 +1,63 @@
+"""A file as its format read it."""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from itertools import chain
+from pathlib import Path
+
+from conventions.model.source import Place, Source
+from conventions.model.tier import Tier, Utterance
+
+
+class Document:
+    """One file, as its format read it."""
+
+    def __init__(
+        self,
+        source: Source,
+        tiers: Sequence[Tier],
+        *,
+        convention: str | None = None,
+        order: Sequence[tuple[int, int]] | None = None,
+        notes: Sequence[str] = (),
+        header: str = "",
+    ) -> None:
+        self.source, self.tiers = source, tiers
+        self.convention = convention
+        """The convention that this kind of file implies, if any."""
+        self.order = order
+        """(tier, utterance) indexes in the file's order, if the tiers interleave."""
+        self.notes = notes
+        """What the user should know about the reading, such as tiers left out."""
+        self.header = header
+        """What the file says besides its utterances, such as STM's `;; LABEL` lines."""
+
+    @property
+    def path(self) -> Path:
+        return self.source.path
+
+    def __iter__(self) -> Iterator[Utterance]:
+        """The utterances, in the file's order."""
+        if self.order is None:
+            return chain.from_iterable(self.tiers)
+        return (Utterance(self.tiers[tier], index) for tier, index in self.order)
+
+    def with_tiers(self, tiers: Sequence[Tier]) -> "Document":
+        other = copy(self)
+        other.tiers = tiers
+        return other
+
+
+def document_of_lines(source: Source) -> Document:
+    """Text with no container: each line that is not blank is an utterance."""
+    numbers = [number for number, line in enumerate(source.lines) if line.strip()]
+
+    def place(index: int) -> Place:
+        start = source.line_starts[numbers[index]]
+        span = start, start + len(source.lines[numbers[index]])
+        return Place(span, span)
+
+    name = "_".join(source.path.stem.split())
+    texts = [source.lines[number] for number in numbers]
+    ids = [f"{name}-{number + 1:04}" for number in numbers]
+    return Document(source, [Tier(source, texts, ids, place, recording=name, has_ids=False)])

@@ -1,0 +1,38 @@
+"""What a caller chooses: the common flags, as keyword arguments."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, TypedDict
+
+from conventions.progress import Progress
+
+PathName = str | os.PathLike[str]
+Paths = PathName | Iterable[PathName]
+
+
+class Options(TypedDict, total=False):
+    """What the command's common flags set. Each overrides the configuration."""
+
+    convention: PathName
+    format: str
+    config: PathName
+    lexicon: Paths
+    encoding: str
+    tiers: Sequence[str]
+    columns: Mapping[str, str]
+    select: Sequence[str]
+    extend_select: Sequence[str]
+    ignore: Sequence[str]
+    baseline: PathName | Literal[False]
+    """The file of accepted findings. False turns off the configuration's."""
+    audio: PathName
+    """An audio file, or a folder of them, to check the transcripts against."""
+    progress: Progress
+    """Shows how far the work on audio has come."""
+    stdin_filename: PathName
+    jobs: int
+    """The number of processes; 0 means as many as pay. The default is 1."""
+
+
+def as_paths(paths: Paths) -> list[PathName]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)

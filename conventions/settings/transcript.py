@@ -1,0 +1,63 @@
+"""An open transcript: a document with its format, configuration and convention."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from conventions.lexicon import Lexicon
+from conventions.model.document import Document
+from conventions.model.markup import FormTable
+from conventions.model.source import Source
+from conventions.reading.format import Format, Reading
+from conventions.settings.config import Config
+from conventions.settings.definition import Definition
+
+FALLBACK_CONVENTION = "isip"
+HOW_TO_CHOOSE = 'choose one with --convention NAME, or `convention = "NAME"` in conventions.toml'
+
+
+class Convention:
+    """A convention with the configuration and flags applied. Files that share one share its memory."""
+
+    def __init__(self, definition: Definition, forms: FormTable, lexicon: Lexicon) -> None:
+        self.definition, self.forms, self.lexicon = definition, forms, lexicon
+        self.name = definition.name
+
+
+class Transcript(NamedTuple):
+    """A document, with all that is needed to judge it."""
+
+    document: Document
+    format: Format
+    reading: Reading
+    config: Config
+    convention: Convention
+    convention_is_fallback: bool
+    """Neither the user nor the format chose the convention."""
+
+    @property
+    def notes(self) -> list[str]:
+        """What the user should know about how it was read."""
+        return [*self.document.notes, *self.advice]
+
+    @property
+    def advice(self) -> list[str]:
+        """How to choose a convention, if nobody has."""
+        if not self.convention_is_fallback or self.convention.name != FALLBACK_CONVENTION:
+            return []
+        return [f"no convention is chosen, so `{self.convention.name}` is used; {HOW_TO_CHOOSE}"]
+
+    def reread(self, sources: Iterable[Source]) -> "Transcript":
+        """The transcript as it would be if these edited sources were saved."""
+        reading = self.reading._replace(unsaved={**self.reading.unsaved, **{s.path: s for s in sources}})
+        document = self.format.read(reading.unsaved.get(self.document.path, self.document.source), reading)
+        return self._replace(document=bound(document, self.convention), reading=reading)
+
+    def in_convention(self, convention: Convention) -> "Transcript":
+        """The transcript read under another convention. Call it before looking at any token."""
+        return self._replace(document=bound(self.document, convention), convention=convention)
+
+
+def bound(document: Document, convention: Convention) -> Document:
+    for tier in document.tiers:
+        tier.forms = convention.forms
+    return document
