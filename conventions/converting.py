@@ -9,8 +9,8 @@ from conventions.exporting.rows import without_blanks
 from conventions.model.document import Document
 from conventions.model.tier import Tier
 from conventions.settings.options import Options, PathName, Paths
-from conventions.settings.transcript import Transcript
-from conventions.settings.workspace import FALLBACK_CONVENTION, Workspace
+from conventions.settings.transcript import FALLBACK_CONVENTION, Transcript
+from conventions.settings.workspace import Workspace
 from conventions.translating import translate
 
 

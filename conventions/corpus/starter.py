@@ -12,8 +12,8 @@ from conventions.errors import ConventionsError, ReadError
 from conventions.model.forms import Form, Kind
 from conventions.model.misspelt import likeness
 from conventions.settings.options import Options, Paths
-from conventions.settings.transcript import Transcript
-from conventions.settings.workspace import FALLBACK_CONVENTION, Workspace
+from conventions.settings.transcript import FALLBACK_CONVENTION, Transcript
+from conventions.settings.workspace import Workspace
 from conventions.terminal import counted, printable
 
 _PUNCTUATED_CONVENTION = "written"

@@ -24,8 +24,8 @@ from conventions.scoring.results import Method, SystemScore
 from conventions.scoring.side import Side, speaker_name
 from conventions.scoring.vocabulary import Vocabulary, WordIds
 from conventions.settings.options import Options, PathName, Paths, as_paths
-from conventions.settings.transcript import Transcript
-from conventions.settings.workspace import FALLBACK_CONVENTION, Workspace
+from conventions.settings.transcript import FALLBACK_CONVENTION, Transcript
+from conventions.settings.workspace import Workspace
 
 TOLERANCE = 0.2
 

@@ -12,8 +12,8 @@ from conventions.reading.format import Reading
 from conventions.scoring.side import Side
 from conventions.settings.config import Config
 from conventions.settings.options import Options, PathName
-from conventions.settings.transcript import Convention, Transcript
-from conventions.settings.workspace import FALLBACK_CONVENTION, Workspace
+from conventions.settings.transcript import FALLBACK_CONVENTION, Convention, Transcript
+from conventions.settings.workspace import Workspace
 
 HYPOTHESIS_COLUMN = "hypothesis"
 
