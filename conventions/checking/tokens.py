@@ -1,7 +1,7 @@
 """Runs the rules about tokens and phrases, without visiting the tokens that none of them cares about."""
 
 from collections.abc import Iterator, Sequence
-from itertools import compress, product
+from itertools import pairwise, product
 
 from conventions.checking.rule import ContextRule, FormRule, PhraseRule, Rule
 from conventions.errors import ConfigError, ConventionsError, PluginError
@@ -128,7 +128,6 @@ class _Phrases:
 
     def __init__(self, rules: Sequence[PhraseRule]) -> None:
         self._pairs: set[tuple[str, str]] = set()
-        self._firsts: set[str] = set()
         self._by_opening: dict[tuple[str, str], list[tuple[PhraseRule, str, list[str]]]] = {}
         for rule in rules:
             for phrase in rule.phrases():
@@ -149,17 +148,10 @@ class _Phrases:
                 tokens_of[word].append(form.text)
                 for first, second in self._openings_with[word]:
                     self._pairs.update(product(tokens_of[first], tokens_of[second]))
-                    self._firsts.update(tokens_of[first])
 
     def openers_in(self, tier: Tier) -> set[str]:
         """The tokens that open a phrase somewhere in the tier."""
-        if not self._pairs:
-            return set()
-        tokens = tier.all_tokens
-        opens = list(map(self._firsts.__contains__, tokens))
-        found = self._pairs.intersection(
-            zip(compress(tokens, opens), compress(tokens[1:], opens), strict=False)
-        )
+        found = self._pairs.intersection(pairwise(tier.all_tokens)) if self._pairs else ()
         return {first for first, _ in found}
 
     def check(self, utterance: Utterance, position: int) -> Iterator[Flagged]:

@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Mapping
+from itertools import groupby, repeat
+from operator import methodcaller
 from string import digits
 
 from conventions.errors import ContentError
@@ -20,9 +22,8 @@ def distinct_ids(document: Document, made_up_too: bool) -> Series:
                 raise ContentError(f"{utterance.where}: the id `{utterance.id}` is used twice")
             seen.add(utterance.id)
     numbers: dict[str, list[str]] = {}
-    for name in ids:
-        stem = name.rstrip(digits)
-        numbers.setdefault(stem, []).append(name[len(stem) :])
+    for stem, run in groupby(ids, methodcaller("rstrip", digits)):
+        numbers.setdefault(stem, []).extend(map(str.removeprefix, run, repeat(stem)))
     return {stem: ",".join(each) for stem, each in numbers.items()}
 
 

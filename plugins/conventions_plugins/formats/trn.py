@@ -61,8 +61,8 @@ class Trn(Format):
 
     def write(self, document: Document) -> str:
         for tier in document.tiers:
-            if bracket := re.search(r"[()]", "".join(tier.ids)):
-                each = next(each for each in tier if bracket[0] in each.id)
+            if bracket := next(filter("".join(tier.ids).__contains__, "()"), ""):
+                each = next(each for each in tier if bracket in each.id)
                 raise ContentError(
                     f"{each.where}: the trn format cannot hold the bracket in the id `{each.id}`"
                 )

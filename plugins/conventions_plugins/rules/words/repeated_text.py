@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import compress, count, pairwise
 
 from conventions.api import SECOND, Flag, Tier, TierRule, Utterance, option, unsafe
 
@@ -26,27 +26,32 @@ class RepeatedText(TierRule):
 
     def check(self, tier: Tier) -> Iterator[Flag]:
         least = max(2, self.min_words)
-        long = [index for index, size in enumerate(tier.sizes) if size >= least]
-        for earlier, index in pairwise(long) if len({*map(tier.texts.__getitem__, long)}) < len(long) else ():
-            tokens = tier.tokens[index]
-            if (
-                tokens == tier.tokens[earlier]
-                and _is_varied(tokens, least)
-                and not _was_heard(tier[index], 0, None)
-            ):
-                yield Flag("this repeats the speaker's last long utterance", utterance=tier[index])
-        for index in long:
-            tokens, size = tier.tokens[index], tier.sizes[index]
-            # Two quick sieves: a repeat needs this many tokens, and pairs of tokens, to occur again.
-            if (
-                size >= 2 * least
-                and size - len({*tokens}) >= least
-                and size - len({*pairwise(tokens)}) >= least
-            ):
-                for first, last in _second_copies(tokens, least):
-                    if not _was_heard(tier[index], first, last + 1):
-                        message = f"these {last - first + 1} words repeat the ones before them"
-                        yield Flag(message, unsafe(""), utterance=tier[index], tokens=(first, last))
+        yield from _whole_utterances(tier, least)
+        # Two quick sieves: a repeat needs this many tokens, and pairs of tokens, to occur again.
+        suspects = [
+            index
+            for index, (tokens, size) in enumerate(zip(tier.tokens, tier.sizes, strict=True))
+            if size >= 2 * least
+            and size - len({*tokens}) >= least
+            and size - len({*pairwise(tokens)}) >= least
+        ]
+        for index in suspects:
+            for first, last in _second_copies(tier.tokens[index], least):
+                if not _was_heard(tier[index], first, last + 1):
+                    message = f"these {last - first + 1} words repeat the ones before them"
+                    yield Flag(message, unsafe(""), utterance=tier[index], tokens=(first, last))
+
+
+def _whole_utterances(tier: Tier, least: int) -> Iterator[Flag]:
+    long = list(compress(count(), map(least.__le__, tier.sizes)))
+    for earlier, index in pairwise(long):
+        tokens = tier.tokens[index]
+        if (
+            tokens == tier.tokens[earlier]
+            and _is_varied(tokens, least)
+            and not _was_heard(tier[index], 0, None)
+        ):
+            yield Flag("this repeats the speaker's last long utterance", utterance=tier[index])
 
 
 def _is_varied(tokens: list[str], least: int) -> bool:
