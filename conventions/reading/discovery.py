@@ -127,7 +127,8 @@ def find_files(
     `asked_for` is the format that the user named, if any.
     """
     found: dict[str, str] = {}
-    for path in [os.fspath(each) for each in paths]:
+    named = [os.fspath(each) for each in paths]
+    for path in named:
         if os.path.isdir(path):
             candidates = [file for file in _walk(path, chooser, set()) if not is_excluded(file)]
             files = [file for file in candidates if chooser.is_transcript(file, reading_for, asked_for)]
@@ -137,7 +138,8 @@ def find_files(
         else:
             files = [] if path != STANDARD_INPUT and is_excluded(path) else [path]
         for file in map(chooser.main_file, files):
-            found.setdefault(os.path.abspath(file), file)
+            # Only several paths can spell one file in two ways.
+            found.setdefault(os.path.abspath(file) if named[1:] else file, file)
     return list(found.values())
 
 

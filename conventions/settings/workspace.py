@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from conventions.settings.options import Options, PathName, Paths, as_paths
 from conventions.settings.table import locate
 from conventions.settings.transcript import FALLBACK_CONVENTION, Convention, Transcript, bound
 
+_FOLDERS_REMEMBERED = 4096
 _MOST_SHARED = 8
 _shared: dict[str, "Workspace"] = {}
 
@@ -44,10 +45,11 @@ class Workspace:
                 raise unknown_name("option", key, Options.__annotations__)
         self.options, self.registry, self._fallback = options, registry or installed(), fallback
         self.format = cache(self._format)
-        self.config_in = cache(self._config_in)
+        self.config_in = lru_cache(_FOLDERS_REMEMBERED)(self._config_in)
+        self._configs: dict[str, Config] = {}
         self._definition = cache(self._read_definition)
         self._convention = cache(self._make_convention)
-        self._file_above = cache(self._find_file_above)
+        self._file_above = lru_cache(_FOLDERS_REMEMBERED)(self._find_file_above)
         if "format" in options:
             self.format(options["format"])
 
@@ -127,15 +129,15 @@ class Workspace:
         return self.registry.formats.get(name)()
 
     def _config_in(self, folder: str) -> Config:
-        parent = os.path.dirname(folder)
-        if "config" in self.options:
-            return self.config_in(parent) if parent != folder else self._named_config(self.options["config"])
-        if config := Config.in_folder(folder, self.registry):
-            return config
-        return self.config_in(parent) if parent != folder else Config.empty(self.registry)
+        # Each is read once and kept, since files that share a configuration share its parsed tokens.
+        config = self._configs.get(folder) or self._own_config(folder)
+        return self._configs.setdefault(folder, config) if config else self.config_in(os.path.dirname(folder))
 
-    def _named_config(self, path: PathName) -> Config:
-        return Config.read(Path(path), self.registry)
+    def _own_config(self, folder: str) -> Config | None:
+        is_root = os.path.dirname(folder) == folder
+        if "config" in self.options:
+            return Config.read(Path(self.options["config"]), self.registry) if is_root else None
+        return Config.in_folder(folder, self.registry) or (Config.empty(self.registry) if is_root else None)
 
     def _is_excluded(self, path: str) -> bool:
         config = self.config_in(_folder_of(path))

@@ -10,7 +10,9 @@ Mark = tuple[Flag, Form]
 
 
 def has_span_mark(form: Form) -> bool:
-    return bool(form.name and form.kind in (Kind.OPEN, Kind.CLOSE)) or any(map(has_span_mark, form.inner))
+    if form.parts or form.choices:
+        return any(map(has_span_mark, form.inner))
+    return bool(form.name) and form.kind in (Kind.OPEN, Kind.CLOSE)
 
 
 def span_marks(utterance: Utterance) -> Iterator[tuple[int, Form]]:
