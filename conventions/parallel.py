@@ -29,15 +29,16 @@ def ordered_map(work: Callable[[Item], Result], items: Sequence[Item], jobs: int
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
     from multiprocessing import get_context
 
+    context = get_context("fork" if sys.platform == "linux" else None)
     # Done here, the first item loads the grammar and lexicon once for all forked processes.
-    yield work(items[0])
+    done = int(context.get_start_method() == "fork")
+    yield from map(work, items[:done])
     sys.stdout.flush()
     size = max(1, min(_LARGEST_BATCH, len(items) // (4 * processes)))
-    context = get_context("fork" if sys.platform == "linux" else None)
     pool = ProcessPoolExecutor(processes, context, _start_worker, (work,))
     pending: deque[Future[list[Result]]] = deque()
     try:
-        for first in range(1, len(items), size):
+        for first in range(done, len(items), size):
             pending.append(pool.submit(_run_batch, items[first : first + size]))
             # A short queue keeps memory flat however many files there are.
             if len(pending) > 3 * processes:

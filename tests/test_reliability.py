@@ -147,3 +147,21 @@ def test_a_plain_check_loads_no_heavy_library(cli, side):
     modules = {line.rpartition("|")[2].strip() for line in loaded.splitlines()}
     assert "pluggy" in modules
     assert modules.isdisjoint({"lark", "regex", "numpy", "rich", "pygls", "jinja2", "rapidfuzz"})
+
+
+@pytest.mark.parametrize("command", [["check"], ["normalize"], ["stats"], ["convert", "--to", "stm"]])
+def test_processes_that_are_spawned_as_on_macos_give_the_same(cli, side, tmp_path, command):
+    for number in range(4):
+        side("so it was alright", name=f"sw100{number}A")
+    script = tmp_path / "spawning.py"
+    script.write_text(
+        "import multiprocessing as m, conventions.cli.main as cli\n"
+        "if __name__ == '__main__':\n"
+        "    spawn = m.get_context('spawn')\n"
+        "    m.get_context = lambda _: spawn\n"
+        "    cli.main()\n"
+    )
+    spawned = subprocess.run(
+        [sys.executable, script, *command, tmp_path, "-j", "2"], capture_output=True, text=True
+    )
+    assert spawned.stdout == cli(*command, tmp_path).stdout != ""

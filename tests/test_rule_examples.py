@@ -4,6 +4,6 @@ from conventions.registry import installed
 from conventions.testing import run_examples
 
 
-@pytest.mark.parametrize("name", installed().rules)
+@pytest.mark.parametrize("name", list(installed().rules))
 def test_the_examples_on_a_rules_page_are_true(name, tmp_path):
     run_examples(installed().rules.get(name), tmp_path)

@@ -17,6 +17,8 @@ FILE_NAMES = (FILE_NAME, "pyproject.toml")
 class Config:
     def __init__(self, table: Table, registry: Registry, exists: bool = True) -> None:
         self.path, self.exists = table.path, exists
+        if "extends" in table.values:
+            raise table.error("extends", 'is for convention files; here, write `convention = "NAME"`')
         convention, style = table.get("convention", ""), table.get("style", "")
         self.convention = locate(convention, registry.definitions, self.path) if convention else None
         self.style = locate(style, registry.styles, self.path) if style else None

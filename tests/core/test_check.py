@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from conventions import check, check_text, fix_text, missing_words
+from conventions import ReadError, check, check_text, fix_text, missing_words
 
 
 def rules_of(findings):
@@ -125,6 +125,16 @@ def test_a_bad_file_is_named_and_the_others_are_still_checked(cli, side, tmp_pat
     assert result.returncode == 2
     assert "sw1001A-ms98-a-trans.text:1: `1,5` is not a time" in result.stderr
     assert "alright" in result.stdout
+
+
+def test_a_title_is_named_unless_it_is_a_comment(side):
+    path = side("so then")
+    text = path.read_text()
+    path.write_text(f"# Transcript of a call\n\n{text}")
+    assert check(path) == []
+    path.write_text(f"Transcript of a call\n\n{text}")
+    with pytest.raises(ReadError, match=r":1: .*a title or header must start with #"):
+        check(path)
 
 
 def test_a_folder_with_no_transcript_is_an_error(cli):

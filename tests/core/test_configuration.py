@@ -44,6 +44,7 @@ def test_excluded_files_and_per_file_ignores(side, tmp_path):
         ('[rules.short-utterance]\nmin-seconds = "3"', "min-seconds` must be a number"),
         ('lexicon = "nowhere.txt"', "nowhere.txt: there is no such lexicon"),
         ('encoding = "rot13"', "unknown encoding"),
+        ('extends = "isip"', "write `convention = "),
         ("ignore = [", "not valid TOML"),
     ],
 )

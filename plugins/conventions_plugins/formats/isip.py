@@ -26,6 +26,7 @@ _TRANSCRIPT, _WORDS = "trans.text", "word.text"
 _SIDE = re.compile(r"([^-]*\d)([AB])(?:-|$)", re.IGNORECASE)
 _COMMENT_MARKS = ("#", ";;")
 _EXAMPLE = "sw2001A-ms98-a-0002 0.977625 11.561375 hi um yeah"
+_EXPECTED = f"expected an id, two times and text, as in `{_EXAMPLE}`"
 
 
 class _Rows(NamedTuple):
@@ -142,9 +143,10 @@ def _read_rows(source: Source) -> _Rows:
         lines = [line for line, row in enumerate(rows) if row and not row[0].startswith(_COMMENT_MARKS)]
         for line in lines:
             if len(rows[line]) < 3:
-                cause = f"expected an id, two times and text, as in `{_EXAMPLE}`"
-                raise ReadError(source.path, cause, line + 1)
+                raise ReadError(source.path, _EXPECTED, line + 1)
         rows = [[*rows[line], ""][:4] for line in lines]
+    if rows and rows[0][1].isalpha():
+        raise ReadError(source.path, f"{_EXPECTED}; a title or header must start with #", lines[0] + 1)
     return _timed(source, lines, *zip(*rows, strict=True)) if rows else _Rows((), (), (), (), ())
 
 
