@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fnmatch import translate
 from functools import cache, lru_cache
+from itertools import filterfalse
 from pathlib import Path
 
 from conventions.errors import ConventionsError, ReadError
@@ -130,17 +131,30 @@ def find_files(
     named = [os.fspath(each) for each in paths]
     for path in named:
         if os.path.isdir(path):
-            candidates = [file for file in _walk(path, chooser, set()) if not is_excluded(file)]
-            files = [file for file in candidates if chooser.is_transcript(file, reading_for, asked_for)]
-            if not files:
-                advice = "".join(f"; to read {file} as one, name it" for file in candidates[:1])
-                raise ConventionsError(f"{path}: no transcript in this folder has a known format{advice}")
+            files = _search(path, chooser, is_excluded, reading_for, asked_for)
         else:
-            files = [] if path != STANDARD_INPUT and is_excluded(path) else [path]
+            files = iter([] if path != STANDARD_INPUT and is_excluded(path) else [path])
         for file in map(chooser.main_file, files):
             # Only several paths can spell one file in two ways.
             found.setdefault(os.path.abspath(file) if named[1:] else file, file)
     return list(found.values())
+
+
+def _search(
+    folder: str,
+    chooser: FormatChooser,
+    is_excluded: Callable[[str], bool],
+    reading_for: Callable[[Path], Reading],
+    asked_for: str,
+) -> Iterator[str]:
+    is_empty, advice = True, ""
+    for file in filterfalse(is_excluded, _walk(folder, chooser, set())):
+        if chooser.is_transcript(file, reading_for, asked_for):
+            is_empty = False
+            yield file
+        advice = advice or f"; to read {file} as one, name it"
+    if is_empty:
+        raise ConventionsError(f"{folder}: no transcript in this folder has a known format{advice}")
 
 
 def _walk(folder: str, chooser: FormatChooser, seen: set[tuple[int, int]]) -> Iterator[str]:
