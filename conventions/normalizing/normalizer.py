@@ -118,6 +118,9 @@ class Normalizer(dict[str, str]):
                 return (
                     "{ " + " / ".join(self._sequence(choice, token) or "@" for choice in form.choices) + " }"
                 )
+            case Kind.MALFORMED if form.repair and self.convention.lexicon.vouches_for(form.text):
+                # ISIP's dictionary has a few such slips as entries, so they are tokens of its corpus.
+                return self._sequence(tuple(self.convention.forms.of(form.repair.split())), token)
             case Kind.MALFORMED:
                 self.refused[token] = form.problem
             case Kind.UNTRANSCRIBED:

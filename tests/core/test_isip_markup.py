@@ -41,6 +41,8 @@ def test_a_token_knows_what_was_said_and_meant(token, spoken, intended, marks):
         ("[laughter-ri[ght]]", "[laughter-ri[ght]-]"),
         ("[laugther-do]", "[laughter-do]"),
         ("[noise]yes", "[noise] yes"),
+        ("[laughter-didn]'t", "[laughter-didn't]"),
+        ("splace/space]", "[splace/space]"),
         ("[a/b/c]", None),
         ("[laughter-]", None),
         ("{}", None),

@@ -45,3 +45,13 @@ def test_the_kaldi_style_equals_kaldis_recipe(data):
     different = [token for token, kaldi in pairs if normalize_text(token, style="kaldi") != kaldi]
     assert len(pairs) > 5_000
     assert different == ["ammu[n]it[ion]-"]
+
+
+def test_every_entry_of_the_whole_releases_dictionary_normalizes(data):
+    dictionary = data / "switchboard/sw-ms98-dict.text"
+    lines = dictionary.read_text().splitlines()[1:]
+    tokens = [line.split()[0] for line in lines if line.strip() and not line.startswith("#")]
+    assert len(tokens) > 38_000
+    assert set(normalize_text(" ".join(tokens), lexicon=dictionary)).isdisjoint("[]{}<>_")
+    slips = "ad[juster] [laughter-couldn]'t ex[specially]-/especially]"
+    assert normalize_text(slips, lexicon=dictionary) == "AD- COULDN'T EX-"

@@ -131,6 +131,10 @@ def _repairs(token: str) -> Iterator[tuple[str, str]]:
     for tag in ("[noise]", "[laughter]", "[vocalized-noise]", "[silence]", "<b_aside>", "<e_aside>"):
         if tag in token:
             yield f"needs a space beside `{tag}`", " ".join(token.replace(tag, f" {tag} ").split())
+    if token.lower().startswith("[laughter-") and "]'" in token:
+        yield "has its ending outside the brackets", token.replace("]'", "'") + "]"
+    if "/" in token and token.count("[") < token.count("]"):
+        yield "has a `]` that was never opened", f"[{token}"
     if token.endswith("-]"):
         yield "has its dash inside the brackets", f"{token[:-2]}]-"
     yield "is a partial word with no dash after its brackets", f"{token}-"
