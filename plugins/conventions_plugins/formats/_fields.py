@@ -11,9 +11,14 @@ _remembered_time = lru_cache(maxsize=4096)(parse_time)
 def content_lines(source: Source, comments: tuple[str, ...] = (";;",)) -> tuple[Sequence[int], Sequence[str]]:
     """The lines that are neither blank nor comments, and their numbers from 0."""
     lines = source.lines if source.lines[-1] else source.lines[:-1]
-    if not any(mark in source.text for mark in comments) and all(map(str.strip, lines)):
+    if not may_have_comments(source, comments) and all(map(str.strip, lines)):
         return range(len(lines)), lines
     return _without_comments(range(len(lines)), lines, comments)
+
+
+def may_have_comments(source: Source, comments: tuple[str, ...]) -> bool:
+    # Looking for one character is many times faster than looking for two.
+    return any(mark[0] in source.text for mark in comments)
 
 
 def content_of(block: str, numbers: range) -> tuple[Sequence[int], Sequence[str]]:

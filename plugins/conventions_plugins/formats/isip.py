@@ -20,13 +20,20 @@ from conventions.api import (
     Tier,
     Utterance,
 )
-from conventions_plugins.formats._fields import field_spans, line_span, time_column
+from conventions_plugins.formats._fields import (
+    content_lines,
+    field_columns,
+    field_spans,
+    line_span,
+    may_have_comments,
+    time_column,
+)
 
 _TRANSCRIPT, _WORDS = "trans.text", "word.text"
 _SIDE = re.compile(r"([^-]*\d)([AB])(?:-|$)", re.IGNORECASE)
 _COMMENT_MARKS = ("#", ";;")
 _EXAMPLE = "sw2001A-ms98-a-0002 0.977625 11.561375 hi um yeah"
-_EXPECTED = f"expected an id, two times and text, as in `{_EXAMPLE}`"
+_EXPECTED = f"an id, two times and text, as in `{_EXAMPLE}`"
 
 
 class _Rows(NamedTuple):
@@ -135,19 +142,13 @@ def _read_companion(transcript: Source, reading: Reading) -> Tier | None:
 
 
 def _read_rows(source: Source) -> _Rows:
-    rows = [line.split(None, 3) for line in source.lines]
-    while rows and not rows[-1]:
-        rows.pop()
-    lines: Sequence[int] = range(len(rows))
-    if min(map(len, rows), default=4) < 4 or _may_have_comments(source):
-        lines = [line for line, row in enumerate(rows) if row and not row[0].startswith(_COMMENT_MARKS)]
-        for line in lines:
-            if len(rows[line]) < 3:
-                raise ReadError(source.path, _EXPECTED, line + 1)
-        rows = [[*rows[line], ""][:4] for line in lines]
+    numbers, lines = content_lines(source, _COMMENT_MARKS)
+    rows = [line.split(None, 3) for line in lines]
+    columns = field_columns(source, numbers, rows, 3, 4, _EXPECTED)
     if rows and rows[0][1].isalpha():
-        raise ReadError(source.path, f"{_EXPECTED}; a title or header must start with #", lines[0] + 1)
-    return _timed(source, lines, *zip(*rows, strict=True)) if rows else _Rows((), (), (), (), ())
+        cause = f"expected {_EXPECTED}; a title or header must start with #"
+        raise ReadError(source.path, cause, numbers[0] + 1)
+    return _timed(source, numbers, *columns) if rows else _Rows((), (), (), (), ())
 
 
 def _read_word_rows(source: Source) -> _Rows:
@@ -156,15 +157,10 @@ def _read_word_rows(source: Source) -> _Rows:
     fields = text.replace("\n", " \0 ").split()
     count = len(fields) // 5
     four_on_each_line = len(fields) == 5 * count and fields[4::5].count("\0") == count == text.count("\n")
-    if count and four_on_each_line and not _may_have_comments(source):
+    if count and four_on_each_line and not may_have_comments(source, _COMMENT_MARKS):
         return _timed(source, range(count), *(fields[column::5] for column in range(4)))
     rows = _read_rows(source)
     return rows._replace(texts=list(map(str.rstrip, rows.texts)))
-
-
-def _may_have_comments(source: Source) -> bool:
-    # Looking for one character is many times faster than looking for two.
-    return "#" in source.text or ";" in source.text
 
 
 def _timed(source: Source, lines: Sequence[int], *columns: Sequence[str]) -> _Rows:
