@@ -20,6 +20,7 @@ from conventions.api import (
     Tier,
     Utterance,
 )
+from conventions_plugins.formats._bulk import even_columns
 from conventions_plugins.formats._fields import (
     content_lines,
     field_columns,
@@ -153,12 +154,10 @@ def _read_rows(source: Source) -> _Rows:
 
 def _read_word_rows(source: Source) -> _Rows:
     """A word file is ten times its transcript's size, so one that is plainly regular is split in one go."""
-    text = source.text
-    fields = text.replace("\n", " \0 ").split()
-    count = len(fields) // 5
-    four_on_each_line = len(fields) == 5 * count and fields[4::5].count("\0") == count == text.count("\n")
-    if count and four_on_each_line and not may_have_comments(source, _COMMENT_MARKS):
-        return _timed(source, range(count), *(fields[column::5] for column in range(4)))
+    count = source.text.count("\n")
+    columns = even_columns(source.text, count) if source.text.endswith("\n") else None
+    if columns and len(columns) == 4 and not may_have_comments(source, _COMMENT_MARKS):
+        return _timed(source, range(count), *columns)
     rows = _read_rows(source)
     return rows._replace(texts=list(map(str.rstrip, rows.texts)))
 
