@@ -28,7 +28,7 @@ class Fixed(NamedTuple):
 
 
 def fix(transcript: Transcript, checker: Checker, unsafe: bool = False) -> Fixed:
-    """Accepted findings are left alone."""
+    """Accepted findings are left alone, and so is all of a file in which a rule blocks fixes."""
     path = transcript.document.path
     sources: dict[Path, Source] = {}
     count, notes = 0, list[str]()
@@ -36,6 +36,9 @@ def fix(transcript: Transcript, checker: Checker, unsafe: bool = False) -> Fixed
     accepted: set[tuple[str, int]] = set()
     for _ in range(_MOST_PASSES):
         review = checker.review(transcript)
+        if not count and (found := blocker(transcript, checker, review)):
+            note = f"{found.path}:{found.line}: not fixed, because of {found.rule}: {found.message}"
+            return Fixed(transcript, review, 0, [], [note])
         accepted.update(_place(finding, transcript) for finding, _ in review.accepted if finding.fix)
         fixable = [
             f
@@ -54,6 +57,13 @@ def fix(transcript: Transcript, checker: Checker, unsafe: bool = False) -> Fixed
         notes += stale
     rules = ", ".join(sorted({finding.rule for finding in fixable}))
     raise WriteError(f"{path}: not fixed: the fixes of {rules} never settle; they may undo each other")
+
+
+def blocker(transcript: Transcript, checker: Checker, review: Review) -> Finding | None:
+    """The first finding that forbids fixing the file. Accepting it in a baseline does not lift that."""
+    blocking = {rule.name for rule in checker.rules(transcript.convention) if rule.blocks_fixes}
+    findings = [*review.new, *(finding for finding, _ in review.accepted)]
+    return next((finding for finding in findings if finding.rule in blocking), None)
 
 
 def apply(transcript: Transcript, edits: Iterable[Edit]) -> tuple[Transcript, list[Source], Sequence[str]]:

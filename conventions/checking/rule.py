@@ -40,6 +40,8 @@ class Rule:
 
     name: str
     severity: Severity = "error"
+    blocks_fixes: ClassVar[bool] = False
+    """A finding of this rule shows that the file is being misread, so nothing in it is fixed."""
     example_convention: ClassVar[str] = "isip"
     example_settings: ClassVar[str] = ""
     """The configuration, in TOML, that the examples suppose."""
