@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from itertools import compress, count
 from operator import not_
 
-from conventions.api import SECOND, Flag, Form, Kind, Tier, TimingRule, counted, option, show_time
+from conventions.api import SECOND, Flag, Form, Kind, Tier, TimingRule, counted, is_silence, option, show_time
 
 _WORDS = frozenset({Kind.WORD, Kind.ALTERNATION})
 _SOUNDS = _WORDS | {Kind.EVENT, Kind.UNINTELLIGIBLE, Kind.MALFORMED}
@@ -37,6 +37,7 @@ class SpeechRate(TimingRule):
             index for index, size, duration in sounded if not least * duration < size < most * duration
         }
         suspects.update(utterance.index for utterance in tier.utterances_with(_is_irregular))
+        suspects.update(_with_silence_inside(tier))
         return filter(None, [self._judge(tier, index) for index in suspects])
 
     def _judge(self, tier: Tier, index: int) -> Flag | None:
@@ -59,5 +60,13 @@ class SpeechRate(TimingRule):
 
 
 def _is_irregular(form: Form) -> bool:
-    """Whether counting the token as one sound could hide a finding."""
+    """Whether counting the token as one sound could hide a finding. Silence is too common to look for so."""
     return form.kind not in _REGULAR
+
+
+def _with_silence_inside(tier: Tier) -> list[int]:
+    """The utterances that have silence beside other tokens. Counting shows that most tiers have none."""
+    silences = tier.tokens_where(is_silence) & tier.vocabulary
+    if sum(map(tier.all_text.count, silences)) == sum(compress(tier.sizes, tier.silent)):
+        return []
+    return [utterance.index for utterance in tier.utterances_with(is_silence)]
