@@ -29,7 +29,8 @@ class Entry(TypedDict, total=False):
 
 
 def entry_of(finding: Finding, path: str) -> Entry:
-    first, last = finding.context_span
+    """The entry that accepts a finding, in the transcript that the baseline calls `path`."""
+    first, last = (0, 0) if is_known_by_words_after(finding) else finding.context_span
     implied = PurePath(path).stem, (finding.speaker or "")[:-1]
     entry = {
         "path": path,
@@ -47,6 +48,13 @@ def entry_of(finding: Finding, path: str) -> Entry:
         "reason": "",
     }
     return {key: value for key, value in entry.items() if value is not None}  # type: ignore[return-value]
+
+
+def is_known_by_words_after(finding: Finding) -> bool:
+    """Whether it is on the label of a turn that has no id or time, so that only its words tell which turn."""
+    if finding.utterance or finding.start is not None or finding.context_span != (0, len(finding.context)):
+        return False
+    return finding.text != finding.context and finding.after.split()[:1] == finding.context.split()[:1]
 
 
 def describe(entry: Entry) -> str:
