@@ -56,12 +56,12 @@ if TYPE_CHECKING:
     # For annotations only: it loads numpy.
     from conventions.audio.track import Track
     from conventions.reading.cells import Column
-    from conventions.reading.tables import find_table, read_table, table_lines
+    from conventions.reading.tables import find_table, is_formula, read_table, table_lines
 else:
 
     def __getattr__(name):
         # Loaded on first use, since most runs read no table.
-        if name not in ("Column", "find_table", "read_table", "table_lines"):
+        if name not in ("Column", "find_table", "is_formula", "read_table", "table_lines"):
             raise AttributeError(f"module 'conventions.api' has no attribute {name!r}")
         from conventions.reading import tables
 

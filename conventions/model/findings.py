@@ -53,11 +53,24 @@ class Flag(NamedTuple):
     """For reporters, such as where in the audio to listen. Editors offer to add an `unlisted` word."""
 
 
+class Intent(NamedTuple):
+    """What a fix's edits are meant to do. The file must read back with that change and no other."""
+
+    utterance: int = -1
+    """The offset in the file at which the utterance's text starts."""
+    field: Field = "text"
+    change: Edit = Edit(0, 0, "")
+    """To the utterance's text, if that is the field."""
+    opens_with_mark: bool = False
+    """The text would start with a character that is no letter or digit, and did not before."""
+
+
 class Fix(NamedTuple):
     safety: Safety
     replacement: str
     edits: tuple[Edit, ...]
     """Changes to the text of the finding's file."""
+    intent: Intent = Intent()
 
     @property
     def action(self) -> str:

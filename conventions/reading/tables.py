@@ -208,15 +208,20 @@ def _cell_pattern(separator: str) -> re.Pattern[str]:
     return re.compile(rf"(?:{quoted}|{bare})(?P<end>[{separator}]|\r\n?|\n|\Z)")
 
 
+def is_formula(cell: str) -> bool:
+    """Whether a spreadsheet would run the cell, with no apostrophe put before it."""
+    return bool(_FORMULA.match(cell))
+
+
 def _is_escaped(cell: str) -> bool:
-    return cell.startswith("'") and bool(_FORMULA.match(cell))
+    return cell.startswith("'") and is_formula(cell)
 
 
 def as_cell(value: str | float | None, separator: str = ",") -> str:
     """A cell that reads back the same, and that no spreadsheet runs, whichever separator it splits at."""
     if not isinstance(value, str):
         return "" if value is None else str(value)
-    text = f"'{value}" if _FORMULA.match(value) else value
+    text = f"'{value}" if is_formula(value) else value
     if separator == "\t":
         text = text.replace("\t", " ")
     needs_quotes = separator in text or re.search(r'["\r\n]|[,;\t]\s*[-=+@]', text)

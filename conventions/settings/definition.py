@@ -20,6 +20,7 @@ class Spoken(NamedTuple):
     after_name: Mapping[str, str] = {}
     before_number: Mapping[str, str] = {}
     symbols: Mapping[str, str] = {}
+    after_number: Mapping[str, str] = {}
 
     @classmethod
     def read(cls, table: Table) -> "Spoken":
@@ -72,6 +73,8 @@ class Definition(NamedTuple):
     lexicon_names: tuple[str, ...] = ()
     """Names of lexicon files to look for in and above the transcripts' folder."""
     selected: frozenset[str] = frozenset()
+    passed_over: frozenset[str] = frozenset()
+    """The rules that a later `select` left out, though no layer ignores them. They can still block fixes."""
     rule_tables: Mapping[str, tuple[Table, ...]] = {}
     """Each rule's settings, the most general first."""
     templates: Mapping[str, str] = {}
@@ -94,8 +97,10 @@ class Definition(NamedTuple):
         defined.require_rules(named, registry, layer.where)
         selected = self.selected if layer.select is None else frozenset(layer.select)
         tables = {name: (*self.rule_tables.get(name, ()), table) for name, table in layer.rules.items()}
+        selected = selected.union(layer.extend_select, new).difference(layer.ignore)
         return defined._replace(
-            selected=selected.union(layer.extend_select, new).difference(layer.ignore),
+            selected=selected,
+            passed_over=(self.passed_over | self.selected).difference(selected, layer.ignore),
             rule_tables={**self.rule_tables, **tables},
             words=self.words + layer.words,
             lexicons=layer.lexicons or self.lexicons,
