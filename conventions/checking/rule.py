@@ -42,6 +42,8 @@ class Rule:
     severity: Severity = "error"
     blocks_fixes: ClassVar[bool] = False
     """A finding of this rule shows that the file is being misread, so nothing in it is fixed."""
+    needs: ClassVar[str] = "something that the transcript lacks"
+    """What is missing when `can_judge` is false. It ends the message "`NAME` needs …"."""
     example_convention: ClassVar[str] = "isip"
     example_settings: ClassVar[str] = ""
     """The configuration, in TOML, that the examples suppose."""
@@ -77,7 +79,7 @@ class Rule:
         return limits
 
     def can_judge(self, document: Document) -> bool:
-        """False if the rule lacks something, such as audio. Its baseline entries are then not stale."""
+        """False if the rule lacks what it `needs`. It then counts as not run, so no entry of it is stale."""
         return True
 
     def offers(self) -> Iterable[str]:
@@ -140,6 +142,9 @@ class TierRule(DocumentRule):
     def applies_to(self, tier: Tier) -> bool:
         return True
 
+    def can_judge(self, document: Document) -> bool:
+        return any(map(self.applies_to, document.tiers))
+
     def check(self, tier: Tier) -> Iterable[Flag]:
         raise NotImplementedError
 
@@ -154,6 +159,8 @@ class TierRule(DocumentRule):
 class TimingRule(TierRule):
     """A tier rule for utterances that have times."""
 
+    needs = "utterances with times"
+
     def applies_to(self, tier: Tier) -> bool:
         return tier.timed and not tier.one_word_each
 
@@ -161,6 +168,7 @@ class TimingRule(TierRule):
 class AudioRule(DocumentRule):
     """Judges a tier against its channel of the audio. Without audio, `check_document` runs instead."""
 
+    needs = "--audio and utterances with times"
     has_audio = False
     limits = Limits()
     """Set by the engine, from all the convention's rules."""
@@ -169,7 +177,7 @@ class AudioRule(DocumentRule):
         return tier.timed and not tier.one_word_each
 
     def can_judge(self, document: Document) -> bool:
-        return self.has_audio
+        return self.has_audio and any(map(self.applies_to, document.tiers))
 
     def check(self, tier: Tier, audio: "Track") -> Iterable[Flag]:
         raise NotImplementedError

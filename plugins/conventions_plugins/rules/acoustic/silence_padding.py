@@ -34,6 +34,7 @@ class SilencePadding(AudioRule):
 
     name = "silence-padding"
     severity = "warning"
+    needs = "word times, or --audio and utterances with times"
     min_seconds = option(_DEFAULT.min_buffer / SECOND, "The shortest regular buffer.")
     max_seconds = option(_DEFAULT.max_buffer / SECOND, "The longest buffer.")
     nominal_seconds = option(_DEFAULT.buffer / SECOND, "The buffer that `segment` aims for.")
@@ -48,7 +49,7 @@ class SilencePadding(AudioRule):
         )
 
     def can_judge(self, document: Document) -> bool:
-        return self.has_audio or any(tier.words for tier in document.tiers)
+        return any(self.applies_to(tier) and (self.has_audio or tier.words) for tier in document.tiers)
 
     def check_document(self, document: Document) -> Iterator[Flag]:
         for tier in document.tiers:

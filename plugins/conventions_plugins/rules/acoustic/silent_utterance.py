@@ -26,6 +26,7 @@ class SilentUtterance(AudioRule):
     """
 
     name = "silent-utterance"
+    needs = "--audio"
 
     def applies_to(self, tier: Tier) -> bool:
         return True

@@ -105,6 +105,7 @@ def _turns_of(tier: Tier) -> list[Turn]:
 class TurnRule(TierRule):
     """Judges one speaker's turns. Those with only sounds are passed over: a sentence outlasts them."""
 
+    needs = "whole turns, not a word on each line"
     example_convention = "ldc"
 
     def applies_to(self, tier: Tier) -> bool:

@@ -22,11 +22,15 @@ class TurnLabel(DocumentRule):
     """
 
     name = "turn-label"
+    needs = "turns that start with a speaker's label"
     example_convention = "ldc"
     speakers = word_list("The speakers' names. An empty list allows any.", "A", "B")
     numbered = option(False, "Whether a label has the turn's number, as in `A.1:`.")
     spaces = option(2, "The number of spaces after the colon.")
     blank_line = option(True, "Whether a blank line goes before each label but the first.")
+
+    def can_judge(self, document: Document) -> bool:
+        return any("turn labels" in tier.extras for tier in document.tiers)
 
     def check_document(self, document: Document) -> Iterator[Flag]:
         for number, utterance in enumerate(document):
