@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 from conventions.cache import cached, installation
 from conventions.errors import ReadError
+from conventions.inputs import add_inputs
 from conventions.model.markup import fold
 from conventions.reading.decoding import load_source
 
@@ -27,6 +28,7 @@ class Lexicon:
         self, files: Sequence[Path] = (), words: Sequence[str] = (), encoding: str = "utf-8"
     ) -> None:
         self.files, self._words, self._encoding = files, words, encoding
+        add_inputs(files)
 
     def __contains__(self, word: str) -> bool:
         key, index = word.lower(), self._index

@@ -9,12 +9,14 @@ import webencodings
 
 from conventions import limits
 from conventions.errors import ConfigError, ReadError
+from conventions.inputs import add_inputs
 from conventions.model.source import Source, is_compressed
 
 _HEAD_BYTES = 32_768
 
 
 def load_source(path: Path, encoding: str = "utf-8") -> Source:
+    add_inputs([path])
     try:
         with open(path, "rb", buffering=0) as file:
             size = os.fstat(file.fileno()).st_size
