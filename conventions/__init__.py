@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from conventions.errors import ContentError as ContentError
     from conventions.errors import ConventionsError as ConventionsError
     from conventions.errors import ReadError as ReadError
+    from conventions.errors import WriteError as WriteError
     from conventions.model.findings import Finding as Finding
     from conventions.model.forms import Form as Form
     from conventions.model.forms import Kind as Kind
@@ -54,7 +55,7 @@ else:
         "corpus.starter": "starting_configuration",
         "corpus.stats": "stats",
         "corpus.work_log": "work_stats",
-        "errors": "ConfigError ContentError ConventionsError ReadError",
+        "errors": "ConfigError ContentError ConventionsError ReadError WriteError",
         "model.findings": "Finding",
         "model.forms": "Form Kind",
         "normalizing.run": "normalize normalize_text parse write_normalized",
