@@ -6,6 +6,7 @@ from typing import Unpack
 
 from conventions.exporting.export import Export, Target, Written
 from conventions.exporting.rows import without_blanks
+from conventions.inputs import recording_inputs
 from conventions.model.document import Document
 from conventions.model.tier import Tier
 from conventions.settings.options import Options, PathName, Paths
@@ -63,15 +64,20 @@ def _dropped(tier: Tier, target: Target) -> Iterator[str]:
         yield from (f"`{name}`" for name, cells in tier.extras.items() if name not in holds and any(cells))
 
 
+@recording_inputs()
 def convert(
     paths: Paths,
     output: PathName,
     *,
     to: str,
     to_convention: PathName | None = None,
+    force: bool = False,
     **options: Unpack[Options],
 ) -> Written:
-    """Write transcripts in the format `to`, as one file or a folder. On any error, nothing is written."""
+    """Write transcripts in the format `to`, as one file or a folder. On any error, nothing is written.
+
+    A file that may hold someone's work raises `WriteError`, unless `force`. An input always does.
+    """
     workspace = Workspace(options)
     export = Export(Target(workspace, to, output), Converter(workspace, to_convention), "converted")
-    return export.saved(paths)
+    return export.saved(paths, force)

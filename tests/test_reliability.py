@@ -102,7 +102,7 @@ def test_two_fixes_at_once_leave_whole_files(corpus, tmp_path):
 def test_a_full_disk_leaves_the_old_files(cli, corpus, tmp_path):
     (tmp_path / "out.trn").write_text("old")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
-    for arguments in (["check", "--fix", corpus[0]], ["normalize", *corpus, "-o", "out.trn"]):
+    for arguments in (["check", "--fix", corpus[0]], ["normalize", *corpus, "-o", "out.trn", "--force"]):
         result = cli(
             *arguments, preexec_fn=capped(resource.RLIMIT_FSIZE, 5000), env={"PYTHONDONTWRITEBYTECODE": "1"}
         )

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from conventions.audio import headers, shorten
 from conventions.errors import ReadError
+from conventions.inputs import add_inputs
 from conventions.limits import AUDIO_CHANNELS, AUDIO_HOURS, AUDIO_RATES
 
 _MP3_TRAILER = 2048  # bytes of tags that may follow the audio
@@ -78,6 +79,7 @@ class Decoder:
 @contextmanager
 def open_audio(path: Path) -> Iterator[Decoder]:
     """Open `path`. Whatever goes wrong while it is open is raised as a `ReadError`."""
+    add_inputs([path])
     try:
         if not path.is_file():
             raise ReadError(path, "no such audio file")

@@ -8,16 +8,16 @@ from conventions.audio.boundaries import Stretch
 from conventions.audio.limits import Limits
 from conventions.audio.pairing import split_side
 from conventions.audio.sides import Side, chosen_sides, recording_name
-from conventions.errors import ConfigError, WriteError
+from conventions.errors import ConfigError
 from conventions.model.document import Document
 from conventions.model.forms import NEEDS_REVIEW, UNTRANSCRIBED
 from conventions.model.source import Place, Source
 from conventions.model.tier import Media, Tier
+from conventions.outputs import refuse_inputs, writing_outputs
 from conventions.reading.discovery import STANDARD_INPUT
 from conventions.reading.format import Format
 from conventions.settings.options import PathName
 from conventions.settings.workspace import Workspace
-from conventions.writing import refuse_to_overwrite, write_bytes
 
 
 class Drafts:
@@ -35,8 +35,7 @@ class Drafts:
             self.files = {path / f"{side.name}{self._format.suffix}": [side] for side in sides}
         else:
             self.files = {path: self._sides_in(path.name, sides)}
-        for file in self.files:
-            refuse_to_overwrite(file, [audio])
+        refuse_inputs(self.files)
 
     def _sides_in(self, file_name: str, sides: list[Side]) -> list[Side]:
         """A file that is named for one side, as `sw2001B-ms98-a-trans.text` is, holds that side alone."""
@@ -50,18 +49,13 @@ class Drafts:
 
     def write(self, proposed: Mapping[int, Sequence[Stretch]], limits: Limits, force: bool) -> None:
         """`proposed` holds each channel's stretches."""
-        contents = {}
-        for path, sides in self.files.items():
-            tiers = [self._tier(path, side, proposed[side.channel], limits) for side in sides]
-            text = "".join(self._format.join([self._format.write(Document(tiers[0].source, tiers))]))
-            contents[path] = text.encode()
-            # Moved boundaries are work too, and nothing tells them from proposed ones.
-            if not force and path.is_file() and path.read_bytes() not in (b"", contents[path]):
-                raise WriteError(f"{path}: not written: it may hold someone's work; --force replaces it")
-        for path, content in contents.items():
-            if self._is_folder:
-                path.parent.mkdir(parents=True, exist_ok=True)
-            write_bytes(path, content)
+        with writing_outputs(f"proposed {self._format.name}", force) as drafts:
+            for path, sides in self.files.items():
+                tiers = [self._tier(path, side, proposed[side.channel], limits) for side in sides]
+                texts = self._format.join([self._format.write(Document(tiers[0].source, tiers))])
+                if self._is_folder:
+                    drafts.make_folder(path.parent)
+                drafts.write(path, map(str.encode, texts))
 
     def _tier(self, path: Path, side: Side, stretches: Sequence[Stretch], limits: Limits) -> Tier:
         tier = Tier(

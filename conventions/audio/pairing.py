@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from conventions.audio.library import SUFFIXES, Library, name_key
 from conventions.errors import ConfigError, ReadError
+from conventions.inputs import add_inputs
 from conventions.model.document import Document
 from conventions.model.tier import Tier
 
@@ -47,6 +48,7 @@ class AudioFinder:
     def __init__(self, given: Path) -> None:
         if not given.exists():
             raise ConfigError(f"{given}: there is no such audio file or folder")
+        add_inputs([given])
         self._given, self._is_folder = given, given.is_dir()
         self._claims: dict[bool, str] = {}
         """Of the recordings that took the one file given: by whether the file is named for them."""

@@ -10,6 +10,7 @@ from conventions.audio.sides import chosen_sides, sides_of
 from conventions.audio.track import Track
 from conventions.checking.checker import make_rules
 from conventions.checking.rule_set import limits_of
+from conventions.inputs import recording_inputs
 from conventions.model.time import SECOND
 from conventions.progress import no_progress
 from conventions.settings.options import Options, PathName
@@ -27,6 +28,7 @@ class Segment(NamedTuple):
     """The speech is too long, and has no pause to cut at."""
 
 
+@recording_inputs()
 def segment(
     recording: PathName,
     output: PathName | None = None,
@@ -38,7 +40,8 @@ def segment(
     """Utterances that obey the convention and account for all of `recording`, one channel after another.
 
     `output` is a file, whose name gives its format unless `format` does, or a folder for one file a side.
-    A file that holds anything else is replaced only with `force`. `channel` is `A`, `B` or a number from 1.
+    A file that may hold someone's work raises `WriteError`, unless `force`. `channel` is `A`, `B` or a
+    number from 1.
     """
     audio, workspace = Path(recording), Workspace(options)
     place = Path(output or audio)

@@ -10,6 +10,8 @@ from conventions.baseline.entry import Entry
 from conventions.baseline.file import Baseline
 from conventions.checking.checker import Checker
 from conventions.checking.run import FileResult, check_files
+from conventions.inputs import recording_inputs
+from conventions.outputs import refuse_inputs
 from conventions.settings.options import Options, PathName, Paths
 from conventions.settings.workspace import Workspace
 
@@ -49,10 +51,14 @@ def revise(
         if leaving[key] < 0:
             kept.append(entry)
     revised = Baseline(baseline.path, kept + refreshed + added)
+    # A baseline is revised in place, and reading it refused a file of any other kind but an empty one.
+    if baseline.path.is_file() and not baseline.path.stat().st_size:
+        refuse_inputs([baseline.path])
     revised.save()
     return Revision(len(added), len(stale), len(revised.entries))
 
 
+@recording_inputs()
 def write_baseline(paths: Paths, file: PathName, **options: Unpack[Options]) -> Revision:
     """Accept every finding in files and folders. An unreadable file raises `ReadError`."""
     workspace, baseline = Workspace(options), Baseline.read_if_present(Path(file))

@@ -3,18 +3,19 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from hashlib import sha256
 from itertools import pairwise
 from pathlib import Path
 
 from conventions.checking.run import FileResult
 from conventions.errors import ReadError, WriteError
+from conventions.inputs import recording_inputs
 from conventions.model.findings import Finding
 from conventions.model.time import SECOND, microseconds
+from conventions.outputs import writing_outputs
+from conventions.reading.decoding import load_source
 from conventions.settings.transcript import Transcript
 from conventions.settings.workspace import Workspace
 from conventions.terminal import printable
-from conventions.writing import refuse_to_overwrite, write_bytes
 
 TIER_NAME = "conventions-review"
 
@@ -22,12 +23,14 @@ _SHORTEST = SECOND // 100
 _MOST_LABELS = 20
 
 
-def is_review_copy(file: str) -> bool:
-    return _seal(Path(file)).exists()
-
-
-def _seal(copy: Path) -> Path:
-    return copy.with_name(f".{copy.name}.sha256")
+def is_review_copy(file: str, folder: str = os.sep) -> bool:
+    """Whether the file lies in the review folder and has the review tier, edited or not."""
+    if Path(os.path.realpath(file)).is_relative_to(os.path.realpath(folder)):
+        # Apart from the run's inputs, or the copy could not be replaced.
+        with suppress(ReadError), recording_inputs(afresh=True):
+            # The name is ASCII, which reads the same in any encoding that has no byte-order mark.
+            return f'"{TIER_NAME}"' in load_source(Path(file), "latin-1").text
+    return False
 
 
 def with_review_copies(
@@ -55,27 +58,10 @@ def write_review_copy(transcript: Transcript, findings: Sequence[Finding], copy:
     edits = transcript.format.add_tier(document, TIER_NAME, review_spans(findings))
     if not edits:
         return False
-    content = document.source.edited(edits).encode()
-    refuse_to_overwrite(copy, [document.path])
-    if os.path.lexists(copy) and not _is_as_written(copy):
-        raise WriteError(f"{copy}: not replaced, since it may hold someone's work; move or delete it")
-    # If this fails, so does the writing, with a better message.
-    with suppress(OSError):
-        copy.parent.mkdir(parents=True, exist_ok=True)
-    write_bytes(copy, content)
-    write_bytes(_seal(copy), _digest(content))
+    with writing_outputs("review copy", advice="move or delete it") as drafts:
+        drafts.make_folder(copy.parent)
+        drafts.write(copy, [document.source.edited(edits).encode()])
     return True
-
-
-def _is_as_written(copy: Path) -> bool:
-    try:
-        return _seal(copy).read_bytes() == _digest(copy.read_bytes())
-    except OSError:
-        return False
-
-
-def _digest(content: bytes) -> bytes:
-    return sha256(content).hexdigest().encode()
 
 
 def review_spans(findings: Sequence[Finding]) -> list[tuple[int, int, str]]:

@@ -59,6 +59,11 @@ def add_selection(parser: ArgumentParser) -> None:
     group.add_argument("--audio", metavar="FILE|DIR", help="run the acoustic rules against this audio")
 
 
+def add_force(parser: ArgumentParser) -> None:
+    meaning = "overwrite a file that may hold someone's work, though never an input"
+    parser.add_argument("--force", action="store_true", help=meaning)
+
+
 def add_output_format(parser: ArgumentParser) -> None:
     parser.add_argument("--output-format", choices=("text", "json"), default="text")
 

@@ -13,6 +13,7 @@ from conventions import __version__
 from conventions.cli.output import complain
 from conventions.cli.piping import sparing_the_buffer
 from conventions.errors import ConventionsError
+from conventions.inputs import recording_inputs
 
 COMMANDS = {
     "check": "Find, and fix, what breaks the convention",
@@ -58,7 +59,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
-        with sparing_the_buffer(arguments):
+        with sparing_the_buffer(arguments), recording_inputs():
             parsed = make_parser([name for name in arguments[:1] if name in COMMANDS]).parse_args(arguments)
             code: int = parsed.run(parsed)
         sys.stdout.flush()

@@ -6,18 +6,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from conventions.errors import ConfigError, ContentError, ConventionsError, ReadError
-from conventions.exporting.folders import write_folder
+from conventions.exporting.folders import draft_folder
 from conventions.exporting.ids import Homes, Series, distinct_ids
 from conventions.exporting.rows import PAUSE, by_recording, require_current_words, with_utterances
+from conventions.inputs import add_inputs, inputs_among
 from conventions.model.document import Document
 from conventions.model.time import show_time
+from conventions.outputs import input_in_the_way, refuse_inputs, writing_outputs
 from conventions.parallel import ordered_map
 from conventions.reading.format import Format
-from conventions.settings.options import PathName, Paths
+from conventions.seals import is_intact
+from conventions.settings.options import PathName, Paths, as_paths
 from conventions.settings.transcript import Transcript
 from conventions.settings.workspace import Workspace
 from conventions.terminal import counted
-from conventions.writing import refuse_to_overwrite, write_text
 
 Tell = Callable[[str], None]
 Prepare = Callable[[Transcript, "Target"], tuple[Document, Sequence[str]]]
@@ -75,36 +77,42 @@ class _Piece(NamedTuple):
 class Export:
     """One bad input does not stop the others from being tried, but it stops the output from being saved."""
 
-    def __init__(self, target: Target, prepare: Prepare, verb: str, also_read: Iterable[Path] = ()) -> None:
-        self.target, self._prepare, self._verb, self._also_read = target, prepare, verb, list(also_read)
+    def __init__(self, target: Target, prepare: Prepare, verb: str) -> None:
+        self.target, self._prepare, self._verb = target, prepare, verb
         self._errors: list[ConventionsError] = []
 
-    def save(self, paths: Paths, tell: Tell) -> list[Path]:
+    def save(self, paths: Paths, tell: Tell, force: bool = False) -> list[Path]:
         """Write the output, and give its files."""
         target, files = self.target, self.target.workspace.find(paths)
         if target.path is None:
             raise ConfigError("name a file or folder to write")
-        inputs: dict[int, list[Path]] = {}
-        for each in filter(Path.exists, [*map(Path, files), *self._also_read]):
-            inputs.setdefault(each.stat().st_ino, []).append(each)
-
-        def protect(path: Path) -> None:
-            # An input's companions, such as its word file, are inputs too.
-            if path.exists():
-                for each in (path, Path(target.workspace.chooser.main_file(str(path)))):
-                    refuse_to_overwrite(each, inputs.get(each.stat().st_ino, ()))
-
+        kind = f"{self._verb} {target.format.name}"
+        if earlier := _earlier_output(files, as_paths(paths), target.path, kind):
+            tell(f"{target.path} is this command's earlier output, so it is not read")
+            files = [file for file in files if file not in earlier]
+        add_inputs(files)
+        refuse_inputs([target.path])
         written = self._written(files, tell)
-        if target.is_folder:
-            return write_folder(target.path, target.format.join_files(written, tell), protect)
-        protect(target.path)
-        write_text(target.path, target.format.join(text for each in written for text in each.values()))
-        return [target.path]
+        with writing_outputs(kind, force) as drafts:
+            if target.is_folder:
+                saved = draft_folder(drafts, target.path, target.format.join_files(written, tell))
+            else:
+                saved = [target.path]
+                texts = target.format.join(text for each in written for text in each.values())
+                drafts.write(target.path, map(str.encode, texts))
+            # An input's companions, such as its word file, are inputs even if they were not needed.
+            present = [str(change.path) for change in drafts.changes if change.target.exists()]
+            companions = dict(zip(map(target.workspace.chooser.main_file, present), present, strict=True))
+            for main in inputs_among(companions):
+                raise input_in_the_way(companions[main])
+        for removed in (change.path for change in drafts.changes if change.draft is None):
+            tell(f"{removed} is removed, as it would not match the new files")
+        return saved
 
-    def saved(self, paths: Paths) -> Written:
+    def saved(self, paths: Paths, force: bool = False) -> Written:
         """`save`, with the notes kept for the caller."""
         notes: list[str] = []
-        return Written(self.save(paths, notes.append), list(dict.fromkeys(notes)))
+        return Written(self.save(paths, notes.append, force), list(dict.fromkeys(notes)))
 
     def stream(self, paths: Paths, tell: Tell) -> Iterator[str]:
         """The output in pieces. It ends with an error if some input is left out."""
@@ -186,3 +194,16 @@ class Export:
             raise (ContentError if all_readable else ConventionsError)(
                 "\n".join([*map(str, self._errors), summary])
             )
+
+
+def _earlier_output(files: Sequence[str], named: Sequence[PathName], output: Path, kind: str) -> set[str]:
+    """Those files that a search of a folder found only because an earlier run wrote them there."""
+    inside = os.path.join(os.path.abspath(output), "")
+
+    def is_in_output(path: PathName) -> bool:
+        return os.path.join(os.path.abspath(path), "").startswith(inside)
+
+    if not output.exists() or any(map(is_in_output, named)):
+        return set()
+    own = {file for file in filter(is_in_output, files) if is_intact(Path(file), kind)}
+    return own if len(own) < len(files) else set()

@@ -9,6 +9,7 @@ from typing import NamedTuple, Unpack
 from conventions.errors import ContentError
 from conventions.exporting.export import Export, Target, Written
 from conventions.exporting.rows import without_blanks
+from conventions.inputs import recording_inputs
 from conventions.model.document import Document
 from conventions.model.findings import seconds
 from conventions.model.forms import Form
@@ -84,10 +85,10 @@ def normalized_export(
     styler = Styler(
         workspace, style, glm=read_filter(glm, target.format.name, workspace.options.get("encoding"))
     )
-    also_read = [Path(each) for each in (style, glm) if each]
-    return Export(target, partial(_prepare, styler, skip_empty), "normalized", also_read)
+    return Export(target, partial(_prepare, styler, skip_empty), "normalized")
 
 
+@recording_inputs()
 def write_normalized(
     paths: Paths,
     output: PathName,
@@ -96,11 +97,15 @@ def write_normalized(
     style: PathName | None = None,
     glm: PathName | None = None,
     skip_empty: bool = False,
+    force: bool = False,
     **options: Unpack[Options],
 ) -> Written:
-    """Write transcripts in a style and a format. On any error, nothing is written."""
+    """Write transcripts in a style and a format. On any error, nothing is written.
+
+    A file that may hold someone's work raises `WriteError`, unless `force`. An input always does.
+    """
     target = normalized_target(Workspace(options), to, output)
-    return normalized_export(target, style, glm, skip_empty).saved(paths)
+    return normalized_export(target, style, glm, skip_empty).saved(paths, force)
 
 
 class Normalized(NamedTuple):

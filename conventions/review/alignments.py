@@ -14,8 +14,11 @@ from conventions.settings.options import PathName
 from conventions.terminal import counted, printable
 
 
-def report_alignments(result: Score | Comparison, output: PathName) -> None:
-    """Write the page for what `score` or `compare` returned."""
+def report_alignments(result: Score | Comparison, output: PathName, *, force: bool = False) -> None:
+    """Write the page for what `score` or `compare` returned.
+
+    A file that is not one of these pages raises `WriteError`, unless `force`.
+    """
     if isinstance(result, Score):
         title, noun, systems, tests, transcribers = "Scores", "System", result.systems, result.tests, []
     else:
@@ -46,7 +49,7 @@ def report_alignments(result: Score | Comparison, output: PathName) -> None:
         tolerance=None if isinstance(result, Score) else result.tolerance,
         percent=percent,
     )
-    write_page(Path(output), page)
+    write_page(Path(output), page, force)
 
 
 def _shown(utterance: ScoredUtterance) -> dict[str, Any]:

@@ -2,8 +2,10 @@
 
 import gzip
 import json
+import re
 from base64 import b64encode
 from collections.abc import Sequence
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -11,13 +13,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from conventions import __version__
-from conventions.errors import WriteError
+from conventions.outputs import writing_outputs
 from conventions.terminal import counted, printable
-from conventions.writing import write_text
 
 _ASSETS = Path(__file__).with_name("assets")
 # Small pages stay searchable with grep; large ones shrink to a tenth.
 _LARGEST_PLAIN_DATA = 1_000_000
+_FOOTER = re.compile(rb"<footer>Made by conventions \S+ This page works offline")
 
 
 def render(template: str, scripts: Sequence[str], data: object, **context: object) -> str:
@@ -65,8 +67,13 @@ def _embedded(data: object) -> tuple[str, str]:
     return "application/gzip", b64encode(gzip.compress(text.encode(), compresslevel=4, mtime=0)).decode()
 
 
-def write_page(path: Path, page: str) -> None:
-    """It replaces a page, but nothing else: a slip such as `-o *.text` would cost a transcript."""
-    if path.is_file() and path.stat().st_size and path.suffix.lower() not in (".html", ".htm"):
-        raise WriteError(f"{path}: not written: this file exists and its name does not end in .html")
-    write_text(path, [page])
+def write_page(path: Path, page: str, force: bool) -> None:
+    with writing_outputs("page", force, is_own=_is_page) as drafts:
+        drafts.write(path, [page.encode()])
+
+
+def _is_page(path: Path) -> bool:
+    """Pages are passed around, and a copy has no seal."""
+    with suppress(OSError), path.open("rb") as file:
+        return file.readline(100).strip() == b"<!doctype html>" and any(map(_FOOTER.match, file))
+    return False

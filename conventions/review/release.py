@@ -13,6 +13,8 @@ from conventions.checking.checker import Checker
 from conventions.corpus.counts import Counts
 from conventions.corpus.stats import Stats, summarize
 from conventions.errors import ConfigError, ConventionsError, ReadError
+from conventions.inputs import add_inputs, recording_inputs
+from conventions.outputs import refuse_inputs
 from conventions.parallel import ordered_map
 from conventions.progress import no_progress
 from conventions.review.page import render, write_page
@@ -36,16 +38,27 @@ class Report(NamedTuple):
     notes: list[str]
 
 
+@recording_inputs()
 def report(
-    paths: Paths, output: PathName, *, clip_megabytes: float = CLIP_MEGABYTES, **options: Unpack[Options]
+    paths: Paths,
+    output: PathName,
+    *,
+    clip_megabytes: float = CLIP_MEGABYTES,
+    force: bool = False,
+    **options: Unpack[Options],
 ) -> Report:
-    """Check and count files and folders, and write the page. One bad file does not stop the rest."""
+    """Check and count files and folders, and write the page. One bad file does not stop the rest.
+
+    A file that is not one of these pages raises `WriteError`, unless `force`. An input always does.
+    """
     if not clip_megabytes >= 0:
         raise ConfigError(f"the room for clips is {clip_megabytes} megabytes, but should be 0 or more")
     paths, named = as_paths(paths), options.get("baseline")
     # The page is how a baseline is first made, so the one named need not exist yet.
     workspace = Workspace(options | {"baseline": False} if named else options)
     reader, files = Reader(Checker(workspace), Path(named or SPARE_BASELINE)), workspace.find(paths)
+    add_inputs([*files, named] if named else files)
+    refuse_inputs([Path(output)])
 
     counts, errors, summaries = Counts(), [], dict[str, str]()
     rows: list[Row] = []
@@ -75,7 +88,7 @@ def report(
     inputs = [*paths, *rows_of, *filter(None, [options.get("audio")])]
     subject = ", ".join(map(str, paths)) if len(paths) <= 2 else counted(len(files), "file")
     made = Report(stats, len(rows), sum(row.accepted for row in rows), errors, notes)
-    write_page(Path(output), _page(made, rows, rows_of, summaries, subject, PathShortener(inputs)))
+    write_page(Path(output), _page(made, rows, rows_of, summaries, subject, PathShortener(inputs)), force)
     return made
 
 

@@ -75,13 +75,11 @@ class SetReader:
             options.get("decimal_mark"),
         )
         self.notes: list[str] = []
-        self.paths: list[str] = []
-        """Every file that has been read."""
         self.speaker_table, self._utterance_table = FactTable(), FactTable()
         for path in as_paths(options.get("speaker_table", ())):
-            self._read_speaker_table(*self._load(path))
+            self._read_speaker_table(*self.workspace.load(path))
         for path in as_paths(options.get("utterance_table", ())):
-            source, reading = self._load(path)
+            source, reading = self.workspace.load(path)
             table = read_table(source, _ROLES, ["id"], reading.columns).without_totals()
             for name, facts in self._rows(table, "id", SPEAKER):
                 self._utterance_table.add(name, facts, path)
@@ -103,7 +101,7 @@ class SetReader:
     def _read(self, paths: Paths, keep_documents: bool) -> Material:
         material = Material()
         for path in self.workspace.find(paths):
-            source, reading = self._load(path)
+            source, reading = self.workspace.load(path)
             material.files[str(source.path)] = set()
             self._read_file(material, source, reading)
             if not keep_documents:
@@ -111,10 +109,6 @@ class SetReader:
         if not material.speakers.names and not material.entries:
             raise ReadError(", ".join(map(str, as_paths(paths))), "holds no speaker and no utterance")
         return material
-
-    def _load(self, path: PathName) -> tuple[Source, Reading]:
-        self.paths.append(str(path))
-        return self.workspace.load(path)
 
     def _read_speaker_table(self, source: Source, reading: Reading) -> None:
         roles = _ROLES | {SPEAKER: (*SPEAKER_HEADINGS, "id", "name"), GENDER: FACT_HEADINGS[GENDER]}

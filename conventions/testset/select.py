@@ -8,8 +8,10 @@ from typing import NamedTuple, Unpack
 import numpy as np
 
 from conventions.errors import ConfigError, ContentError
+from conventions.inputs import add_inputs, current_inputs, recording_inputs
 from conventions.lexicon import Lexicon
 from conventions.model.findings import seconds
+from conventions.outputs import refuse_inputs, write_output
 from conventions.reading.tables import table_lines
 from conventions.scoring.out_of_vocabulary import OutOfVocabulary
 from conventions.settings.options import PathName, Paths
@@ -23,7 +25,6 @@ from conventions.testset.facts import GENDER
 from conventions.testset.material import Entry, Material, require_columns
 from conventions.testset.plan import Plan
 from conventions.testset.reader import SetOptions, SetReader
-from conventions.writing import refuse_to_overwrite, write_text
 
 Row = dict[str, str | float | None]
 
@@ -42,16 +43,22 @@ class Selection(NamedTuple):
     def lines(self, separator: str = ",") -> Iterator[str]:
         return table_lines([self.utterances[0], *(row.values() for row in self.utterances)], separator)
 
-    def write(self, path: PathName) -> None:
-        """As CSV, or as TSV if the name ends so."""
+    @recording_inputs()
+    def write(self, path: PathName, *, force: bool = False) -> None:
+        """Write the table as CSV, or as TSV if the name ends so.
+
+        A file that may hold someone's work raises `WriteError`, unless `force`. An input always does.
+        """
         path = Path(path)
-        refuse_to_overwrite(path, map(Path, self.inputs))
+        add_inputs(self.inputs)
+        refuse_inputs([path])
         named = Workspace({}).chooser.by_name(path.name)
         if named and path.suffix.lower() not in (".csv", ".tsv"):
             raise ConfigError(f"{path}: the set is a table; write it to a .csv file, and `convert` that")
-        write_text(path, self.lines("\t" if path.suffix.lower() == ".tsv" else ","))
+        write_output(path, self.lines("\t" if path.suffix.lower() == ".tsv" else ","), "test set", force)
 
 
+@recording_inputs()
 def select_testset(
     pool: Paths, plan: Plan | None = None, *, train: Paths | None = None, **options: Unpack[SetOptions]
 ) -> Selection:
@@ -86,11 +93,7 @@ def select_testset(
         _rows(parts, material, recorded, [*groups, *measures], unknown),
         balance_of(by_speaker(parts["distinct"]), material.speakers, measures, groups, material.lexicon),
         list(dict.fromkeys(reader.notes)),
-        [
-            *reader.paths,
-            *map(str, material.lexicon.files if material.lexicon else ()),
-            str(plan.within or ""),
-        ],
+        sorted(current_inputs()),
     )
 
 

@@ -25,6 +25,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     workspace = workspace_for(arguments)
     target = Target(workspace, arguments.to, arguments.output)
-    return deliver(
-        Export(target, Converter(workspace, arguments.to_convention), "converted"), arguments.paths
-    )
+    export = Export(target, Converter(workspace, arguments.to_convention), "converted")
+    return deliver(export, arguments.paths, arguments.force)

@@ -9,13 +9,18 @@ from conventions.cli import flags
 from conventions.cli.output import tell
 from conventions.corpus.starter import starting_configuration
 from conventions.errors import ConfigError, WriteError
+from conventions.outputs import write_output
 from conventions.registry import installed
 from conventions.settings.config import FILE_NAME, Config
+from conventions.settings.workspace import Workspace
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "paths", nargs="*", metavar="PATH", help="transcripts to fit it to (default: this folder)"
+    )
+    parser.add_argument(
+        "--force", action="store_true", help="write it even though a folder above has a configuration"
     )
     flags.add_common(parser)
 
@@ -27,9 +32,13 @@ def run(arguments: Namespace) -> int:
         raise WriteError(f"{FILE_NAME}: not written: it exists already")
     if config := Config.in_folder("", installed()):
         raise WriteError(f"{FILE_NAME}: not written: it would hide the settings in {config.path}")
+    if not arguments.force and (above := Workspace({}).config_in(os.getcwd())).exists:
+        raise WriteError(
+            f"{FILE_NAME}: not written: it would hide the settings in {os.path.relpath(above.path)},"
+            " which apply to this folder; edit that file, or use --force to give this folder its own"
+        )
     text = starting_configuration(arguments.paths or ".", **flags.options_from(arguments))
-    with open(FILE_NAME, "x", encoding="utf-8", newline="\n") as file:
-        file.write(text)
+    write_output(Path(FILE_NAME), [text], "configuration")
     # A transcript follows the configuration nearest to it, which for one outside this folder is not this.
     inside = all(Path(path).resolve().is_relative_to(Path.cwd()) for path in arguments.paths)
     words = [*([] if inside else ["--config", FILE_NAME]), *(arguments.paths or ["."])]

@@ -21,4 +21,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     target = normalized_target(workspace_for(arguments), arguments.to, arguments.output)
     export = normalized_export(target, arguments.style, arguments.glm, arguments.skip_empty)
-    return deliver(export, arguments.paths)
+    return deliver(export, arguments.paths, arguments.force)

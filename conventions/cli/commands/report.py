@@ -12,6 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags.add_paths(parser)
     add = parser.add_argument
     add("--output", "-o", metavar="FILE.html", required=True, help="where to write the page")
+    flags.add_force(parser)
     add(
         "--clip-megabytes",
         metavar="N",
@@ -25,7 +26,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     options = flags.options_from(arguments) | {"progress": with_progress}
-    made = report(arguments.paths, arguments.output, clip_megabytes=arguments.clip_megabytes, **options)
+    made = report(
+        arguments.paths,
+        arguments.output,
+        clip_megabytes=arguments.clip_megabytes,
+        force=arguments.force,
+        **options,
+    )
     Notes().tell(made.notes)
     for error in made.errors:
         complain(error)

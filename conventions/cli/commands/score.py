@@ -29,6 +29,7 @@ def add_report_flags(parser: ArgumentParser, top: int) -> None:
         help=f"how many of the commonest errors to list (default: {top})",
     )
     add("--report", metavar="FILE.html", help="also write a page of coloured alignments")
+    flags.add_force(parser)
     flags.add_output_format(parser)
     flags.add_common(parser)
 
@@ -37,7 +38,7 @@ def show(result: "Score | Comparison", arguments: Namespace) -> None:
     if arguments.report:
         from conventions.review.alignments import report_alignments
 
-        report_alignments(result, arguments.report)
+        report_alignments(result, arguments.report, force=arguments.force)
     if arguments.output_format == "json":
         from conventions.scoring.as_json import as_json
 

@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="an ISIP file, a .TextGrid, an .eaf, or a folder for one ISIP file a side",
     )
     add("--channel", metavar="A|B|N", help="only this side, or this channel counted from 1")
-    add("--force", action="store_true", help="replace an output that exists, and any work in it")
+    flags.add_force(parser)
     flags.add_common(parser)
 
 

@@ -64,6 +64,7 @@ def _select_arguments(parser: ArgumentParser) -> None:
     flags.add_paths(parser)
     add = parser.add_argument
     add("--output", "-o", metavar="FILE", help="write the table here, as CSV or, if so named, TSV")
+    flags.add_force(parser)
     for name, meaning in (
         ("speakers", "how many speakers"),
         ("sentences", "distinct sentences for each"),
@@ -131,7 +132,7 @@ def _select(arguments: Namespace) -> int:
     selection = select_testset(arguments.paths, plan, train=arguments.train, **_set_options(arguments))
     Notes().tell(selection.notes)
     if arguments.output:
-        selection.write(arguments.output)
+        selection.write(arguments.output, force=arguments.force)
     if arguments.output_format == "json":
         emit_json(selection.as_json())
     elif arguments.output:

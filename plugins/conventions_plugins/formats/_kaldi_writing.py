@@ -1,13 +1,17 @@
 """Writing a data directory that is sorted and consistent, as Kaldi's scripts need."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
 
 from conventions.api import ContentError, Document, format_time
 from conventions_plugins.formats._rows import as_field, stem_of
 from conventions_plugins.formats._writing import audio_of, one_line
 
 _BY_UTTERANCE = ("text", "utt2spk", "segments")
+# What Kaldi's scripts, and people, add to a directory: feats.scp, utt2dur and so on.
+_LISTING = re.compile(r"segments|\w+\.scp|(?:utt|spk|reco)2\w+")
 _Listings = defaultdict[str, dict[str, str]]
 
 
@@ -49,7 +53,7 @@ def _as_entry(audio: str, command: object) -> str:
 
 
 def directory_of(
-    written: Iterable[Mapping[str, str]], tell: Callable[[str], None]
+    written: Iterable[Mapping[str, str]], tell: Callable[[str], None], folder: Path | None
 ) -> Iterator[tuple[str, str | None]]:
     listings = _merged(written)
     utterances = listings["text"]
@@ -65,21 +69,49 @@ def directory_of(
         speakers[speaker].append(name)
     listings["spk2utt"] = {speaker: " ".join(names) for speaker, names in speakers.items()}
     recordings = {rest.split()[0] for rest in listings["segments"].values()} or set(listings["text"])
-    if len(listings["wav.scp"]) < len(recordings):
-        del listings["wav.scp"]
-        example = min(recordings)
-        tell(
-            f"wav.scp is not written, as the audio is not all known; it needs lines such as `{example} PATH`"
-        )
-    for name, keys in (("spk2gender", speakers), ("reco2file_and_channel", recordings)):
+    optional = {"wav.scp": recordings, "spk2gender": set(speakers), "reco2file_and_channel": recordings}
+    for name, keys in optional.items():
         if len(listings[name]) < len(keys):
             del listings[name]
-    for name, listing in listings.items():
-        if listing or name in ("text", "utt2spk", "spk2utt"):
-            # Python's order of strings is the C locale's order of their UTF-8.
-            yield name, "".join([f"{key} {rest}".rstrip() + "\n" for key, rest in sorted(listing.items())])
-        elif name == "segments":
-            yield name, None
+    files = {
+        # Python's order of strings is the C locale's order of their UTF-8.
+        name: "".join([f"{key} {rest}".rstrip() + "\n" for key, rest in sorted(listing.items())])
+        for name, listing in listings.items()
+        if listing or name in ("text", "utt2spk", "spk2utt")
+    }
+    present = _listings_in(folder) if folder and folder.is_dir() else {}
+    stale = _stale(present, files, optional)
+    if recordings and "wav.scp" not in files:
+        outcome = f"it needs lines such as `{min(recordings)} PATH`"
+        if "wav.scp" in present and "wav.scp" not in stale:
+            outcome = "the one in the folder lists every recording, and is kept"
+        tell(f"wav.scp is not written, as the audio is not all known; {outcome}")
+    yield from files.items()
+    yield from dict.fromkeys(stale).items()
+
+
+def _listings_in(folder: Path) -> dict[str, Path]:
+    return {path.name: path for path in folder.iterdir() if _LISTING.fullmatch(path.name) and path.is_file()}
+
+
+def _stale(
+    present: Mapping[str, Path], files: Mapping[str, str], optional: Mapping[str, set[str]]
+) -> list[str]:
+    """The listings in the folder that are not among the new files, and would not match them."""
+
+    def text_of(name: str) -> str:
+        return present[name].read_text("utf-8", "replace") if name in present else ""
+
+    # Features and durations depend on all but the words.
+    basis = {"utt2spk", "segments", *files.keys() & {"wav.scp"}}
+    same_audio = all(text_of(name) == files.get(name, "") for name in basis)
+
+    def matches(name: str) -> bool:
+        if name not in optional:
+            return same_audio
+        return optional[name] <= {line.split()[0] for line in text_of(name).split("\n") if line.strip()}
+
+    return [name for name in sorted(present.keys() - files.keys()) if not matches(name)]
 
 
 def _merged(written: Iterable[Mapping[str, str]]) -> _Listings:

@@ -61,6 +61,12 @@ class Kaldi(Format):
     holds = ("ids", "times", "speakers", "audio links", "audio commands", "gender")
     writes_folder = "always"
 
+    def __init__(self, output: Path | None = None) -> None:
+        self._output = output
+
+    def for_output(self, path: Path) -> Format:
+        return type(self)(path)
+
     def fits(self, source: Source) -> bool:
         path = source.path
         return path.name == "text" and any(os.path.isfile(path.with_name(name)) for name in _TELLING)
@@ -123,7 +129,7 @@ class Kaldi(Format):
     ) -> Iterator[tuple[str, str | None]]:
         from conventions_plugins.formats._kaldi_writing import directory_of
 
-        return directory_of(written, tell)
+        return directory_of(written, tell, self._output)
 
 
 def _media(entry: str) -> Media | None:
