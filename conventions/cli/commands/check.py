@@ -70,7 +70,7 @@ def _find(arguments: Namespace, workspace: Workspace) -> list[str]:
     if arguments.review_dir:
         from conventions.checking.review_copy import is_review_copy
 
-        files = [file for file in files if not is_review_copy(file)]
+        files = [file for file in files if not is_review_copy(file, arguments.review_dir)]
     return files
 
 
