@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from conventions.errors import ConfigError
+from conventions.errors import ConfigError, ConventionsError
 from conventions.model.findings import Finding
 from conventions.terminal import counted
 
@@ -18,12 +18,16 @@ class Tally:
     def __init__(self) -> None:
         self.files = self.failed = self.fixed = self.accepted = 0
         self.by_rule: Counter[str] = Counter()
+        self.by_severity: Counter[str] = Counter()
         self.fixes: Counter[str] = Counter()
         """By safety."""
+        self.errors: list[ConventionsError] = []
+        """Why files could not be checked or fixed, and why the run stopped, if it did."""
 
     def add(self, findings: Iterable[Finding], can_fix: bool = True) -> None:
         for finding in findings:
             self.by_rule[finding.rule] += 1
+            self.by_severity[finding.severity] += 1
             if finding.fix and can_fix:
                 self.fixes[finding.fix.safety] += 1
 
@@ -57,6 +61,8 @@ class Reporter:
     name: ClassVar[str]
     sums_up: ClassVar[bool] = False
     """Whether `finish` tells a person the totals. If not, the command does, on standard error."""
+    shows_errors: ClassVar[bool] = False
+    """Whether `finish` gives the tally's `errors`. If so, it is called even when one stops the run."""
 
     def __init__(self, color: bool = False) -> None:
         self.color = color
@@ -67,6 +73,10 @@ class Reporter:
 
     def finish(self, tally: Tally) -> str:
         return ""
+
+    def notes(self, tally: Tally) -> list[str]:
+        """What to tell a person about the output, such as that its reader will not show all of it."""
+        return []
 
     def statistics(self, tally: Tally) -> str:
         """All the output of `--statistics`."""

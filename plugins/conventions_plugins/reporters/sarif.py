@@ -1,37 +1,61 @@
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from conventions.api import Finding, Reporter, Tally, __version__
+from conventions.api import Finding, ReadError, Reporter, Tally, __version__
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 # The results come first, since the rules that they use are known only at the end.
 _OPENING = f'{{"$schema": "{_SCHEMA}", "version": "2.1.0", "runs": [{{"results": [\n'
 _ROOT = "%SRCROOT%"
+_UNREADABLE = "unreadable-file"
+_UNREADABLE_RULE = {"id": _UNREADABLE, "shortDescription": {"text": "A file that could not be checked."}}
+# GitHub's limits on the results of one run.
+_MOST_SHOWN, _MOST_TAKEN = 5_000, 25_000
 
 
 class Sarif(Reporter):
     """A SARIF 2.1.0 log, for code-scanning services."""
 
     name = "sarif"
+    shows_errors = True
     _started = False
 
     def report(self, findings: Sequence[Finding]) -> str:
-        opening = ",\n" if self._started else _OPENING
-        self._started = True
-        return opening + ",\n".join(json.dumps(_result(finding)) for finding in findings)
+        return self._results(map(_result, findings))
 
     def finish(self, tally: Tally) -> str:
-        rules = [self._rule(name) for name in sorted(tally.by_rule)]
+        # The standard's place for a failure is a notification, but viewers mostly list only results.
+        unread = [_failure(error) | {"ruleId": _UNREADABLE} for error in _unreadable(tally)]
+        last_results = self._results(unread) if unread or not self._started else ""
+        rules = [*map(self._rule, sorted(tally.by_rule)), *([_UNREADABLE_RULE] if unread else [])]
+        warnings = [{"level": "warning", "message": _message(note)} for note in self.notes(tally)]
+        invocation = {
+            "executionSuccessful": not tally.errors,
+            "toolExecutionNotifications": [*map(_failure, tally.errors), *warnings],
+        }
         rest = {
             "tool": {"driver": {"name": "conventions", "version": __version__, "rules": rules}},
-            "invocations": [{"executionSuccessful": not tally.failed}],
+            "invocations": [invocation],
             "originalUriBaseIds": {_ROOT: {"description": {"text": "The folder in which the check ran."}}},
             "columnKind": "unicodeCodePoints",
         }
-        return f"{'' if self._started else _OPENING}\n], {json.dumps(rest)[1:]}]}}\n"
+        return f"{last_results}\n], {json.dumps(rest)[1:]}]}}\n"
+
+    def notes(self, tally: Tally) -> list[str]:
+        count = tally.by_rule.total() + len(_unreadable(tally))
+        if count <= _MOST_SHOWN:
+            return []
+        limit = f"refuses one with over {_MOST_TAKEN:,}" if count > _MOST_TAKEN else f"shows only {_MOST_SHOWN:,}"
+        advice = "check fewer files at a time, or leave findings out with a baseline or --ignore"
+        return [f"this log has {count:,} results, and GitHub {limit}; {advice}"]
+
+    def _results(self, results: Iterable[object]) -> str:
+        opening = ",\n" if self._started else _OPENING
+        self._started = True
+        return opening + ",\n".join(map(json.dumps, results))
 
     def _rule(self, name: str) -> dict[str, object]:
         if not (page := self.page(name)):
@@ -78,6 +102,19 @@ def _result(finding: Finding) -> dict[str, object]:
             }
         ]
     return result
+
+
+def _unreadable(tally: Tally) -> list[ReadError]:
+    return [error for error in tally.errors if isinstance(error, ReadError)]
+
+
+def _failure(error: Exception) -> dict[str, object]:
+    """The fields that a notification and a result share."""
+    fields: dict[str, object] = {"level": "error", "message": _message(str(error))}
+    if isinstance(error, ReadError):
+        place = {"artifactLocation": _artifact(error.path), "region": {"startLine": error.line or 1}}
+        fields["locations"] = [{"physicalLocation": place}]
+    return fields
 
 
 def _artifact(path: str) -> dict[str, str]:

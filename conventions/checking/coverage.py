@@ -1,0 +1,122 @@
+"""What a check could not do, so that a pass is not taken for more than it is."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from conventions.checking.checker import Checker
+from conventions.checking.rule import AudioRule, Rule
+from conventions.checking.tokens import Blame
+from conventions.errors import ConfigError, ReadError
+from conventions.model.document import Document
+from conventions.settings.transcript import Transcript
+from conventions.terminal import counted
+
+NO_UTTERANCE = "there is no utterance"
+
+_MOST_NAMED = 5
+
+
+class FileCoverage(NamedTuple):
+    """What could be checked in one file."""
+
+    path: str
+    why_unchecked: str = ""
+    """Empty if some rule could run."""
+    ran: Collection[str] = ()
+    """The rules that the user asked for, and that could run."""
+    lacking: Mapping[str, str] = {}
+    """Those that could not, each with what it needs."""
+    audio_unused: bool = False
+    """There is audio, and no acoustic rule is selected."""
+
+
+def coverage_of(checker: Checker, transcript: Transcript) -> FileCoverage:
+    """Which rules can run on a transcript. Raises `ReadError` if a rule needs a companion that is broken."""
+    document, config, options = transcript.document, transcript.config, checker.workspace.options
+    path, has_audio = str(document.path), "audio" in options
+    selected, ignored = checker.rules(transcript.convention), config.ignored_rules(document.path)
+    rules = [rule for rule in selected if rule.name not in ignored] if ignored else selected
+    if not selected:
+        return FileCoverage(path, "no rule is selected")
+    if not rules:
+        return FileCoverage(path, "`per-file-ignores` turns off every selected rule")
+    if not _has_utterances(document, has_audio):
+        return FileCoverage(path, NO_UTTERANCE)
+
+    def can_run(rule: Rule) -> bool:
+        with Blame(rule):
+            return rule.can_judge(document)
+
+    named = {*options.get("select", ()), *options.get("extend_select", ())}
+    named.update(config.layer.select or (), config.layer.extend_select)
+    if has_audio:
+        named.update(acoustic := [rule.name for rule in selected if isinstance(rule, AudioRule)])
+    asked_for = [rule for rule in rules if rule.name in named] if named else []
+    lacking = {rule.name: rule.needs for rule in asked_for if not can_run(rule)}
+    return FileCoverage(
+        path,
+        "" if any(map(can_run, rules)) else _no_rule_can_run(rules),
+        [rule.name for rule in asked_for if rule.name not in lacking],
+        lacking,
+        has_audio and not acoustic,
+    )
+
+
+def _has_utterances(document: Document, has_audio: bool) -> bool:
+    """Blank intervals are silence, which only the audio can contradict."""
+    return any(
+        any(map(str.strip, tier.texts)) if tier.blank_is_silence and not has_audio else tier.texts
+        for tier in document.tiers
+    )
+
+
+def _no_rule_can_run(rules: Sequence[Rule]) -> str:
+    return "no selected rule can run: " + "; ".join(f"`{rule.name}` needs {rule.needs}" for rule in rules)
+
+
+class Coverage:
+    """What could be checked in a whole run. A rule need not apply to every file of a corpus."""
+
+    def __init__(self) -> None:
+        self.checked = 0
+        """The number of files on which some rule ran."""
+        self._unchecked: dict[str, list[str]] = {}
+        self._ran: set[str] = set()
+        self._lacking: dict[str, str] = {}
+        self._audio_unused = False
+
+    def add(self, file: FileCoverage | None, has_findings: bool = False) -> None:
+        """`file` is None if it could not be read. One that has findings was checked, whatever it lacks."""
+        if file:
+            if file.why_unchecked and not has_findings:
+                self._unchecked.setdefault(file.why_unchecked, []).append(file.path)
+            else:
+                self.checked += 1
+            self._ran.update(file.ran)
+            self._lacking.update(file.lacking)
+            self._audio_unused |= file.audio_unused
+
+    def conclude(self) -> list[str]:
+        """Notes on the files and the rules that were left out.
+
+        If files were read and none was checked, raises `ReadError` where they hold no utterance, and
+        `ConfigError` where no rule could run.
+        """
+        notes = [f"nothing was checked in {some_of(paths)}: {why}" for why, paths in self._unchecked.items()]
+        if notes and not self.checked:
+            if set(self._unchecked) != {NO_UTTERANCE}:
+                raise ConfigError("\n".join(notes))
+            first, *others = self._unchecked[NO_UTTERANCE]
+            also = f" here or in {some_of(others)}" if others else ""
+            raise ReadError(first, f"nothing was checked: {NO_UTTERANCE}{also}")
+        lacking = [(name, needs) for name, needs in self._lacking.items() if name not in self._ran]
+        notes += [f"`{name}` did not run: it needs {needs}" for name, needs in lacking]
+        if self._audio_unused:
+            notes.append("no acoustic rule is selected, so nothing is held against the audio")
+        return notes
+
+
+def some_of(paths: Sequence[str]) -> str:
+    """The first few names, and how many more there are."""
+    more = len(paths) - _MOST_NAMED
+    return ", ".join(paths[:_MOST_NAMED]) + (f" and {counted(more, 'more file')}" if more > 0 else "")
