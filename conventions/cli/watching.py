@@ -2,21 +2,21 @@
 
 import os
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from watchfiles import watch
+from watchfiles import Change, watch
 
 from conventions.checking.checker import Checker
-from conventions.checking.session import Session
+from conventions.checking.session import Session, Stamps
 from conventions.cli.output import complain, tell
 from conventions.errors import ConventionsError
 from conventions.settings.config import FILE_NAMES
 from conventions.settings.options import Options
 from conventions.settings.workspace import Workspace
 
-# Settings may lie outside the watched folders, so they are polled.
+# Settings, and the files that links lead to, may lie outside the watched folders, so they are polled.
 _POLL_MILLISECONDS = 500
 # Praat writes a file in place, and a check should not see half of it.
 _QUIET_MILLISECONDS = 150
@@ -47,17 +47,20 @@ def keep_checking(
         ignore_permission_denied=True,
     )
     # The first round comes once the watcher is running, so that no save falls between the two.
-    all_are_due = True
+    all_are_due, links = True, dict[str, Stamps]()
     for number, changed in enumerate(changes):
         reloaded, chooser = session.refresh(), session.workspace.chooser
-        saved = {os.path.realpath(chooser.main_file(path)) for _, path in changed}
-        if number and not reloaded and not any(_may_matter(path, session, paths) for path in saved):
+        touched = set(map(chooser.main_file, _changed_files(changed, links)))
+        if number and not reloaded and not any(_may_matter(path, session, paths) for path in touched):
             continue
         all_are_due |= reloaded
+        saved = set(map(os.path.realpath, touched))
         try:
             for path in paths:
                 session.track(path if os.path.isdir(path) else os.path.dirname(path))
-            files = [f for f in find(session.workspace) if all_are_due or os.path.realpath(f) in saved]
+            found = find(session.workspace)
+            links = {link: links.get(link) or Stamps([Path(link)]) for link in _links_beside(found)}
+            files = [file for file in found if all_are_due or os.path.realpath(file) in saved]
             if not files and not all_are_due:
                 continue
             for file in files:
@@ -71,7 +74,25 @@ def keep_checking(
     raise ConventionsError("the watcher has stopped")
 
 
+def _changed_files(changes: Iterable[tuple[Change, str]], links: dict[str, Stamps]) -> Iterator[str]:
+    """Also those that raise no event of their own: in a folder that was moved in, or behind a link."""
+    for change, path in changes:
+        yield path
+        if change is Change.added:
+            yield from (os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names)
+    for link, stamps in links.items():
+        if stamps.changed():
+            links[link] = Stamps([Path(link)])
+            yield link
+
+
+def _links_beside(files: Iterable[str]) -> list[str]:
+    """A transcript's companions may be links too."""
+    folders = filter(os.path.isdir, {os.path.dirname(os.path.abspath(file)) for file in files})
+    return [each.path for folder in folders for each in os.scandir(folder) if each.is_symlink()]
+
+
 def _may_matter(saved: str, session: Session, paths: Sequence[str]) -> bool:
     name = os.path.basename(saved)
-    is_named = saved in map(os.path.realpath, paths)
+    is_named = os.path.realpath(saved) in map(os.path.realpath, paths)
     return is_named or name in FILE_NAMES or session.workspace.chooser.is_candidate(name)

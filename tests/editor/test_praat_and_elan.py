@@ -111,3 +111,17 @@ def test_watch_follows_saves_broken_files_and_settings(watching, textgrid, tmp_p
     watching("not valid TOML")
     (tmp_path / "conventions.toml").write_text('convention = "isip"\nwords = ["zorblat"]')
     watching("No findings")
+
+
+def test_watch_follows_a_link_and_a_folder_that_is_moved_in(watching, tmp_path, tmp_path_factory):
+    watching("no transcript")
+    elsewhere = tmp_path_factory.mktemp("elsewhere")
+    (elsewhere / "batch").mkdir()
+    (elsewhere / "batch" / "a.trn").write_text("we went (s-1)\nwe came (s-1)\n")
+    (elsewhere / "batch").rename(tmp_path / "batch")
+    watching("used twice")
+    (target := elsewhere / "3f2a").write_text("we went (s-2)\n")
+    (tmp_path / "b.trn").symlink_to(target)
+    watching("b.trn")
+    target.write_text("we went (s-2)\nwe came (s-2)\n")
+    watching("`s-2` is used twice")
