@@ -109,7 +109,8 @@ class Checker:
 
         from conventions.baseline.review import sort_out
 
-        ran = {rule.name for rule in self.rules(transcript.convention) if rule.can_judge(document)}
+        rules, was_emptied = self.rules(transcript.convention), not any(document.tiers)
+        ran = {rule.name for rule in rules if was_emptied or rule.can_judge(document)}
         ran -= transcript.config.ignored_rules(document.path)
         return Review(*sort_out(findings, baseline, transcript, ran))
 

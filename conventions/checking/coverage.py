@@ -1,6 +1,6 @@
 """What a check could not do, so that a pass is not taken for more than it is."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from conventions.checking.checker import Checker
@@ -8,6 +8,7 @@ from conventions.checking.rule import AudioRule, Rule
 from conventions.checking.tokens import Blame
 from conventions.errors import ConfigError, ReadError
 from conventions.model.document import Document
+from conventions.settings.options import PathName
 from conventions.settings.transcript import Transcript
 from conventions.terminal import counted
 
@@ -24,8 +25,8 @@ class FileCoverage(NamedTuple):
     """Empty if some rule could run."""
     ran: Collection[str] = ()
     """The rules that the user asked for, and that could run."""
-    lacking: Mapping[str, str] = {}
-    """Those that could not, each with what it needs."""
+    not_run: Mapping[str, str] = {}
+    """Those that could not, each with the reason."""
     audio_unused: bool = False
     """There is audio, and no acoustic rule is selected."""
 
@@ -52,12 +53,13 @@ def coverage_of(checker: Checker, transcript: Transcript) -> FileCoverage:
     if has_audio:
         named.update(acoustic := [rule.name for rule in selected if isinstance(rule, AudioRule)])
     asked_for = [rule for rule in rules if rule.name in named] if named else []
-    lacking = {rule.name: rule.needs for rule in asked_for if not can_run(rule)}
+    not_run = {rule.name: _why_not_run(rule) for rule in asked_for if not can_run(rule)}
+    not_run.update(dict.fromkeys(sorted(named & ignored), "`per-file-ignores` turns it off"))
     return FileCoverage(
         path,
         "" if any(map(can_run, rules)) else _no_rule_can_run(rules),
-        [rule.name for rule in asked_for if rule.name not in lacking],
-        lacking,
+        [rule.name for rule in asked_for if rule.name not in not_run],
+        not_run,
         has_audio and not acoustic,
     )
 
@@ -70,6 +72,12 @@ def _has_utterances(document: Document, has_audio: bool) -> bool:
     )
 
 
+def _why_not_run(rule: Rule) -> str:
+    if isinstance(rule, AudioRule) and not rule.has_audio:
+        return "it listens to the audio, and there is no --audio"
+    return f"it needs {rule.needs}"
+
+
 def _no_rule_can_run(rules: Sequence[Rule]) -> str:
     return "no selected rule can run: " + "; ".join(f"`{rule.name}` needs {rule.needs}" for rule in rules)
 
@@ -77,13 +85,14 @@ def _no_rule_can_run(rules: Sequence[Rule]) -> str:
 class Coverage:
     """What could be checked in a whole run. A rule need not apply to every file of a corpus."""
 
-    def __init__(self) -> None:
-        self.checked = 0
-        """The number of files on which some rule ran."""
+    def __init__(self, files: Iterable[FileCoverage] = ()) -> None:
+        self._checked = False
         self._unchecked: dict[str, list[str]] = {}
         self._ran: set[str] = set()
-        self._lacking: dict[str, str] = {}
+        self._not_run: dict[str, str] = {}
         self._audio_unused = False
+        for file in files:
+            self.add(file)
 
     def add(self, file: FileCoverage | None, has_findings: bool = False) -> None:
         """`file` is None if it could not be read. One that has findings was checked, whatever it lacks."""
@@ -91,9 +100,9 @@ class Coverage:
             if file.why_unchecked and not has_findings:
                 self._unchecked.setdefault(file.why_unchecked, []).append(file.path)
             else:
-                self.checked += 1
+                self._checked = True
             self._ran.update(file.ran)
-            self._lacking.update(file.lacking)
+            self._not_run.update(file.not_run)
             self._audio_unused |= file.audio_unused
 
     def conclude(self) -> list[str]:
@@ -102,21 +111,34 @@ class Coverage:
         If files were read and none was checked, raises `ReadError` where they hold no utterance, and
         `ConfigError` where no rule could run.
         """
-        notes = [f"nothing was checked in {some_of(paths)}: {why}" for why, paths in self._unchecked.items()]
-        if notes and not self.checked:
+        notes = [f"nothing was checked in {_some_of(paths)}: {why}" for why, paths in self._unchecked.items()]
+        if notes and not self._checked:
             if set(self._unchecked) != {NO_UTTERANCE}:
                 raise ConfigError("\n".join(notes))
             first, *others = self._unchecked[NO_UTTERANCE]
-            also = f" here or in {some_of(others)}" if others else ""
+            also = f" here or in {_some_of(others)}" if others else ""
             raise ReadError(first, f"nothing was checked: {NO_UTTERANCE}{also}")
-        lacking = [(name, needs) for name, needs in self._lacking.items() if name not in self._ran]
-        notes += [f"`{name}` did not run: it needs {needs}" for name, needs in lacking]
+        notes += [
+            f"`{name}` did not run: {why}" for name, why in self._not_run.items() if name not in self._ran
+        ]
         if self._audio_unused:
             notes.append("no acoustic rule is selected, so nothing is held against the audio")
         return notes
 
 
-def some_of(paths: Sequence[str]) -> str:
+def note_on_no_files(paths: Sequence[PathName]) -> str:
+    """For a search that found nothing. Raises `ConfigError` if there was nowhere to look.
+
+    A hook is given each file of a commit, so files that were excluded on purpose must not fail it.
+    """
+    if not paths:
+        raise ConfigError("nothing was checked: no file or folder is given")
+    return f"nothing was checked: `exclude` leaves out {_some_of(paths)}"
+
+
+def _some_of(paths: Sequence[PathName]) -> str:
     """The first few names, and how many more there are."""
     more = len(paths) - _MOST_NAMED
-    return ", ".join(paths[:_MOST_NAMED]) + (f" and {counted(more, 'more file')}" if more > 0 else "")
+    return ", ".join(map(str, paths[:_MOST_NAMED])) + (
+        f" and {counted(more, 'more file')}" if more > 0 else ""
+    )

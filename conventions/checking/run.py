@@ -1,16 +1,17 @@
 """Checking and fixing files."""
 
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Literal, NamedTuple, Unpack
 
 from conventions.checking.checker import AudioError, Checker, Review
-from conventions.checking.idle import idle_notes
+from conventions.checking.coverage import NO_UTTERANCE, Coverage, FileCoverage, coverage_of, note_on_no_files
 from conventions.errors import ConventionsError, ReadError, WriteError
 from conventions.model.findings import Finding
 from conventions.parallel import ordered_map
 from conventions.reading.discovery import STANDARD_INPUT
-from conventions.settings.options import Options, Paths
+from conventions.settings.options import Options, Paths, as_paths
 from conventions.settings.transcript import HOW_TO_CHOOSE, Transcript
 from conventions.settings.workspace import Workspace, shared_workspace
 
@@ -30,10 +31,17 @@ class FileResult(NamedTuple):
     """Standard input as fixed, since it has no file to go to."""
     can_fix: bool = True
     """False if nobody chose the convention, so that `--fix` would refuse."""
+    coverage: FileCoverage | None = None
+    """None if the file could not be read."""
 
     @property
     def findings(self) -> list[Finding]:
         return self.review.new
+
+    @property
+    def had_findings(self) -> bool:
+        """Whether new, accepted or fixed."""
+        return bool(self.review.new or self.review.accepted or self.fixed)
 
 
 def check_files(
@@ -47,7 +55,17 @@ def check_files(
 def _check_file(checker: Checker, action: Action, unsafe: bool, path: str) -> FileResult:
     try:
         transcript = checker.workspace.open(path)
-        notes = transcript.notes + idle_notes(checker, transcript)
+        coverage = coverage_of(checker, transcript)
+    except ReadError as error:
+        return FileResult(path, error=error)
+    return _check_transcript(checker, transcript, action, unsafe, path)._replace(coverage=coverage)
+
+
+def _check_transcript(
+    checker: Checker, transcript: Transcript, action: Action, unsafe: bool, path: str
+) -> FileResult:
+    try:
+        notes = transcript.notes
         if action == "check":
             can_fix = not transcript.convention_is_fallback
             return FileResult(path, checker.review(transcript), notes=notes, can_fix=can_fix)
@@ -84,36 +102,56 @@ def _fix_file(
 
 
 def check(paths: Paths, **options: Unpack[Options]) -> list[Finding]:
-    """The findings in files and folders. An unreadable file raises `ReadError`."""
-    return _findings(paths, "check", False, options)
+    """The findings in files and folders. Raises as `results_of` does."""
+    results = results_of(Checker(Workspace(options)), paths)
+    return [each for result in results for each in result.findings]
 
 
 def fix(paths: Paths, *, unsafe: bool = False, **options: Unpack[Options]) -> list[Finding]:
-    """Fix files in place, and return the findings that remain."""
-    return _findings(paths, "fix", unsafe, options)
+    """Fix files in place, and return the findings that remain. Raises as `results_of` does."""
+    results = results_of(Checker(Workspace(options)), paths, "fix", unsafe)
+    return [each for result in results for each in result.findings]
 
 
-def _findings(paths: Paths, action: Action, unsafe: bool, options: Options) -> list[Finding]:
-    import warnings
+def results_of(
+    checker: Checker, paths: Paths, action: Action = "check", unsafe: bool = False
+) -> list[FileResult]:
+    """A result for each transcript in files and folders, for a Python caller, who gets notes as warnings.
 
+    Raises `ReadError` if a file cannot be read or none has an utterance, and `ConfigError` if no selected
+    rule can run on any.
+    """
     from conventions.baseline.entry import describe
 
-    workspace = Workspace(options)
-    findings: list[Finding] = []
-    for result in check_files(Checker(workspace), workspace.find(paths), action, unsafe):
+    paths, results, coverage = as_paths(paths), [], Coverage()
+    files = checker.workspace.find(paths)
+    if not files:
+        _warn([note_on_no_files(paths)])
+    for result in check_files(checker, files, action, unsafe):
         if result.error:
             raise result.error
-        stale = [f"stale baseline entry: {describe(entry)}" for entry in result.review.stale]
-        for note in (*result.notes, *stale):
-            warnings.warn(note, stacklevel=3)
-        findings += result.findings
-    return findings
+        _warn(result.notes)
+        if not checker.given_baseline:
+            _warn(f"stale baseline entry: {describe(entry)}" for entry in result.review.stale)
+        coverage.add(result.coverage, result.had_findings)
+        results.append(result)
+    _warn(coverage.conclude())
+    return results
+
+
+def _warn(notes: Iterable[str]) -> None:
+    """Each is blamed on the line that called the package's function."""
+    for note in notes:
+        warnings.warn(note, stacklevel=4)
 
 
 def check_text(text: str, **options: Unpack[Options]) -> list[Finding]:
-    """The findings in utterances, one a line, or in a whole file's text if `format` is given."""
+    """The findings in utterances, one a line, or in a whole file's text if `format` is given.
+
+    Raises `ConfigError` if no selected rule can run on such text.
+    """
     checker = _checker_of(shared_workspace(options))
-    return checker.check(checker.workspace.open_text(text))
+    return checker.check(_open_text(checker, text))
 
 
 def fix_text(text: str, *, unsafe: bool = False, **options: Unpack[Options]) -> str:
@@ -121,7 +159,15 @@ def fix_text(text: str, *, unsafe: bool = False, **options: Unpack[Options]) -> 
     from conventions.checking import fixer
 
     checker = _checker_of(shared_workspace(options))
-    return fixer.fix(checker.workspace.open_text(text), checker, unsafe).transcript.document.source.text
+    return fixer.fix(_open_text(checker, text), checker, unsafe).transcript.document.source.text
+
+
+def _open_text(checker: Checker, text: str) -> Transcript:
+    transcript = checker.workspace.open_text(text)
+    # One blank string among a loop's many is no failure.
+    if (coverage := coverage_of(checker, transcript)).why_unchecked != NO_UTTERANCE:
+        _warn(Coverage([coverage]).conclude())
+    return transcript
 
 
 _checker_of = lru_cache(maxsize=8)(Checker)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from conventions.checking.checker import AudioError
+from conventions.checking.coverage import NO_UTTERANCE, coverage_of
 from conventions.checking.rule import DocumentRule
 from conventions.checking.session import Session, Stamps
 from conventions.errors import ConventionsError, ReadError
@@ -31,6 +32,8 @@ class Analysis:
         self.errors: list[ConventionsError] = []
         self.is_whole = True
         """False if lines that cannot be read were set aside."""
+        self.why_unchecked = ""
+        """Why no rule can run, if none can. A file that is only begun needs no telling."""
         try:
             session.track(os.path.dirname(path))
             self._check_what_can_be_read(dict(buffers))
@@ -75,6 +78,8 @@ class Analysis:
             rules = self.checker.rules(transcript.convention)
             unreliable = {rule.name for rule in rules if isinstance(rule, DocumentRule)}
             findings = [finding for finding in findings if finding.rule not in unreliable]
+        cause = coverage_of(self.checker, transcript).why_unchecked
+        self.why_unchecked = "" if findings or cause == NO_UTTERANCE else cause
         self.transcript, self.findings = transcript, findings
         self.sources.setdefault(self.path, transcript.document.source)
         for path in {Path(finding.path) for finding in findings}.difference(self.sources):

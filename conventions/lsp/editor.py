@@ -29,6 +29,7 @@ _SECONDS_WORTH_A_PAUSE = 0.05
 _PAUSE_SECONDS = 0.2
 # An editor can send half of a surrogate pair, which no file can hold and no library can encode.
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+_NOT_A_TRANSCRIPT = "it is excluded, or its name is not a transcript's and no `format` is set"
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 
 
@@ -119,13 +120,19 @@ class Editor(LanguageServer):
             self.text_document_publish_diagnostics(
                 types.PublishDiagnosticsParams(self.uri(path), found, self.version_of(path))
             )
-        if self._buffers(main):
+        if is_open := bool(self._buffers(main)):
             self._published[main] = set(diagnostics)
         self._seconds[main] = self._seconds.get(main, (0, 0))[1], time.process_time() - started
         for note in analysis.transcript.notes if analysis and analysis.transcript else ():
-            if note not in self._told:
-                self._told.add(note)
-                self.tell(note)
+            self._tell_once(note)
+        if is_open and (cause := analysis.why_unchecked if analysis else _NOT_A_TRANSCRIPT):
+            # Or a file with no marks would look clean.
+            self._tell_once(f"nothing is checked in {main.name}: {cause}", types.MessageType.Warning)
+
+    def _tell_once(self, note: str, kind: types.MessageType = types.MessageType.Info) -> None:
+        if note not in self._told:
+            self._told.add(note)
+            self.tell(note, kind)
 
     def _stop_waiting(self, main: Path) -> None:
         if waiting := self._waiting.pop(main, None):

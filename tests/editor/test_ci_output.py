@@ -17,11 +17,14 @@ def test_sarif_validates_against_its_schema(sarif, side, tmp_path):
         "CONVENTIONS_SARIF_SCHEMA does not name the SARIF 2.1.0 schema"
     )
     faulty, clean = side("café {the} alright, w[ent-", "no"), side("yes it is", name="sw1002A")
-    logs = [sarif(faulty, clean), sarif(clean), sarif(faulty, "missing.trn")]
+    (tmp_path / "broken {1}.stm").write_text("r 1 s 0 1 hello\nr 1 s\n")
+    logs = [sarif(faulty, clean), sarif(clean), sarif(faulty, "missing.trn"), sarif("broken {1}.stm")]
+    logs += [sarif(clean, "--select", "boundary-energy"), sarif(side(*["oh alright"] * 5001))]
     for log in logs:
         jsonschema.validate(log, json.loads(Path(schema).read_text(encoding="utf-8")))
-    assert [bool(log["runs"][0]["results"]) for log in logs] == [True, False, True]
-    assert [log["runs"][0]["invocations"][0]["executionSuccessful"] for log in logs] == [True, True, False]
+    assert [bool(log["runs"][0]["results"]) for log in logs] == [True, False, True, True, False, True]
+    succeeded = [log["runs"][0]["invocations"][0]["executionSuccessful"] for log in logs]
+    assert succeeded == [True, True, False, False, False, True]
 
 
 def test_sarif_places_and_fixes_a_finding(sarif, side, tmp_path):

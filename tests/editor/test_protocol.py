@@ -224,3 +224,17 @@ async def test_half_a_character_in_an_elan_buffer_is_a_finding(client, side, tmp
     buffer = Buffer(client, tmp_path / "talk.eaf")
     buffer.type(buffer.text.replace("it was", "it \ud83d was"))
     assert {"unusual-character", "preferred-spelling"} <= {each.code for each in await buffer.diagnostics()}
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "cause"),
+    [("a.trn", 'select = ["overlap"]', "`overlap` needs"), ("a.notes", "", "its name is not a transcript's")],
+)
+async def test_a_file_in_which_nothing_is_checked_is_named_once(client, tmp_path, name, settings, cause):
+    (tmp_path / "conventions.toml").write_text(settings)
+    (tmp_path / name).write_text("we went (s-1)\n")
+    buffer = Buffer(client, tmp_path / name)
+    buffer.type("we went home (s-1)\n")
+    await buffer.shows()
+    (told,) = [each.message for each in client.messages if f"nothing is checked in {name}" in each.message]
+    assert cause in told

@@ -7,12 +7,13 @@ from functools import partial
 from pathlib import Path
 
 from conventions.checking.checker import AudioError, Checker
-from conventions.checking.reporter import Tally
+from conventions.checking.coverage import Coverage, note_on_no_files
+from conventions.checking.reporter import Reporter, Tally
 from conventions.checking.run import Action, FileResult, check_files
 from conventions.cli import baselines, flags
 from conventions.cli.output import Notes, complain, emit, tell, uses_color, with_progress
 from conventions.cli.piping import replace_buffer
-from conventions.errors import ConfigError
+from conventions.errors import ConfigError, ConventionsError
 from conventions.reading.discovery import STANDARD_INPUT
 from conventions.settings.workspace import Workspace
 from conventions.terminal import counted
@@ -56,10 +57,7 @@ def run(arguments: Namespace) -> int:
         from conventions.cli.watching import keep_checking
 
         keep_checking(arguments.paths, options, partial(_find, arguments), partial(_check, arguments))
-    workspace = Workspace(options)
-    return _check(
-        arguments, Checker(workspace, baselines.baseline_to_revise(arguments)), _find(arguments, workspace)
-    )
+    return _check(arguments, Checker(Workspace(options), baselines.baseline_to_revise(arguments)))
 
 
 def _find(arguments: Namespace, workspace: Workspace) -> list[str]:
@@ -67,10 +65,14 @@ def _find(arguments: Namespace, workspace: Workspace) -> list[str]:
     if arguments.stdin_filename and not workspace.find([arguments.stdin_filename]):
         # The configuration excludes a file of that name.
         files = [file for file in files if file != STANDARD_INPUT]
-    if arguments.review_dir:
+    if not files:
+        tell(note_on_no_files([arguments.stdin_filename or path for path in arguments.paths]), "note")
+    elif arguments.review_dir:
         from conventions.checking.review_copy import is_review_copy
 
         files = [file for file in files if not is_review_copy(file, arguments.review_dir)]
+        if not files:
+            raise ConventionsError("nothing was checked: these are all review copies")
     return files
 
 
@@ -85,10 +87,24 @@ def _refuse_conflicts(arguments: Namespace) -> None:
                 raise ConfigError(f"{flag} cannot be used with `{other}`")
 
 
-def _check(arguments: Namespace, checker: Checker, files: Sequence[str]) -> int:
+def _check(arguments: Namespace, checker: Checker, files: Sequence[str] | None = None) -> int:
+    """`files` are by default all those under the paths."""
+    reporter, tally = checker.workspace.registry.reporters.get(arguments.output_format)(uses_color()), Tally()
+    try:
+        files = _find(arguments, checker.workspace) if files is None else files
+        return _check_and_report(arguments, checker, files, reporter, tally)
+    except ConventionsError as error:
+        if reporter.shows_errors and not (arguments.diff or arguments.statistics or arguments.write_baseline):
+            tally.errors.append(error)
+            sys.stdout.write(reporter.finish(tally))
+        raise
+
+
+def _check_and_report(
+    arguments: Namespace, checker: Checker, files: Sequence[str], reporter: Reporter, tally: Tally
+) -> int:
     action: Action = "diff" if arguments.diff else "fix" if arguments.fix else "check"
-    reporter = checker.workspace.registry.reporters.get(arguments.output_format)(uses_color())
-    tally, stale = Tally(), baselines.entries_of_missing_files(checker, arguments.paths)
+    stale = baselines.entries_of_missing_files(checker, arguments.paths)
     baselines.tell_if_misplaced(checker, files)
     results = check_files(checker, files, action, arguments.unsafe_fixes)
     if arguments.review_dir:
@@ -115,6 +131,7 @@ def _check(arguments: Namespace, checker: Checker, files: Sequence[str]) -> int:
         tell(f"--fix would mend {tally.fixed:,} and leave {counted(tally.by_rule.total(), 'finding')}.")
     else:
         sys.stdout.write(reporter.statistics(tally) if arguments.statistics else reporter.finish(tally))
+        Notes().tell(() if arguments.statistics else reporter.notes(tally))
         if arguments.statistics or not reporter.sums_up:
             tell(tally.sentence())
     found = tally.by_rule or (action == "diff" and tally.fixed)
@@ -122,15 +139,18 @@ def _check(arguments: Namespace, checker: Checker, files: Sequence[str]) -> int:
 
 
 def _tallied(results: Iterable[FileResult], tally: Tally) -> Iterator[FileResult]:
-    """The same results, with their notes and errors told on the way."""
-    notes = Notes()
+    """The same results, with their notes and errors told on the way. Raises if nothing was checked."""
+    notes, coverage = Notes(), Coverage()
     for result in results:
         notes.tell(result.notes)
         if result.error:
             complain(result.error)
+            tally.errors += result.error.problems if isinstance(result.error, AudioError) else [result.error]
         tally.failed += bool(result.error)
         tally.files += not result.error or isinstance(result.error, AudioError)
         tally.fixed += result.fixed
         tally.accepted += len(result.review.accepted)
         tally.add(result.findings, result.can_fix)
+        coverage.add(result.coverage, result.had_findings)
         yield result
+    notes.tell(coverage.conclude())

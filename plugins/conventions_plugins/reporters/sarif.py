@@ -48,7 +48,9 @@ class Sarif(Reporter):
         count = tally.by_rule.total() + len(_unreadable(tally))
         if count <= _MOST_SHOWN:
             return []
-        limit = f"refuses one with over {_MOST_TAKEN:,}" if count > _MOST_TAKEN else f"shows only {_MOST_SHOWN:,}"
+        limit = (
+            f"refuses one with over {_MOST_TAKEN:,}" if count > _MOST_TAKEN else f"shows only {_MOST_SHOWN:,}"
+        )
         advice = "check fewer files at a time, or leave findings out with a baseline or --ignore"
         return [f"this log has {count:,} results, and GitHub {limit}; {advice}"]
 

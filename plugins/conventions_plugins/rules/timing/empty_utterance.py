@@ -16,10 +16,14 @@ class EmptyUtterance(TierRule):
     """
 
     name = "empty-utterance"
+    needs = "a format in which a blank is not silence"
     can_pool = True
 
+    def applies_to(self, tier: Tier) -> bool:
+        return not tier.blank_is_silence
+
     def check(self, tier: Tier) -> Iterator[Flag]:
-        if tier.blank_is_silence or all(tier.tokens):
+        if all(tier.tokens):
             return
         for utterance in tier:
             if not utterance.tokens:

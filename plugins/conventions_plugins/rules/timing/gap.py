@@ -19,11 +19,15 @@ class Gap(TimingRule):
     """
 
     name = "gap"
+    needs = "a format whose utterances account for all time"
     can_pool = True
     tolerance_seconds = option(0.0, "A gap this long or shorter passes.")
 
+    def applies_to(self, tier: Tier) -> bool:
+        return tier.covers_all_time and super().applies_to(tier)
+
     def check(self, tier: Tier) -> Iterator[Flag]:
-        for earlier, later in seams(tier) if tier.covers_all_time else ():
+        for earlier, later in seams(tier):
             gap = tier.starts[later] - tier.ends[earlier]
             if gap > microseconds(self.tolerance_seconds):
                 message = f"starts {show_time(gap)} after {tier[earlier].label} ends"

@@ -16,7 +16,11 @@ class ReversedTimes(TierRule):
     """
 
     name = "reversed-times"
+    needs = "times"
     can_pool = True
+
+    def applies_to(self, tier: Tier) -> bool:
+        return tier.timed
 
     def check(self, tier: Tier) -> Iterator[Flag]:
         # Recognisers give a very short word no length at all.

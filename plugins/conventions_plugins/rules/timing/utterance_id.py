@@ -19,12 +19,16 @@ class UtteranceId(DocumentRule):
     """
 
     name = "utterance-id"
+    needs = "utterances with ids"
     sequence = option(True, "Whether ids must count up by one, in formats that number them.")
+
+    def can_judge(self, document: Document) -> bool:
+        return any(map(_has_ids, document.tiers))
 
     def check_document(self, document: Document) -> Iterator[Flag]:
         seen: set[str] = set()
         for tier in document.tiers:
-            if not tier.has_ids or tier.one_word_each:
+            if not _has_ids(tier):
                 continue
             if tier.id_prefix and "\n".join(tier.ids) == _numbered(len(tier)).replace("*", tier.id_prefix):
                 continue
@@ -46,6 +50,10 @@ class UtteranceId(DocumentRule):
             elif self.sequence and number not in (last_number + 1, index + 1):
                 yield index, f"`{name}` is out of sequence; number {last_number + 1} comes next"
             last_prefix, last_number = prefix, number
+
+
+def _has_ids(tier: Tier) -> bool:
+    return tier.has_ids and not tier.one_word_each
 
 
 @cache

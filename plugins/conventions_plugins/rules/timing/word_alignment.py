@@ -28,7 +28,11 @@ class WordAlignment(TimingRule):
     """
 
     name = "word-alignment"
+    needs = "word times, such as a word file"
     can_pool = True
+
+    def applies_to(self, tier: Tier) -> bool:
+        return super().applies_to(tier) and tier.words is not None
 
     def check(self, tier: Tier) -> Iterator[Flag]:
         if (words := tier.words) is not None:
