@@ -75,7 +75,7 @@ def _has_utterances(document: Document, has_audio: bool) -> bool:
 def _why_not_run(rule: Rule) -> str:
     if isinstance(rule, AudioRule) and not rule.has_audio:
         return "it listens to the audio, and there is no --audio"
-    return f"it needs {rule.needs}"
+    return f"it needs {rule.needs.removeprefix('--audio and ')}"
 
 
 def _no_rule_can_run(rules: Sequence[Rule]) -> str:
