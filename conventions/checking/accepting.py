@@ -9,7 +9,7 @@ from typing import NamedTuple, Unpack
 from conventions.baseline.entry import Entry
 from conventions.baseline.file import Baseline
 from conventions.checking.checker import Checker
-from conventions.checking.run import FileResult, check_files
+from conventions.checking.run import FileResult, results_of
 from conventions.inputs import recording_inputs
 from conventions.outputs import refuse_inputs
 from conventions.settings.options import Options, PathName, Paths
@@ -60,10 +60,6 @@ def revise(
 
 @recording_inputs()
 def write_baseline(paths: Paths, file: PathName, **options: Unpack[Options]) -> Revision:
-    """Accept every finding in files and folders. An unreadable file raises `ReadError`."""
+    """Accept every finding in files and folders. Raises as `check` does, and then writes nothing."""
     workspace, baseline = Workspace(options), Baseline.read_if_present(Path(file))
-    results = list(check_files(Checker(workspace, baseline), workspace.find(paths)))
-    for result in results:
-        if result.error:
-            raise result.error
-    return revise(baseline, results, accept_new=True)
+    return revise(baseline, results_of(Checker(workspace, baseline), paths), accept_new=True)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Unpack
 from conventions import limits
 from conventions.baseline.file import VERSION, Baseline, order
 from conventions.checking.checker import Checker
+from conventions.checking.coverage import Coverage, note_on_no_files
 from conventions.corpus.counts import Counts
 from conventions.corpus.stats import Stats, summarize
 from conventions.errors import ConfigError, ConventionsError, ReadError
@@ -61,11 +62,13 @@ def report(
     refuse_inputs([Path(output)])
 
     counts, errors, summaries = Counts(), [], dict[str, str]()
+    coverage = Coverage()
     rows: list[Row] = []
     rows_of: dict[Path, list[Row]] = defaultdict(list)
     parts = ordered_map(reader, files, workspace.jobs_for(files))
     for part in options.get("progress", no_progress)(parts, len(files), "Checking"):
         counts.add(part.counts)
+        coverage.add(part.coverage, bool(part.rows))
         summaries.update(part.summaries)
         errors += [part.error] if part.error else []
         if part.baseline:
@@ -79,8 +82,9 @@ def report(
     if errors and not rows_of:
         raise errors[0]
 
+    unchecked = coverage.conclude() if files else [note_on_no_files(paths)]
     stats = summarize([counts])
-    notes = [*stats.notes, *_add_clips(rows, clip_megabytes)]
+    notes = [*stats.notes, *unchecked, *_add_clips(rows, clip_megabytes)]
     if named and not os.path.exists(named):
         notes.append(f"there is no baseline {named} yet, so the page starts one")
     if not named and Path(SPARE_BASELINE) in rows_of and os.path.exists(SPARE_BASELINE):

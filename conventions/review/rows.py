@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from conventions.baseline.entry import Entry
 from conventions.baseline.file import Baseline
 from conventions.checking.checker import AudioError, Checker, Review
-from conventions.checking.idle import idle_notes
+from conventions.checking.coverage import FileCoverage, coverage_of
 from conventions.checking.pages import page_of
 from conventions.corpus.counts import Counts, Tallier
 from conventions.errors import ReadError
@@ -36,6 +36,7 @@ class FilePart(NamedTuple):
     baseline: Path | None = None
     summaries: Mapping[str, str] = {}
     """Of the rules that have a finding."""
+    coverage: FileCoverage | None = None
 
 
 class Reader:
@@ -63,8 +64,9 @@ class Reader:
             return FilePart(Counts(), error)
         named = self.checker.baseline(transcript.config)
         checker, baseline = (self.checker, named) if named else (self._spare_checker, self.spare_baseline)
-        problem = None
+        problem = coverage = None
         try:
+            coverage = coverage_of(checker, transcript)
             review = checker.review(transcript)
         except ReadError as error:
             review, problem = Review(list(error.findings) if isinstance(error, AudioError) else []), error
@@ -84,8 +86,7 @@ class Reader:
                 self._summaries[rule.name] = page_of(rule).summary
         summaries = {name: self._summaries[name] for name in sorted(found)}
         counts = self._tallier.counts(transcript)
-        counts.notes.update(dict.fromkeys(idle_notes(checker, transcript)))
-        return FilePart(counts, problem, rows, baseline.path, summaries)
+        return FilePart(counts, problem, rows, baseline.path, summaries, coverage)
 
 
 def _heading(finding: Finding) -> tuple[object, ...]:

@@ -104,6 +104,18 @@ def test_the_command_fails_and_gives_no_result_when_no_rule_can_run(cli, write, 
     assert not (tmp_path / "b.json").exists()
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("function", [conventions.write_baseline, conventions.report])
+def test_no_baseline_or_page_is_written_of_a_check_that_checked_nothing(write, tmp_path, function):
+    with pytest.raises(conventions.ConfigError, match="`overlap` needs"):
+        function(write("a.trn"), "written", select=["overlap"])
+    with pytest.raises(conventions.ReadError, match="no utterance"):
+        function(write("a.trn", ""), "written")
+    assert not (tmp_path / "written").exists()
+    function([write("a.trn"), write("a.stm")], "written", select=["overlap"])
+    assert (tmp_path / "written").exists()
+
+
 def test_a_rule_with_audio_still_needs_times(write, tmp_path):
     (tmp_path / "audio").mkdir()
     soundfile.write(tmp_path / "audio" / "a.wav", speech(2, [(0.5, 1.5)]), RATE)
