@@ -9,6 +9,7 @@ from conventions.exporting.rows import without_blanks
 from conventions.inputs import recording_inputs
 from conventions.model.document import Document
 from conventions.model.tier import Tier
+from conventions.normalizing.plain import PlainWords, holds_notation
 from conventions.settings.options import Options, PathName, Paths
 from conventions.settings.transcript import FALLBACK_CONVENTION, Transcript
 from conventions.settings.workspace import Workspace
@@ -32,6 +33,12 @@ class Converter:
             if counts := Counter(loss.kind for loss in losses if not loss.review):
                 listed = ", ".join(f"{kind} ({count:,})" for kind, count in counts.most_common())
                 notes.append(f"{document.path}: not carried over to `{convention.name}`: {listed}")
+        elif not holds_notation(format) and convention.name != format.convention:
+            plain = PlainWords()
+            document = plain.of_marked_up(document)
+            notes += plain.notes(
+                document, format, f"--to-convention {convention.name} keeps the text as it is"
+            )
         if "blank silences" not in format.holds:
             document = without_blanks(document, lambda tier: tier.blank_is_silence)
         if dropped := dict.fromkeys(each for tier in document.tiers for each in _dropped(tier, target)):

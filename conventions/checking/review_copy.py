@@ -23,7 +23,7 @@ _SHORTEST = SECOND // 100
 _MOST_LABELS = 20
 
 
-def is_review_copy(file: str, folder: str = os.sep) -> bool:
+def is_review_copy(file: str, folder: str) -> bool:
     """Whether the file lies in the review folder and has the review tier, edited or not."""
     if Path(os.path.realpath(file)).is_relative_to(os.path.realpath(folder)):
         # Apart from the run's inputs, or the copy could not be replaced.

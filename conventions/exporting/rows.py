@@ -1,6 +1,6 @@
 """Reshaping a document's rows to suit a writer."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
 
 from conventions.errors import ContentError
@@ -16,10 +16,17 @@ _LONGEST_UTTERANCE = 15 * SECOND
 
 def without_blanks(document: Document, applies: Callable[[Tier], bool]) -> Document:
     """Leaves out the utterances with no text, on the tiers to which that applies."""
-    kept = [
-        list(compress(range(len(tier)), map(str.strip, tier.texts))) if applies(tier) else range(len(tier))
-        for tier in document.tiers
-    ]
+
+    def rows_of(tier: Tier) -> Sequence[int]:
+        rows = range(len(tier))
+        return list(compress(rows, map(str.strip, tier.texts))) if applies(tier) else rows
+
+    return only_rows(document, rows_of)
+
+
+def only_rows(document: Document, rows_of: Callable[[Tier], Sequence[int]]) -> Document:
+    """The document with only these rows of each tier."""
+    kept = list(map(rows_of, document.tiers))
     if sum(map(len, kept)) == sum(map(len, document.tiers)):
         return document
     other = document.with_tiers([tier.only(rows) for tier, rows in zip(document.tiers, kept, strict=True)])

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from conventions.errors import ReadError
 from conventions.model.tier import Tier
-from conventions.normalizing.notation import MARKS, split_words
+from conventions.normalizing.notation import MARKS, is_spoken, split_words
 from conventions.reading.decoding import load_source
 
 Role = Literal["ref", "hyp"]
@@ -144,6 +144,17 @@ def read_glm(path: str | PathLike[str], encoding: str = "utf-8") -> Glm:
     return parse_glm(load_source(Path(path), encoding).text, path)
 
 
-def read_filter(path: str | PathLike[str] | None, format_name: str, encoding: str | None) -> GlmFilter | None:
-    """The filter for references that are to be written in a format, if there is a GLM."""
-    return None if path is None else read_glm(path, encoding or "utf-8").filter(format_name, "ref")
+def read_filter(
+    path: str | PathLike[str] | None, format_name: str, encoding: str | None, plain: bool = False
+) -> GlmFilter | None:
+    """The filter for references that are to be written in a format, if there is a GLM.
+
+    With `plain`, a rule that would write a class or an alternation leaves its words as they were said.
+    """
+    if path is None:
+        return None
+    glm = read_glm(path, encoding or "utf-8")
+    if plain:
+        rules = [rule if is_spoken(rule.target) else rule._replace(target=rule.source) for rule in glm.rules]
+        glm = glm._replace(rules=rules)
+    return glm.filter(format_name, "ref")

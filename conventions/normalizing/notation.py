@@ -2,6 +2,8 @@
 
 import re
 
+from conventions.model.forms import UNSCORED
+
 _BRACES = re.compile(r"[{}]")
 _TAG = re.compile(r"(?<=[^\\]);.*|\\|(?<=.)\*(?=;|$)")
 # Spellings for a `/` or `}` that stands outside any alternation, and so is a word.
@@ -30,3 +32,24 @@ def split_words(text: str) -> list[str]:
 def without_tag(word: str) -> str:
     """The part of a word that sclite compares: no `;tag`, backslash or last asterisk."""
     return word if word in _LITERALS.values() else _TAG.sub("", word) or word
+
+
+def unclosed_brace(text: str) -> int | None:
+    """The offset of the first `{` that is never closed. sclite loses the words after one."""
+    opened: list[int] = []
+    for brace in _BRACES.finditer(text):
+        if brace[0] == "{":
+            opened.append(brace.start())
+        else:
+            del opened[-1:]
+    return opened[0] if opened else None
+
+
+def is_spoken(replacement: str) -> bool:
+    """Whether a word's replacement still says what was said: it is no class, and offers no choice."""
+    return "%" not in replacement and "{" not in replacement
+
+
+def is_unscored(text: str) -> bool:
+    """Whether the text marks a stretch that is no part of the transcript."""
+    return len(text) >= len(UNSCORED[1]) and any(map(text.upper().__contains__, UNSCORED))

@@ -15,12 +15,16 @@ from conventions.model.findings import seconds
 from conventions.model.forms import Form
 from conventions.normalizing.glm import GlmFilter, read_filter
 from conventions.normalizing.normalizer import Normalizer
+from conventions.normalizing.notation import is_spoken, unclosed_brace
+from conventions.normalizing.plain import PlainWords, holds_notation
 from conventions.normalizing.style import DEFAULT_STYLE, Style, read_style
 from conventions.settings.config import Config
 from conventions.settings.options import Options, PathName, Paths
 from conventions.settings.table import locate
 from conventions.settings.transcript import Transcript
 from conventions.settings.workspace import Workspace, shared_workspace
+
+_UNCLOSED = "this `{` is never closed"
 
 
 class Styler:
@@ -32,8 +36,10 @@ class Styler:
         style: PathName | None = None,
         reference: bool = True,
         glm: GlmFilter | None = None,
+        plain: bool = False,
     ) -> None:
-        self._glm = glm
+        """With `plain`, a word that the style would make a class or an alternation stays as it was said."""
+        self.glm, self._plain = glm, plain
         self.workspace, self._style_name, self._reference = workspace, style, reference
         self.style = cache(self._read_style)
         self._by_setup = cache(
@@ -41,7 +47,7 @@ class Styler:
         )
 
     def __reduce__(self) -> tuple[type["Styler"], tuple[object, ...]]:
-        return Styler, (self.workspace, self._style_name, self._reference, self._glm)
+        return Styler, (self.workspace, self._style_name, self._reference, self.glm, self._plain)
 
     def normalizer(self, transcript: Transcript) -> Normalizer:
         return self._by_setup(transcript.config, transcript.convention)
@@ -52,22 +58,42 @@ class Styler:
         tiers = [normalizer.tier(tier) for tier in document.tiers]
         if places := [place for tier in document.tiers for place in normalizer.refusals(tier)]:
             raise ContentError("\n".join(places + transcript.advice))
-        if self._glm:
-            tiers = [self._glm.tier(tier, normalizer.style.case == "lower") for tier in tiers]
+        if normalizer.style.verbatim and (places := list(_unclosed_braces(document))):
+            raise ContentError("\n".join(places))
+        if self.glm:
+            tiers = [self.glm.tier(tier, normalizer.style.case == "lower") for tier in tiers]
         return document.with_tiers(tiers)
 
     def _read_style(self, config: Config) -> Style:
         registry = self.workspace.registry
-        if self._style_name is None and config.style:
-            return read_style(config.style, registry)
-        return read_style(locate(os.fspath(self._style_name or DEFAULT_STYLE), registry.styles), registry)
+        path = config.style if self._style_name is None else None
+        style = read_style(
+            path or locate(os.fspath(self._style_name or DEFAULT_STYLE), registry.styles), registry
+        )
+        if not self._plain:
+            return style
+        return style._replace(replace={old: new for old, new in style.replace.items() if is_spoken(new)})
+
+
+def _unclosed_braces(document: Document) -> Iterator[str]:
+    """The style `none` parses no markup, so it needs a check of its own."""
+    for tier in document.tiers:
+        for each in tier if "{" in tier.all_text else ():
+            if (offset := unclosed_brace(each.text)) is not None:
+                line, column = tier.source.position(each.place.locate((offset, offset + 1))[0])
+                yield f"{tier.source.path}:{line}:{column}: {_UNCLOSED}"
 
 
 def _prepare(
-    styler: Styler, skip_empty: bool, transcript: Transcript, _: Target
+    styler: Styler, skip_empty: bool, transcript: Transcript, target: Target
 ) -> tuple[Document, list[str]]:
     document = styler.document(transcript)
-    return without_blanks(document, lambda _: skip_empty), list(document.notes)
+    notes = list(document.notes)
+    if not holds_notation(target.format):
+        plain, as_typed = PlainWords(), styler.style(transcript.config).verbatim and not styler.glm
+        document = plain.of_marked_up(document) if as_typed else plain.of_normalized(document)
+        notes += plain.notes(document, target.format, "for a reference to score against, write trn or stm")
+    return without_blanks(document, lambda _: skip_empty), notes
 
 
 def normalized_target(workspace: Workspace, to: str | None, output: PathName | None) -> Target:
@@ -81,10 +107,9 @@ def normalized_target(workspace: Workspace, to: str | None, output: PathName | N
 def normalized_export(
     target: Target, style: PathName | None, glm: PathName | None, skip_empty: bool
 ) -> Export:
-    workspace = target.workspace
-    styler = Styler(
-        workspace, style, glm=read_filter(glm, target.format.name, workspace.options.get("encoding"))
-    )
+    workspace, plain = target.workspace, not holds_notation(target.format)
+    mapping = read_filter(glm, target.format.name, workspace.options.get("encoding"), plain)
+    styler = Styler(workspace, style, glm=mapping, plain=plain)
     return Export(target, partial(_prepare, styler, skip_empty), "normalized")
 
 
@@ -137,6 +162,8 @@ def normalize_text(text: str, *, style: PathName | None = None, **options: Unpac
     if normalizer.refused:
         for token in filter(normalizer.refused.__contains__, normalizer.convention.forms.split(text)):
             raise ContentError(normalizer.refused[token])
+    if normalizer.style.verbatim and unclosed_brace(text) is not None:
+        raise ContentError(_UNCLOSED)
     return words
 
 

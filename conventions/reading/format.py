@@ -67,7 +67,8 @@ class Format:
     """Of the files that it writes."""
     holds: ClassVar[tuple[str, ...]] = ()
     """What its writer keeps besides text, of `ids`, `times`, `speakers`, `word times`, `rows of words`,
-    `audio links`, `audio commands`, `blank silences`, `other columns`, and names in `Tier.extras`."""
+    `audio links`, `audio commands`, `blank silences`, `other columns`, and names in `Tier.extras`.
+    Without `scoring notation`, it is given plain words in place of `(UH)` and `{ A / THE }`."""
     one_recording_a_file: ClassVar[bool] = False
     writes_folder: ClassVar[Literal["always", "by default", "if asked"]] = "if asked"
 

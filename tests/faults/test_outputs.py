@@ -413,3 +413,79 @@ def test_a_signal_leaves_no_draft_and_no_half_written_folder(step, command, sent
         assert process.wait(30) == (130 if sent == signal.SIGINT else -sent)
         assert snapshot("big") == before
         assert b"Traceback" not in process.stderr.read()
+
+
+@pytest.mark.parametrize("to", ["trn", "kaldi"])
+def test_the_style_none_refuses_a_brace_that_is_never_closed(run, to):
+    put("a.trn", "so { a / the } (u-0)\nfine {moneywise today (u-1)\n")
+    code, messages = run(f"normalize a.trn --style none --to {to} -o out")
+    assert (code, "a.trn:2:6: this `{` is never closed" in messages, os.path.exists("out")) == (
+        1,
+        True,
+        False,
+    )
+    with pytest.raises(conventions.ContentError, match="never closed"):
+        conventions.normalize_text("fine {moneywise today", style="none")
+
+
+@pytest.mark.parametrize("sides", ["open.trn whole.trn", "whole.trn open.trn"])
+def test_scoring_in_the_style_none_loses_no_word_after_an_open_brace(run, sides):
+    put("open.trn", "fine {moneywise today (u-1)\n")
+    put("whole.trn", "fine moneywise today (u-1)\n")
+    code, messages = run(f"score {sides} --style none")
+    assert (code, "open.trn:1:6: the braces" in messages) == (1, True)
+
+
+NOTATED = (
+    "r A s 0 2 (uh) { a / the } cat;noun @ %hesitation (you know) { @ / { so / well then } } (w-)\n"
+    "r A s 2 4 IGNORE_TIME_SEGMENT_IN_SCORING\n"
+)
+
+
+@pytest.mark.parametrize(
+    "to", ["kaldi", "jsonl", "table", "textgrid", "eaf", "text", "isip", "turns", "plain"]
+)
+@pytest.mark.parametrize("style", ["snor", "hub5", "kaldi", "none", "convert"])
+def test_scoring_notation_never_reaches_training_text(to, style):
+    put("a.stm", NOTATED)
+    if style == "convert":
+        written = conventions.convert("a.stm", "out/", to=to)
+    else:
+        written = conventions.write_normalized("a.stm", "out/", to=to, style=style)
+    found = conventions.normalize(written.files[0], format=to, style="none", convention="written")
+    assert [each.text for each in found if each.text not in ("", "[SILENCE]")] == ["UH A CAT YOU KNOW SO W-"]
+    assert "1 unscored segment, 1 %HESITATION-style tag, 3 alternative words" in " ".join(written.notes)
+
+
+def test_notation_stays_where_it_is_understood_or_asked_for():
+    put("a.stm", NOTATED)
+    conventions.write_normalized("a.stm", "out.trn", style="hub5")
+    assert Path("out.trn").read_text().startswith("(%HESITATION) { A / THE } CAT %HESITATION (YOU) (KNOW)")
+    conventions.convert("a.stm", "r.TextGrid", to="textgrid", to_convention="nist")
+    conventions.convert("r.TextGrid", "back.stm", to="stm", convention="nist")
+    assert [line.split()[5:] for line in Path("back.stm").read_text().splitlines()] == [
+        line.split()[5:] for line in NOTATED.splitlines()
+    ]
+
+
+def test_a_class_or_a_choice_from_a_style_or_glm_leaves_the_word_that_was_said():
+    put("a.trn", "um uh-huh it's gonna %er w- (u-1)\n")
+    rules = ["IT'S => { IT IS / IT HAS }", "GONNA => GOING TO", "%ER => %HESITATION"]
+    put("a.glm", ";;\n" + "".join(f"{rule} / [ ] __ [ ]\n" for rule in rules))
+    conventions.write_normalized("a.trn", "data", to="kaldi", style="hub5", glm="a.glm")
+    assert Path("data/text").read_text() == "u-1 UM UH HUH IT'S GOING TO ER W-\n"
+
+
+def test_id_and_words_lines_score_as_their_source_does():
+    put("h.txt", "sw1A-ms98-a-0001 it was alright\nsw1B-ms98-a-0001 um good\n")
+    conventions.write_normalized("call", "ref.txt", to="text", style="hub5")
+    for reference in ("call", "ref.txt"):
+        total = conventions.score(reference, "h.txt", style="hub5").systems[0].total
+        assert (total.words, total.errors) == (5, 0)
+
+
+def test_brackets_that_are_no_notation_are_converted_as_they_are():
+    text = "we went (sadly) {a,b} home; 50% @ noon"
+    put("a.txt", f"u-1 {text}\n")
+    written = conventions.convert("a.txt", "out.csv", to="table", convention="written")
+    assert text in Path("out.csv").read_text() and not any("notation" in note for note in written.notes)

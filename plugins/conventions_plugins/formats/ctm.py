@@ -43,7 +43,7 @@ class Ctm(Format):
     example = "sw1001 A 0.50 0.25 hello"
     convention = "nist"
     suffix = ".ctm"
-    holds = ("times", "speakers", "word times", "rows of words", "confidence")
+    holds = ("times", "speakers", "word times", "rows of words", "confidence", "scoring notation")
 
     def read(self, source: Source, reading: Reading) -> Document:
         # As lists, millions of numbers would take five times the memory.

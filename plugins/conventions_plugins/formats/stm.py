@@ -27,7 +27,7 @@ class Stm(Format):
     example = "sw1001 A sw1001A 0.5 2.25 hello there"
     convention = "nist"
     suffix = ".stm"
-    holds = ("times", "speakers", "label")
+    holds = ("times", "speakers", "label", "scoring notation")
 
     def read(self, source: Source, reading: Reading) -> Document:
         numbers, lines = content_lines(source)

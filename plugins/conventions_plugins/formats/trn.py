@@ -23,7 +23,7 @@ class Trn(Format):
     example = "hello there (sw1001A-0001)"
     convention = "nist"
     suffix = ".trn"
-    holds = ("ids",)
+    holds = ("ids", "scoring notation")
 
     def fits(self, source: Source) -> bool:
         # Prose may end a line with `(sadly)` or `(1984)`, but not with `(u1)`.
