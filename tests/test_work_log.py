@@ -61,6 +61,7 @@ def test_a_side_is_half_its_call(stats):
 def test_a_conversation_with_no_transcript_does_not_distort_the_rate(stats):
     work = stats("v1,sw1002,,2024-01-01,60\nv1,sw9999,,2024-01-01,600\n")
     assert (work.total.real_time_rate, work.unmatched) == (pytest.approx(10), ["sw9999"])
+    assert work.unmatched_hours == {"v1": pytest.approx(600 / 3600)}
     with pytest.raises(ReadError, match="sw9999"):
         stats("v1,sw9999,,2024-01-01,600\n")
 

@@ -53,6 +53,10 @@ def work_lines(work: "WorkStats") -> Iterator[str]:
         if rows:
             yield ""
             yield from _table(rows, ["validator", label])
+    if work.unmatched_hours:
+        yield ""
+        yield "Further hours spent, on conversations with no timed transcript here:"
+        yield from (f"  {name}  {hours:,.2f}" for name, hours in work.unmatched_hours.items())
 
 
 def _table(works: Sequence["Work"], labels: list[str]) -> Iterator[str]:

@@ -27,6 +27,7 @@ PERIODS: dict[str, Callable[[date], str]] = {
     "year": lambda day: day.isoformat()[:4],
 }
 _HOUR = 3600
+_MOST_NAMED = 10
 
 
 class Work(NamedTuple):
@@ -52,8 +53,10 @@ class WorkStats(NamedTuple):
     periods: list[Work]
     tasks: list[Work]
     unmatched: list[str]
-    """The log's conversations that have no timed transcript. Their rows count nowhere."""
+    """The log's conversations that have no timed transcript. Their rows count in no rate or total."""
     notes: list[str]
+    unmatched_hours: dict[str, float]
+    """The hours that each validator spent on those."""
 
     def as_json(self) -> dict[str, object]:
         lists = {
@@ -93,21 +96,24 @@ def work_stats(
     measured = ordered_map(partial(_sides_of, Checker(workspace)), files, workspace.jobs_for(files))
     corpus = _Corpus([side for sides in measured for side in sides])
 
+    def is_counted(day: date) -> bool:
+        return (since or date.min) <= day <= (until or date.max)
+
     unmatched = sorted({each.conversation for each in log if not corpus.sides(each.conversation)})
+    unmatched_hours: dict[str, float] = {}
+    for each in sorted(log):
+        if is_counted(each.day) and not corpus.sides(each.conversation):
+            unmatched_hours[each.validator] = unmatched_hours.get(each.validator, 0) + each.seconds / _HOUR
     log = [each for each in log if corpus.sides(each.conversation)]
     if not log:
         raise ReadError(work_log, f"no conversation, such as `{unmatched[0]}`, has a timed transcript here")
     notes = []
     if unmatched:
         amount = counted(len(unmatched), "conversation")
-        notes.append(f"left out {amount} with no timed transcript: {', '.join(unmatched[:10])}")
+        listed = ", ".join(unmatched[:_MOST_NAMED]) + ", …" * (len(unmatched) > _MOST_NAMED)
+        notes.append(f"left out {amount} with no timed transcript: {listed}")
     overall, by_task = (
-        [
-            each
-            for each in corpus.credits(log, apart)
-            if (since or date.min) <= each.day <= (until or date.max)
-        ]
-        for apart in (False, True)
+        [each for each in corpus.credits(log, apart) if is_counted(each.day)] for apart in (False, True)
     )
     return WorkStats(
         _total((None, None, None), overall),
@@ -118,16 +124,17 @@ def work_stats(
         else [],
         unmatched,
         notes,
+        unmatched_hours,
     )
 
 
 def _sides_of(checker: Checker, path: str) -> list[_Side]:
     transcript = checker.workspace.open(path)
-    tiers = [tier for tier in transcript.document.tiers if tier.timed]
+    tiers = [tier for tier in transcript.document.tiers if tier.timed and len(tier)]
     findings = Counter((f.recording or "", f.speaker or "", f.tier or "") for f in checker.check(transcript))
     file = transcript.document.path
     is_one_recording = len({tier.recording for tier in tiers}) == 1
-    return [
+    sides = [
         _Side(
             path,
             tier.recording or file.stem,
@@ -139,6 +146,8 @@ def _sides_of(checker: Checker, path: str) -> list[_Side]:
         )
         for tier in tiers
     ]
+    # It also takes those that belong to no timed tier.
+    return [side._replace(findings=side.findings + findings.total()) for side in sides[:1]] + sides[1:]
 
 
 class _Credit(NamedTuple):
