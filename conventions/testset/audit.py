@@ -1,6 +1,5 @@
 """Whether a test set is apart from the training set, complete, and balanced."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -11,6 +10,8 @@ from conventions.audio.pairing import AudioFinder
 from conventions.errors import ConfigError, ReadError, unknown_name
 from conventions.scoring.out_of_vocabulary import OutOfVocabulary
 from conventions.settings.options import Paths
+from conventions.terminal import counted
+from conventions.testset.apart import BY_UTTERANCE, require_comparable
 from conventions.testset.balance import Balance, balance_of, by_speaker, unknown_words
 from conventions.testset.material import Material, require_columns
 from conventions.testset.reader import SPEAKER_LIST, SetOptions, SetReader
@@ -91,14 +92,31 @@ def audit_testset(
     reader = SetReader(options)
     trained, tested = reader.read_training(train), reader.read(test)
     if train and "speakers" not in allow:
-        _require_speakers(trained, tested)
-        _require_speakers(tested, trained)
+        for path in trained.unattributed + tested.unattributed:
+            raise ReadError(
+                path,
+                f"does not say who speaks; {BY_UTTERANCE}, or use --format {SPEAKER_LIST} if it lists"
+                " speakers, or --allow speakers to compare only its sentences",
+            )
+        require_comparable(trained, tested, reader.speaker_table)
     notes = reader.notes
     if not tested.entries and (expect_utterances or expect_each or "audio" in options):
         raise ConfigError("the test set lists only speakers, so its utterances and audio cannot be checked")
     has_text = [any(entry.text for entry in each.entries) for each in (trained, tested)]
     if "lexicon" in options and not has_text[1]:
         raise ConfigError("the test set has no text to look up in the lexicon")
+    if train and not all(has_text) and "sentences" not in allow:
+        if "speakers" in allow and not (trained.speakers.names and tested.speakers.names):
+            raise ConfigError("the sets cannot be compared: one names no speaker, and one has no text")
+        if any(has_text):
+            notes.append(
+                f"the {'test' if has_text[0] else 'training'} set has no text, so sentences are not compared"
+            )
+    if malformed := [entry.id for entry in trained.entries + tested.entries if entry.malformed]:
+        notes.append(
+            f"words in malformed markup are left out of {counted(len(malformed), 'utterance')}, such as"
+            f" `{malformed[0]}`; `conventions check` finds them"
+        )
 
     names, in_both, used = tested.speakers.names, set[str](), set[str]()
     for key, name in names.items():
@@ -141,27 +159,6 @@ def audit_testset(
     faults = [field for name, field in _FIELDS.items() if name not in allow]
     faults += ["repeated_ids", "miscounts", "missing_audio"]
     return audit._replace(failures=[field for field in faults if getattr(audit, field)])
-
-
-def _require_speakers(material: Material, other: Material) -> None:
-    """Refuse sets that name their speakers so differently that no overlap could be found."""
-    advice = "give each id's speaker with --utterance-table"
-    for path in material.unattributed:
-        raise ReadError(
-            path,
-            f"does not say who speaks; {advice}, or use --format {SPEAKER_LIST} if it lists speakers,"
-            " or --allow speakers to compare only its sentences",
-        )
-    for entry in () if other.entries else material.entries:
-        if not other.speakers.matches(entry.speaker):
-            starts = (entry.id[: part.end()] for part in re.finditer(r"[^\W_]+", entry.id))
-            for name in filter(None, (entry.recording, *starts)):
-                if other.speakers.matches(name):
-                    speaker = material.speakers.names[entry.speaker]
-                    raise ConfigError(
-                        f"`{name}` is listed as a speaker, but the speaker of `{entry.id}` is `{speaker}`;"
-                        f" list speakers as the transcripts name them, or {advice}"
-                    )
 
 
 def _size(material: Material) -> Size:

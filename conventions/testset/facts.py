@@ -87,6 +87,10 @@ class FactTable:
         key = label_key(name)
         return [key] if key in self.names else self._alike.get(name_key(key) or key, [])
 
+    def people(self) -> set[str]:
+        """The keys of those whom the `person` column names."""
+        return {label_key(str(facts[PERSON])) for facts in self._facts.values() if PERSON in facts}
+
     def get(self, name: str) -> Facts:
         keys = self.matches(name) if self.names else ()
         return self._facts[keys[0]] if len(keys) == 1 else {}

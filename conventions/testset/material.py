@@ -34,7 +34,12 @@ class Material:
         """The files with words that no named speaker says."""
         self.unlisted: set[str] = set()
         """The speakers that the speaker table lacks."""
+        self.people: dict[str, str] = {}
+        """The person behind each label that is not the person's name."""
+        self.headings: dict[str, str] = {}
+        """The words of lists that were not taken for speakers, each with its file."""
         self.documents: list[Document] = []
+        self.conventions: set[str] = set()
         self.lexicon: Lexicon | None = None
 
 

@@ -7,7 +7,8 @@ from functools import partial
 from conventions.errors import ReadError
 from conventions.model.source import Source
 from conventions.model.tier import Tier
-from conventions.normalizing.notation import MARKS
+from conventions.normalizing.notation import is_unscored
+from conventions.normalizing.plain import PlainWords
 from conventions.normalizing.run import Styler
 from conventions.reading.cells import Column, DecimalMark, label_key
 from conventions.reading.format import Reading
@@ -67,7 +68,8 @@ class SetReader:
         if self._lists_only:
             del common["format"]
         self.workspace = Workspace(Options(**common))  # type: ignore[typeddict-item]
-        self._styler = Styler(self.workspace, options.get("style"))
+        self._styler = Styler(self.workspace, options.get("style"), plain=True)
+        self._plain = PlainWords()
         self.wanted = Wanted.named(
             options.get("balance", ()),
             options.get("group", ()),
@@ -92,11 +94,10 @@ class SetReader:
         return material
 
     def read_training(self, paths: Paths | None) -> Material:
-        """A speaker table need not list these speakers, unless it is what tells who they are."""
+        """A speaker table need not list these speakers."""
         if not paths:
             return Material()
-        names_people = any(PERSON in self.speaker_table.get(key) for key in self.speaker_table.names)
-        return self.read(paths) if names_people else self._read(paths, keep_documents=False)
+        return self._read(paths, keep_documents=False)
 
     def _read(self, paths: Paths, keep_documents: bool) -> Material:
         material = Material()
@@ -170,6 +171,9 @@ class SetReader:
         for name, gender in listed.speakers if listed else ():
             self._attributed(material, source, Entry("", name, _gender(gender)))
         if listed and listed.ignored:
+            # A number in a heading is a date or a count, and a letter is often an article.
+            names = (word for word in listed.ignored if word[1:] and not word.isdigit())
+            material.headings.update(dict.fromkeys(names, str(source.path)))
             self.notes.append(f"{source.path}: not taken for speakers: {' '.join(listed.ignored)[:300]}")
         return listed is not None
 
@@ -186,6 +190,7 @@ class SetReader:
         document, normalizer = transcript.document, self._styler.normalizer(transcript)
         self.notes += document.notes
         material.documents.append(document)
+        material.conventions.add(transcript.convention.name)
         if transcript.convention.definition.lexicons and not material.lexicon:
             material.lexicon = transcript.convention.lexicon
         for tier in document.tiers:
@@ -195,14 +200,13 @@ class SetReader:
             sentences = normalizer.tier(tier).texts
             facts = self.wanted.facts(_columns(tier, separator), len(tier))
             for each, sentence, known, silent in zip(tier, sentences, facts, tier.silent, strict=True):
-                if not silent:
-                    words = sentence.split() if "{" in sentence else ()
+                if not silent and not is_unscored(each.text):
                     entry = Entry(
                         each.id,
                         "" if is_prefix else tier.speaker,
                         known,
                         each.text.strip(),
-                        " ".join(word for word in words if word not in MARKS) or sentence,
+                        self._plain.of_text(sentence),
                         not normalizer.refused.keys().isdisjoint(each.tokens),
                         *(tier.recording, tier.channel, each.start, each.end),
                     )
@@ -221,8 +225,9 @@ class SetReader:
         name = str(facts.get(PERSON, label))
         key = label_key(name)
         if name != label:
+            material.people[label] = name
             facts = {**self.speaker_table.get(name), **facts}
-        if self.speaker_table.names and len(self.speaker_table.matches(label)) != 1:
+        if self.speaker_table.names and len(self.speaker_table.matches(label)) != 1 and PERSON not in facts:
             material.unlisted.add(label)
         kept = self.wanted.groups if entry.id else facts
         material.speakers.add(name, {fact: facts[fact] for fact in kept if fact in facts}, path)

@@ -17,11 +17,12 @@ from conventions.scoring.out_of_vocabulary import OutOfVocabulary
 from conventions.settings.options import PathName, Paths
 from conventions.settings.workspace import Workspace
 from conventions.terminal import counted
+from conventions.testset.apart import require_comparable
 from conventions.testset.balance import Balance, balance_of, by_speaker, count_unknown, unknown_words
 from conventions.testset.casting import Cast
 from conventions.testset.components import Floats
 from conventions.testset.dealer import Dealer, Parts
-from conventions.testset.facts import GENDER
+from conventions.testset.facts import GENDER, PERSON
 from conventions.testset.material import Entry, Material, require_columns
 from conventions.testset.plan import Plan
 from conventions.testset.reader import SetOptions, SetReader
@@ -74,13 +75,24 @@ def select_testset(
         _enlist(material, reader, plan)
     elif len(material.speakers.names) == 1 < plan.speakers:
         raise ContentError("the pool has one speaker; if it holds sentences to be recorded, use --prompts")
+    if train:
+        require_comparable(trained, material, reader.speaker_table)
+    if trained.unattributed and recorded:
+        reader.notes.append(
+            f"{trained.unattributed[0]} does not say who speaks, so only its sentences are kept out"
+        )
+    for name in sorted(material.conventions - {reader.workspace.convention_in().name}):
+        reader.notes.append(f"the text is in the `{name}` convention; say so when you read it")
     measures, groups = require_columns(material, reader.wanted)
     unknown = unknown_words(material.entries, material.lexicon) if material.lexicon else None
     entries = _eligible(material, trained, plan, measures, unknown, reader)
 
     # Unlike `Generator`, `RandomState` gives the same numbers in every release of numpy.
     random = np.random.RandomState(plan.seed)
-    keys = sorted(key for key in material.speakers.names if not trained.speakers.matches(key))
+    people = {key: str(material.speakers.get(key).get(PERSON, key)) for key in material.speakers.names}
+    keys = sorted(
+        key for key, person in people.items() if not any(map(trained.speakers.matches, (key, person)))
+    )
     evened = [name for name in groups if name != GENDER or not plan.any_gender]
     cast = Cast(material.speakers, [keys[at] for at in random.permutation(len(keys))], evened)
     if GENDER not in groups and not plan.any_gender:

@@ -223,3 +223,34 @@ def test_a_prefix_such_as_train_is_not_taken_for_a_speaker(cli, tmp_path):
     result = cli("testset", "audit", "--train", "train.trn", "--test", "test.trn")
     assert result.returncode == 2
     assert "does not say who speaks" in result.stderr
+
+
+def test_a_name_taken_for_a_heading_hides_no_overlap(file):
+    train = file("a.txt", "f01 f02 f03 f04\nf05, alice, bob\n")
+    with pytest.raises(ReadError, match="`alice` looks like part of a heading"):
+        audit_testset(train, file("b.txt", "alice\ncarol\n"))
+    assert audit_testset(train, file("b.txt", "dave\ncarol\n")).overlap == []
+
+
+def test_a_speaker_whose_person_is_unknown_hides_no_overlap(file, side):
+    train, test = side("hi"), side("hello", name="sw1002B")
+    with pytest.raises(ConfigError, match="lacks 1 speaker, such as `sw1002B`"):
+        audit_testset(train, test, speaker_table=file("who.csv", "speaker,person\nsw1001A,c7\n"))
+    table = file("who.csv", "speaker,person\nsw1001A,c7\nsw1002B,\n")
+    assert audit_testset(train, test, speaker_table=table).overlap == []
+    assert audit_testset(train, file("b.txt", "c7\n"), speaker_table=table).overlap == ["c7"]
+    with pytest.raises(ConfigError, match="one set says that `sw1001A` is `c7`"):
+        audit_testset(table, train)
+
+
+def test_sets_with_nothing_to_compare_do_not_pass(file):
+    train = file("lm.txt", "we went camping last fall\nand it rained all week\n")
+    with pytest.raises(ConfigError, match="cannot be compared"):
+        audit_testset(train, file("b.txt", "f01 f02\n"), allow=["speakers"])
+
+
+def test_scoring_notation_hides_no_shared_sentence(file):
+    train = file("a.trn", "uh we saw a cat (s1-1)\n")
+    test = file("b.trn", "(uh) we saw { a / the } cat (s2-1)\nIGNORE_TIME_SEGMENT_IN_SCORING (s2-2)\n")
+    audit = audit_testset(train, test)
+    assert ([each.text for each in audit.shared_sentences], audit.test.utterances) == (["UH WE SAW A CAT"], 1)

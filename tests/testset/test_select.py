@@ -198,3 +198,20 @@ def test_a_small_set_shares_sentences_among_all_its_speakers_and_stays_a_table(c
     assert cli(*arguments).stdout.count(",shared,") == 3
     assert "the set is a table" in cli(*arguments, "-o", "set.trn").stderr
     assert not (tmp_path / "set.trn").exists()
+
+
+def test_a_training_list_that_names_recordings_keeps_no_speaker_out_and_is_refused(tmp_path):
+    (tmp_path / "pool.stm").write_text("r1 A ann 0 1 we went home\nr2 A bo 0 1 it was good\n")
+    (tmp_path / "train.txt").write_text("r1\n")
+    with pytest.raises(ConfigError, match="`r1` is listed as a speaker"):
+        select_testset(tmp_path / "pool.stm", Plan(1, 1), train=tmp_path / "train.txt")
+
+
+def test_no_prompt_goes_to_a_training_speaker_under_another_label(tmp_path):
+    (tmp_path / "pool.csv").write_text("id,text\np1,we went home\np2,it was good\n")
+    (tmp_path / "who.csv").write_text("speaker,person\ns1,c7\ns2,c7\ns3,c8\n")
+    (tmp_path / "train.txt").write_text("s1\n")
+    given = {"train": tmp_path / "train.txt", "speaker_table": tmp_path / "who.csv"}
+    for seed in range(4):
+        (row,) = select_testset(tmp_path / "pool.csv", Plan(1, 1, seed=seed), **given).utterances
+        assert row["speaker"] == "s3"
