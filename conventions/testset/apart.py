@@ -5,7 +5,7 @@ import re
 from conventions.errors import ConfigError, ReadError
 from conventions.reading.cells import label_key
 from conventions.terminal import counted
-from conventions.testset.facts import FactTable
+from conventions.testset.facts import PERSON, FactTable
 from conventions.testset.material import Material
 
 BY_UTTERANCE = "give each id's speaker with --utterance-table"
@@ -23,7 +23,8 @@ def require_comparable(one: Material, other: Material, speaker_table: FactTable)
                     " put it on a line of its own, or put `#` before the heading",
                 )
         for label, person in material.people.items():
-            if rest.speakers.matches(label) and not rest.speakers.matches(person):
+            is_bare = rest.speakers.matches(label) and PERSON not in rest.speakers.get(label)
+            if is_bare and not rest.speakers.matches(person):
                 raise ConfigError(
                     f"one set says that `{label}` is `{person}`, and the other has `{label}` with no person;"
                     " give the people of both with --speaker-table"
