@@ -12,11 +12,11 @@ import numpy as np
 from conventions.errors import ContentError
 from conventions.normalizing.glm import Glm, Role
 from conventions.normalizing.normalizer import Normalizer
-from conventions.normalizing.notation import split_words, without_tag
+from conventions.normalizing.notation import is_unscored, split_words, without_tag
 from conventions.normalizing.style import Style
 from conventions.scoring.chunks import split_texts
 from conventions.scoring.ragged import Bools, Ints, Ragged
-from conventions.scoring.side import Side, is_ignored
+from conventions.scoring.side import Side
 from conventions.scoring.tokens import normalized, tokenized
 from conventions.scoring.vocabulary import CLOSE, OPEN, WordIds
 
@@ -76,7 +76,7 @@ class Encoder:
             tokens, rows = tokenized(side.column(lambda tier: tier.texts, span), normalizer)
             outputs, output_rows = normalized(tokens, rows, normalizer, side, first)
 
-            marks = [number for number, token in enumerate(tokens) if is_ignored(token)]
+            marks = [number for number, token in enumerate(tokens) if is_unscored(token)]
             ignored[[first + row for row, _ in rows.find(marks)]] = True
             refused = normalizer.refused
             for row, number in rows.find([number for number, token in enumerate(tokens) if token in refused]):

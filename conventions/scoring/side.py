@@ -9,17 +9,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from conventions.model.forms import UNSCORED
 from conventions.model.tier import Tier, Utterance
 from conventions.scoring.ragged import Bools, Ints, bounds_of
 from conventions.scoring.timing import time_order
 from conventions.settings.transcript import Convention, Transcript
 
 Value = TypeVar("Value")
-
-
-def is_ignored(text: str) -> bool:
-    return len(text) >= len(UNSCORED[1]) and any(mark in text.upper() for mark in UNSCORED)
 
 
 def side_name(tier: Tier) -> str:
