@@ -38,7 +38,7 @@ class WordAlignment(TimingRule):
         if (words := tier.words) is not None:
             yield from _other_words(tier, words)
             yield from _no_length(words)
-            if words.covers_all_time:
+            if words and words.covers_all_time:
                 yield from _other_bounds(tier, words)
                 yield from _breaks(words)
 
@@ -75,8 +75,10 @@ def _other_words(tier: Tier, words: Tier) -> Iterator[Flag]:
 
 
 def _other_bounds(tier: Tier, words: Tier) -> Iterator[Flag]:
-    starts = dict(zip(reversed(words.ids), reversed(words.starts), strict=True))
-    ends = dict(zip(words.ids, words.ends, strict=True))
+    # Only the rows on each side of a change of id can start or end an utterance.
+    changes = list(compress(count(1), map(ne, words.ids[1:], words.ids)))
+    starts = {words.ids[row]: words.starts[row] for row in reversed([0, *changes])}
+    ends = {words.ids[row - 1]: words.ends[row - 1] for row in [*changes, len(words)]}
     for index, (name, start, end) in enumerate(zip(tier.ids, tier.starts, tier.ends, strict=True)):
         if name in starts and (starts[name] != start or ends[name] != end):
             run = f"from {show_time(starts[name], start)} to {show_time(ends[name], end)}"
