@@ -58,8 +58,8 @@ def revise(
     return Revision(len(added), len(stale), len(revised.entries))
 
 
-@recording_inputs()
 def write_baseline(paths: Paths, file: PathName, **options: Unpack[Options]) -> Revision:
     """Accept every finding in files and folders. Raises as `check` does, and then writes nothing."""
-    workspace, baseline = Workspace(options), Baseline.read_if_present(Path(file))
-    return revise(baseline, results_of(Checker(workspace, baseline), paths), accept_new=True)
+    with recording_inputs():
+        workspace, baseline = Workspace(options), Baseline.read_if_present(Path(file))
+        return revise(baseline, results_of(Checker(workspace, baseline), paths), accept_new=True)
