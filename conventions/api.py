@@ -27,7 +27,7 @@ from conventions.hookspecs import hookimpl
 from conventions.lexicon import Lexicon, english
 from conventions.limits import ALTERNATION_DEPTH
 from conventions.model.declared import tag_pattern
-from conventions.model.document import Document, document_of_lines
+from conventions.model.document import Document, Doubt, document_of_lines
 from conventions.model.findings import Finding, Flag, Replace, Retime, safe, unsafe
 from conventions.model.forms import (
     NEEDS_REVIEW,
@@ -40,6 +40,7 @@ from conventions.model.forms import (
     is_word,
     join_forms,
 )
+from conventions.model.left_out import TIER, UTTERANCE, WORD
 from conventions.model.markup import PLAIN_CHARACTERS, Markup, fold, is_invisible, split_around
 from conventions.model.source import Edit, Place, Source, Span
 from conventions.model.tier import Media, Tier, Utterance

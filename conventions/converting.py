@@ -11,7 +11,7 @@ from conventions.model.document import Document
 from conventions.model.tier import Tier
 from conventions.normalizing.plain import PlainWords, holds_notation
 from conventions.settings.options import Options, PathName, Paths
-from conventions.settings.transcript import FALLBACK_CONVENTION, Transcript
+from conventions.settings.transcript import DEFAULT_CONVENTION, Transcript
 from conventions.settings.workspace import Workspace
 from conventions.translating import translate
 
@@ -29,21 +29,19 @@ class Converter:
         if self._translated:
             convention = self._translated.convention_in(document.path.parent)
             document, losses = translate(transcript, convention, target.workspace.registry)
-            notes = transcript.notes + [f"{loss.where}: {loss.message}" for loss in losses if loss.review]
+            notes += [f"{loss.where}: {loss.message}" for loss in losses if loss.review]
             if counts := Counter(loss.kind for loss in losses if not loss.review):
                 listed = ", ".join(f"{kind} ({count:,})" for kind, count in counts.most_common())
                 notes.append(f"{document.path}: not carried over to `{convention.name}`: {listed}")
         elif not holds_notation(format) and convention.name != format.convention:
             plain = PlainWords()
             document = plain.of_marked_up(document)
-            notes += plain.notes(
-                document, format, f"--to-convention {convention.name} keeps the text as it is"
-            )
+            notes += plain.notes(format, f"--to-convention {convention.name} keeps the text as it is")
         if "blank silences" not in format.holds:
             document = without_blanks(document, lambda tier: tier.blank_is_silence)
         if dropped := dict.fromkeys(each for tier in document.tiers for each in _dropped(tier, target)):
             notes.append(f"not carried over to {format.name}: {', '.join(dropped)}")
-        if convention.name != (format.convention or FALLBACK_CONVENTION):
+        if convention.name != (format.convention or DEFAULT_CONVENTION):
             notes.append(f"the text is in the `{convention.name}` convention; say so when you read it")
         return document, notes
 

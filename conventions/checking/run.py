@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Unpack
 
 from conventions.checking.checker import AudioError, Checker, Review
 from conventions.checking.coverage import NO_UTTERANCE, Coverage, FileCoverage, coverage_of, note_on_no_files
-from conventions.errors import ConventionsError, ReadError, WriteError
+from conventions.errors import ConfigError, ConventionsError, ReadError, WriteError
 from conventions.model.findings import Finding
 from conventions.parallel import ordered_map
 from conventions.reading.discovery import STANDARD_INPUT
@@ -16,6 +16,7 @@ from conventions.settings.transcript import HOW_TO_CHOOSE, Transcript
 from conventions.settings.workspace import Workspace, shared_workspace
 
 Action = Literal["check", "fix", "diff"]
+_NOT_CHOSEN = f"a file is fixed only under a convention that someone chose; {HOW_TO_CHOOSE}"
 
 
 class FileResult(NamedTuple):
@@ -66,9 +67,11 @@ def _check_transcript(
 ) -> FileResult:
     try:
         notes = transcript.notes
-        if action == "check":
-            can_fix = not transcript.convention_is_fallback
-            return FileResult(path, checker.review(transcript), notes=notes, can_fix=can_fix)
+        if action == "check" or not transcript.is_chosen:
+            review = checker.review(transcript)
+            if action != "check" and any(finding.fix for finding in review.new):
+                notes.append(_NOT_CHOSEN)
+            return FileResult(path, review, notes=notes, can_fix=transcript.is_chosen)
         result = _fix_file(checker, transcript, action, unsafe, path)
         return result._replace(notes=[*notes, *result.notes])
     except AudioError as error:
@@ -83,8 +86,6 @@ def _fix_file(
     from conventions.checking.fixer import diff, fix
     from conventions.writing import save_sources
 
-    if transcript.convention_is_fallback and action == "fix":
-        raise WriteError(f"{transcript.document.path}: not fixed: no convention is chosen; {HOW_TO_CHOOSE}")
     fixed = fix(transcript, checker, unsafe)
     result = FileResult(path, fixed.remaining, notes=fixed.notes, fixed=fixed.applied)
     if action == "diff":
@@ -125,6 +126,7 @@ def results_of(
 
     paths, results, coverage = as_paths(paths), [], Coverage()
     files = checker.workspace.find(paths)
+    _warn(files.left_out.lines())
     if not files:
         _warn([note_on_no_files(paths)])
     for result in check_files(checker, files, action, unsafe):
@@ -159,7 +161,10 @@ def fix_text(text: str, *, unsafe: bool = False, **options: Unpack[Options]) -> 
     from conventions.checking import fixer
 
     checker = _checker_of(shared_workspace(options))
-    return fixer.fix(_open_text(checker, text), checker, unsafe).transcript.document.source.text
+    transcript = _open_text(checker, text)
+    if not transcript.is_chosen:
+        raise ConfigError(_NOT_CHOSEN)
+    return fixer.fix(transcript, checker, unsafe).transcript.document.source.text
 
 
 def _open_text(checker: Checker, text: str) -> Transcript:

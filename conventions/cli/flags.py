@@ -40,6 +40,12 @@ def add_common(parser: ArgumentParser) -> None:
     add("--encoding", metavar="NAME", help="of files with no byte-order mark (default: utf-8)")
     add("--tier", dest="tiers", metavar="NAME", action="append", help="read only this tier; repeatable")
     add("--column", dest="columns", metavar="ROLE=HEADING", type=_column, action="append", help="repeatable")
+    add("--exclude", metavar="GLOB", action="append", help="leave these files alone; repeatable")
+    add(
+        "--brackets",
+        choices=("events", "speech"),
+        help="what [ ] and < > hold, where their words leave a doubt",
+    )
     add("--stdin-filename", metavar="NAME", help="the name that standard input goes by")
     add("--jobs", "-j", metavar="N", type=_jobs, default=0, help="processes to use (default: as many as pay)")
 

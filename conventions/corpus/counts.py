@@ -7,6 +7,7 @@ from operator import attrgetter, mul, not_
 from typing import NamedTuple
 
 from conventions.model.forms import UNSCORED, Form, Kind
+from conventions.model.left_out import WORD, LeftOut, bracketed_words
 from conventions.model.markup import Markup
 from conventions.model.tier import Tier
 from conventions.model.time import SECOND
@@ -56,6 +57,7 @@ class Counts:
         self.extremes: list[Extreme] = []
         """The shortest and the longest speech utterance, if any has times."""
         self.notes: dict[str, None] = {}
+        self.left_out = LeftOut()
 
     def add(self, other: "Counts") -> None:
         for name, mine in vars(self).items():
@@ -85,7 +87,7 @@ class Counts:
 
     def _add_tokens(self, rows: list[list[str]], meanings: "_Meanings") -> tuple[list[int], list[bool]]:
         """For each row, its number of words and whether it is speech."""
-        lengths, speech, labels = list(map(len, rows)), list(map(bool, rows)), list[str]()
+        lengths, speech, marked = list(map(len, rows)), list(map(bool, rows)), list[str]()
         # Most rows are plain words, and so are counted already.
         for index in compress(count(), map(not_, map(meanings.unusual.isdisjoint, rows))):
             row = rows[index]
@@ -94,8 +96,12 @@ class Counts:
                 continue
             for token in filter(meanings.unusual.__contains__, row):
                 lengths[index] += len(meanings.words[token]) - 1
-                labels += meanings.markup[token]
-        self.markup.update(labels)
+                marked.append(token)
+        for token, uses in Counter(marked).items():
+            for label in meanings.markup[token]:
+                self.markup[label] += uses
+            for what, words in meanings.uncounted[token]:
+                self.left_out[what] += uses * words
         self.totals["words"] += sum(lengths)
         return lengths, speech
 
@@ -128,7 +134,8 @@ class Tallier:
     def counts(self, transcript: Transcript) -> Counts:
         counts = Counts()
         counts.totals["files"] = 1
-        counts.notes = dict.fromkeys(transcript.notes)
+        counts.notes = dict.fromkeys(transcript.document.notes)
+        counts.left_out.update(transcript.document.left_out)
         for tier in filter(len, transcript.document.tiers):
             counts.add_tier(tier, self._meanings[tier.forms.markup])
         return counts
@@ -151,6 +158,7 @@ class _Meanings:
     def __init__(self) -> None:
         self.words: dict[str, tuple[str, ...]] = {}
         self.markup: dict[str, tuple[str, ...]] = {}
+        self.uncounted: dict[str, list[tuple[tuple[str, str], int]]] = {}
         self.unusual: set[str] = set()
         """The tokens that are anything but one plain word. Only they have `markup`."""
         self.soundless: set[str] = set()
@@ -167,6 +175,7 @@ class _Meanings:
             if labels or len(self.words[token]) != 1:
                 self.unusual.add(token)
                 self.markup[token] = labels
+                self.uncounted[token] = list(filter(None, map(_uncounted, forms)))
         return [word for token in new for word in self.words[token]]
 
 
@@ -175,6 +184,12 @@ def _counted_forms(form: Form) -> Iterator[Form]:
     yield form
     for inner in form.parts or next(filter(None, form.choices), ()):
         yield from _counted_forms(inner)
+
+
+def _uncounted(form: Form) -> tuple[tuple[str, str], int] | None:
+    if form.kind is Kind.MALFORMED:
+        return (WORD, "in markup that `check` reports"), len(form.text.split())
+    return bracketed_words(form)
 
 
 def _spelling(form: Form) -> str:

@@ -11,16 +11,17 @@ from conventions.checking.checker import Checker
 from conventions.errors import ConventionsError, ReadError
 from conventions.model.forms import Form, Kind
 from conventions.model.misspelt import likeness
+from conventions.reading.discovery import Found
 from conventions.settings.options import Options, Paths
-from conventions.settings.transcript import FALLBACK_CONVENTION, Transcript
+from conventions.settings.transcript import DEFAULT_CONVENTION, STRING_CONVENTION, Transcript
 from conventions.settings.workspace import Workspace
 from conventions.terminal import counted, printable
 
-_PUNCTUATED_CONVENTION = "written"
 _MOST_FILES = 100
 _MOST_TAGS = 40
 # Under ISIP's rules, prose has a finding on every third token, and Switchboard on one in 600.
 _MOST_FINDINGS_A_TOKEN = 0.1
+_SPANS = {"overlap": "[]", "angled": "<>"}
 _NOT_HEARD = re.compile("unin|inaud|unclear|indistinct", re.IGNORECASE)
 
 _EXAMPLES = """\
@@ -52,8 +53,9 @@ def starting_configuration(paths: Paths = ".", **options: Unpack[Options]) -> st
     workspace.convention_in()
     files, transcripts = _sample(workspace, paths)
     chosen = str(options.get("convention", ""))
-    if not chosen and all(each.convention_is_fallback for each in transcripts):
-        chosen = FALLBACK_CONVENTION if _follows_fallback(workspace, transcripts) else _PUNCTUATED_CONVENTION
+    implied = {each.document.convention for each in transcripts}
+    if not chosen and len(implied) < 2 and not any(each.is_chosen for each in transcripts):
+        chosen = next(iter(implied), None) or _fitting_convention(options, transcripts)
         workspace = Workspace(options | {"convention": chosen})
         transcripts = [workspace.open(each.document.path) for each in transcripts]
     blocks = [
@@ -74,7 +76,7 @@ def _sample(workspace: Workspace, paths: Paths) -> tuple[int, list[Transcript]]:
     except ConventionsError:
         if paths != ".":
             raise
-        files = []
+        files = Found()
     transcripts = []
     for path in files[:: len(files) // _MOST_FILES + 1]:
         try:
@@ -89,8 +91,16 @@ def _tokens(transcripts: Iterable[Transcript]) -> Counter[Form]:
     return Counter(form for tier in tiers for form in tier.forms.of(tier.all_tokens))
 
 
-def _follows_fallback(workspace: Workspace, transcripts: Sequence[Transcript]) -> bool:
-    return _findings(workspace, transcripts).total() < _MOST_FINDINGS_A_TOKEN * _tokens(transcripts).total()
+def _fitting_convention(options: Options, transcripts: Sequence[Transcript]) -> str:
+    """A house style only for text that has its markup, and keeps its rules."""
+    if not any(form.kind is Kind.MALFORMED for form in _tokens(transcripts)):
+        return DEFAULT_CONVENTION
+    workspace = Workspace(options | {"convention": STRING_CONVENTION})
+    again = [workspace.open(each.document.path) for each in transcripts]
+    forms = _tokens(again)
+    has_markup = any(form.laughed or form.variant or (form.partial and form.intended) for form in forms)
+    keeps_rules = _findings(workspace, again).total() < _MOST_FINDINGS_A_TOKEN * forms.total()
+    return STRING_CONVENTION if has_markup and keeps_rules else DEFAULT_CONVENTION
 
 
 def _findings(workspace: Workspace, transcripts: Sequence[Transcript]) -> Counter[str]:
@@ -109,7 +119,7 @@ def _convention(chosen: str, transcripts: Sequence[Transcript]) -> str:
         comment = "The markup and rules of the text: a built-in convention, or a file of your own."
         return _comment(comment) + f"convention = {_toml(chosen)}\n"
     names = [name for name, _ in Counter(each.convention.name for each in transcripts).most_common()]
-    comment = f"Each file follows its format's convention ({', '.join(names)}). To choose one for all:"
+    comment = f"Each file follows its format's convention ({', '.join(names)}). --fix needs one chosen:"
     return _comment(comment) + f"# convention = {_toml(names[0])}\n"
 
 
@@ -139,8 +149,11 @@ def _rules(workspace: Workspace, transcripts: Sequence[Transcript]) -> str:
 def _tags(transcripts: Sequence[Transcript]) -> str:
     """The tags in use, in text whose convention lists none."""
     events: Counter[str] = Counter()
-    unlisted = (each for each in transcripts if each.convention.name == _PUNCTUATED_CONVENTION)
+    round_speech: set[str] = set()
+    unlisted = (each for each in transcripts if each.convention.name == DEFAULT_CONVENTION)
     for form, count in _tokens(unlisted).items():
+        if form.kind is Kind.MALFORMED:
+            round_speech.update(form.text)
         for part in form.parts or [form]:
             if part.kind is Kind.EVENT:
                 events[part.bare or part.text] += count
@@ -150,6 +163,7 @@ def _tags(transcripts: Sequence[Transcript]) -> str:
     unheard = [tag for tag in singles if _NOT_HEARD.search(tag)]
     lists = {"events": [tag for tag in singles if tag not in unheard], "unintelligible": unheard}
     lists |= {f"spans.{_key(tag)}": [tag, closing] for tag, closing in spans.items()}
+    lists |= {f"spans.{name}": [*marks] for name, marks in _SPANS.items() if round_speech.issuperset(marks)}
     lines = [f"{key} = {_toml(value)}\n" for key, value in lists.items() if value]
     comment = _comment(
         "The tags that these files use. A near miss of one is reported, and stops `normalize`."

@@ -9,6 +9,7 @@ from typing import NamedTuple, Unpack
 
 from conventions.corpus.counts import TENTHS, Counts, Tallier
 from conventions.corpus.histogram import Histogram
+from conventions.model.left_out import LeftOut
 from conventions.model.time import SECOND
 from conventions.parallel import ordered_map
 from conventions.settings.options import Options, Paths
@@ -89,7 +90,8 @@ class Stats(NamedTuple):
 def stats(paths: Paths, **options: Unpack[Options]) -> Stats:
     """The figures of files and folders. An unreadable file raises `ReadError`."""
     workspace = Workspace(options)
-    return summarize(count_files(workspace, workspace.find(paths)))
+    files = workspace.find(paths)
+    return summarize(count_files(workspace, files), files.left_out)
 
 
 def count_files(workspace: Workspace, files: Sequence[str]) -> Iterator[Counts]:
@@ -97,15 +99,18 @@ def count_files(workspace: Workspace, files: Sequence[str]) -> Iterator[Counts]:
 
 
 def _count_file(workspace: Workspace, tallier: Tallier, path: str) -> Counts:
-    return tallier.counts(workspace.open(path))
+    transcript = workspace.open(path)
+    transcript.document.require_no_doubt()
+    return tallier.counts(transcript)
 
 
-def summarize(parts: Iterable[Counts]) -> Stats:
+def summarize(parts: Iterable[Counts], skipped: LeftOut) -> Stats:
     counts = Counts()
+    counts.left_out.update(skipped)
     for part in parts:
         counts.add(part)
     totals, speech, timed = counts.totals, counts.lengths.total(), counts.durations.total()
-    notes = list(counts.notes)
+    notes = [*counts.notes, *counts.left_out.lines()]
     if totals["timed_tiers"] and timed < speech:
         left_out = counted(speech - timed, "speech utterance")
         notes.append(f"hours and durations leave out {left_out} with no times, or with reversed times")

@@ -107,7 +107,7 @@ def work_stats(
     log = [each for each in log if corpus.sides(each.conversation)]
     if not log:
         raise ReadError(work_log, f"no conversation, such as `{unmatched[0]}`, has a timed transcript here")
-    notes = []
+    notes = files.left_out.lines()
     if unmatched:
         amount = counted(len(unmatched), "conversation")
         listed = ", ".join(unmatched[:_MOST_NAMED]) + ", …" * (len(unmatched) > _MOST_NAMED)

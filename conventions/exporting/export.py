@@ -11,9 +11,11 @@ from conventions.exporting.ids import Homes, Series, distinct_ids
 from conventions.exporting.rows import PAUSE, by_recording, require_current_words, with_utterances
 from conventions.inputs import add_inputs, inputs_among
 from conventions.model.document import Document
+from conventions.model.left_out import LeftOut
 from conventions.model.time import show_time
 from conventions.outputs import input_in_the_way, refuse_inputs, writing_outputs
 from conventions.parallel import ordered_map
+from conventions.reading.discovery import Found
 from conventions.reading.format import Format
 from conventions.seals import is_intact
 from conventions.settings.options import PathName, Paths, as_paths
@@ -71,6 +73,7 @@ class _Piece(NamedTuple):
     """Where it cannot be written until all its recording's files are read."""
     ids: Series = {}
     notes: Sequence[str] = ()
+    left_out: LeftOut = LeftOut()
     error: ConventionsError | None = None
 
 
@@ -89,7 +92,7 @@ class Export:
         kind = f"{self._verb} {target.format.name}"
         if earlier := _earlier_output(files, as_paths(paths), target.path, kind):
             tell(f"{target.path} is this command's earlier output, so it is not read")
-            files = [file for file in files if file not in earlier]
+            files = Found((file for file in files if file not in earlier), files.skipped)
         add_inputs(files)
         refuse_inputs([target.path])
         written = self._written(files, tell)
@@ -120,13 +123,13 @@ class Export:
         yield from self.target.format.join(text for each in written for text in each.values())
         self._raise_errors()
 
-    def _written(self, files: Sequence[str], tell: Tell) -> Iterator[Mapping[str, str]]:
+    def _written(self, files: Found, tell: Tell) -> Iterator[Mapping[str, str]]:
         target, workspace = self.target, self.target.workspace
         merges = target.format.one_recording_a_file
         pieces: Iterable[_Piece] = ordered_map(self._piece, files, 1 if merges else workspace.jobs_for(files))
         if progress := workspace.options.get("progress"):
             pieces = progress(pieces, len(files), "Writing")
-        sound = self._sound(pieces, tell)
+        sound = self._sound(pieces, tell, files.left_out)
         if merges:
             recordings = by_recording(piece.document for piece in sound if piece.document)
             if not (recordings or self._errors):
@@ -146,7 +149,7 @@ class Export:
         if target.path:
             self._raise_errors()
 
-    def _sound(self, pieces: Iterable[_Piece], tell: Tell) -> Iterator[_Piece]:
+    def _sound(self, pieces: Iterable[_Piece], tell: Tell, left_out: LeftOut) -> Iterator[_Piece]:
         """Those with no error, and no id that another has."""
         homes = Homes()
         for piece in pieces:
@@ -159,12 +162,16 @@ class Export:
             except ConventionsError as error:
                 self._errors.append(error)
             else:
+                left_out.update(piece.left_out)
                 yield piece
+        for line in left_out.lines():
+            tell(line)
 
     def _piece(self, path: str) -> _Piece:
         format = self.target.format
         try:
             transcript = self.target.workspace.open(path)
+            transcript.document.require_no_doubt()
             if "word times" in format.holds and "ids" not in format.holds:
                 require_current_words(transcript.document)
             document, notes = self._prepare(transcript, self.target)
@@ -176,8 +183,8 @@ class Export:
                 ]
             ids = distinct_ids(document, "ids" in format.holds)
             if format.one_recording_a_file:
-                return _Piece(path, {}, document, ids, notes)
-            return _Piece(path, self._write(document), None, ids, notes)
+                return _Piece(path, {}, document, ids, notes, document.left_out)
+            return _Piece(path, self._write(document), None, ids, notes, document.left_out)
         except (ReadError, ContentError) as error:
             return _Piece(path, error=error)
 

@@ -50,7 +50,7 @@ def quick_fix(analysis: Analysis, finding: Finding) -> Offer | None:
 def fix_all(analysis: Analysis) -> Offer | None:
     """What `check --fix` would do."""
     transcript = analysis.transcript
-    if not transcript or not analysis.is_whole or transcript.convention_is_fallback:
+    if not transcript or not analysis.is_whole or not transcript.is_chosen:
         return None
     if not any(finding.fix and finding.fix.safety == "safe" for finding in analysis.findings):
         return None

@@ -4,9 +4,20 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
-from conventions.model.source import Place, Source
+from conventions.errors import ContentError
+from conventions.model.left_out import LeftOut
+from conventions.model.source import Place, Source, Span
 from conventions.model.tier import Tier, Utterance
+
+
+class Doubt(NamedTuple):
+    """A place where the file may not be laid out as it was read."""
+
+    utterance: Utterance
+    characters: Span
+    cause: str
 
 
 class Document:
@@ -28,7 +39,11 @@ class Document:
         self.order = order
         """(tier, utterance) indexes in the file's order, if the tiers interleave."""
         self.notes = notes
-        """What the user should know about the reading, such as tiers left out."""
+        """What the user should know about the reading."""
+        self.left_out = LeftOut()
+        """What the file holds and the tiers do not."""
+        self.doubts: Sequence[Doubt] = ()
+        """`check` reports them. They stop all else, which would rest on a guess."""
         self.header = header
         """What the file says besides its utterances, such as STM's `;; LABEL` lines."""
 
@@ -42,9 +57,14 @@ class Document:
             return chain.from_iterable(self.tiers)
         return (Utterance(self.tiers[tier], index) for tier, index in self.order)
 
+    def require_no_doubt(self) -> None:
+        """Raises a `ContentError` that names each doubt."""
+        if self.doubts:
+            raise ContentError("\n".join(f"{each.utterance.where}: {each.cause}" for each in self.doubts))
+
     def with_tiers(self, tiers: Sequence[Tier]) -> "Document":
         other = copy(self)
-        other.tiers = tiers
+        other.tiers, other.left_out = tiers, self.left_out.copy()
         return other
 
 

@@ -4,10 +4,12 @@ The result is in NIST's notation: `(OPTIONAL)`, `{ ONE / OTHER / @ }`, `FRAG-`, 
 """
 
 import unicodedata
-from collections.abc import Callable, Sequence
-from itertools import islice
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 
 from conventions.model.forms import Form, Kind
+from conventions.model.left_out import WORD, LeftOut, bracketed_words
 from conventions.model.tier import Tier
 from conventions.normalizing import numbers
 from conventions.normalizing.speller import NOTHING, Speller
@@ -44,6 +46,8 @@ class Normalizer(dict[str, str]):
         """Why each token that has no meaning has none."""
         self.leaning: set[str] = set()
         """The tokens so far whose words depend on their neighbours: see `between`."""
+        self.dropping: dict[str, list[tuple[tuple[str, str], int]]] = {}
+        """For each token so far that holds words which the style drops: what they are, and how many."""
         self._reference, self._readings, self._digits = reference, readings, digits
         self._case = _CASES[style.case]
         self._speller = Speller(convention) if style.spell_out and style.language == "en" else None
@@ -53,9 +57,26 @@ class Normalizer(dict[str, str]):
         if self.style.verbatim:
             words = unicodedata.normalize("NFC", token)
         else:
-            words = self._render(self.convention.forms[token], token)
+            form = self.convention.forms[token]
+            words = self._render(form, token)
+            if (form.kind is not _WORD or not words) and (dropped := list(self._dropped(form))):
+                self.dropping[token] = dropped
         self[token] = words = self._case(words)
         return words
+
+    def _dropped(self, form: Form) -> Iterator[tuple[tuple[str, str], int]]:
+        if form.kind is _WORD and not self._render(form, form.text):
+            yield (WORD, "fragments" if form.partial else f"`{form.intended.lower()}`"), 1
+        elif (bracketed := bracketed_words(form)) and not self._render(form, form.text):
+            yield bracketed
+        for inner in form.inner:
+            yield from self._dropped(inner)
+
+    def count_dropped(self, uses: Iterable[tuple[str, int]], left_out: LeftOut) -> None:
+        """Add the words that the style drops from tokens that occur so many times each."""
+        for token, times in uses:
+            for what, words in self.dropping.get(token, ()):
+                left_out[what] += words * times
 
     def text(self, text: str) -> str:
         return " ".join(filter(None, self.words(self.convention.forms.split(text))))
@@ -79,10 +100,14 @@ class Normalizer(dict[str, str]):
         words = self._case(self._render(forms[token], token, around))
         return [words, *(f"{self[after]} {self._case(each)}" for each in moved)]
 
-    def tier(self, tier: Tier) -> Tier:
+    def tier(self, tier: Tier, left_out: LeftOut | None = None) -> Tier:
         """The tier in this style. Its word times follow, with a word that is split sharing its time."""
         words_of, rows = self.__getitem__, list(map(self.convention.forms.split, tier.texts))
         texts = [" ".join(filter(None, map(words_of, tokens))) for tokens in rows]
+        if self.dropping and left_out is not None:
+            self.count_dropped(
+                Counter(filter(self.dropping.__contains__, chain.from_iterable(rows))).items(), left_out
+            )
         if self.leaning and tier.one_word_each:
             words = iter(self.words([token for tokens in rows for token in tokens]))
             texts = [" ".join(filter(None, islice(words, len(tokens)))) for tokens in rows]

@@ -1,16 +1,15 @@
 """Plain words in place of scoring notation, for formats whose readers would take it for words."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 
 from conventions.exporting.rows import only_rows
 from conventions.model.document import Document
 from conventions.model.forms import Form, Kind
+from conventions.model.left_out import UTTERANCE, WORD, LeftOut
 from conventions.model.tier import Tier
 from conventions.normalizing.notation import is_unscored
 from conventions.reading.format import Format
-from conventions.terminal import counted
 
 _ALTERNATION = re.compile(r"\{([^{}]*)\}")
 _MARK = re.compile("[({%@]")
@@ -28,7 +27,7 @@ class PlainWords:
     """Rewrites one document, and counts what that leaves out."""
 
     def __init__(self) -> None:
-        self._left_out = Counter[str]()
+        self._left_out = LeftOut()
         self._changed = False
 
     def of_text(self, text: str) -> str:
@@ -43,12 +42,10 @@ class PlainWords:
         """For texts as typed. Only what their markup reads as notation changes."""
         return self._document(document, self._as_typed)
 
-    def notes(self, document: Document, format: Format, advice: str) -> list[str]:
+    def notes(self, format: Format, advice: str) -> list[str]:
         """What changed, if anything did."""
-        notes = [f"{format.name} holds no scoring notation, so plain words are written; {advice}"]
-        if listed := ", ".join(counted(number, what) for what, number in self._left_out.items() if number):
-            notes.append(f"{document.path}: left out of the plain words: {listed}")
-        return notes if self._changed else []
+        note = f"{format.name} holds no scoring notation, so plain words are written; {advice}"
+        return [note] if self._changed else []
 
     def _document(self, document: Document, texts_of: Callable[[Tier], list[str]]) -> Document:
         def plain(tier: Tier) -> Tier:
@@ -62,8 +59,10 @@ class PlainWords:
         # Such a stretch may hold speech, so it must not become an utterance with no words.
         scored = only_rows(document, _scored_rows)
         if unscored := sum(map(len, document.tiers)) - sum(map(len, scored.tiers)):
-            self._left_out["unscored segment"], self._changed = unscored, True
-        return scored.with_tiers(list(map(plain, scored.tiers)))
+            self._left_out[UTTERANCE, "marked as not to be scored"], self._changed = unscored, True
+        rewritten = scored.with_tiers(list(map(plain, scored.tiers)))
+        rewritten.left_out.update(self._left_out)
+        return rewritten
 
     def _as_typed(self, tier: Tier) -> list[str]:
         notation, texts = tier.tokens_where(_has_notation), list(tier.texts)
@@ -75,7 +74,7 @@ class PlainWords:
 
     def _plain(self, text: str) -> str:
         text, classes = _CLASS.subn("", text.replace("(", "").replace(")", ""))
-        self._left_out["%HESITATION-style tag"] += classes
+        self._left_out[WORD, "classes such as `%HESITATION`"] += classes
         replaced = text.count("{")
         while replaced:
             text, replaced = _ALTERNATION.subn(self._first_choice, text)
@@ -84,7 +83,9 @@ class PlainWords:
     def _first_choice(self, alternation: re.Match[str]) -> str:
         """The first that has a word, since optional words are kept too."""
         first, *others = [each for each in alternation[1].split("/") if each.strip("@ \t")] or [""]
-        self._left_out["alternative word"] += sum(len(each.split()) for each in others)
+        self._left_out[WORD, "in other choices of an alternation"] += sum(
+            len(each.split()) for each in others
+        )
         return f" {first} "
 
 

@@ -1,6 +1,7 @@
 """Normalizing files and strings."""
 
 import os
+import warnings
 from collections.abc import Iterator
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -13,6 +14,7 @@ from conventions.inputs import recording_inputs
 from conventions.model.document import Document
 from conventions.model.findings import seconds
 from conventions.model.forms import Form
+from conventions.model.left_out import UTTERANCE, LeftOut
 from conventions.normalizing.glm import GlmFilter, read_filter
 from conventions.normalizing.normalizer import Normalizer
 from conventions.normalizing.notation import is_spoken, unclosed_brace
@@ -55,14 +57,18 @@ class Styler:
     def document(self, transcript: Transcript) -> Document:
         """The document with its texts normalized. A `ContentError` names each token that has no meaning."""
         normalizer, document = self.normalizer(transcript), transcript.document
-        tiers = [normalizer.tier(tier) for tier in document.tiers]
+        document.require_no_doubt()
+        left_out = LeftOut()
+        tiers = [normalizer.tier(tier, left_out) for tier in document.tiers]
         if places := [place for tier in document.tiers for place in normalizer.refusals(tier)]:
             raise ContentError("\n".join(places + transcript.advice))
         if normalizer.style.verbatim and (places := list(_unclosed_braces(document))):
             raise ContentError("\n".join(places))
         if self.glm:
             tiers = [self.glm.tier(tier, normalizer.style.case == "lower") for tier in tiers]
-        return document.with_tiers(tiers)
+        document = document.with_tiers(tiers)
+        document.left_out.update(left_out)
+        return document
 
     def _read_style(self, config: Config) -> Style:
         registry = self.workspace.registry
@@ -92,8 +98,10 @@ def _prepare(
     if not holds_notation(target.format):
         plain, as_typed = PlainWords(), styler.style(transcript.config).verbatim and not styler.glm
         document = plain.of_marked_up(document) if as_typed else plain.of_normalized(document)
-        notes += plain.notes(document, target.format, "for a reference to score against, write trn or stm")
-    return without_blanks(document, lambda _: skip_empty), notes
+        notes += plain.notes(target.format, "for a reference to score against, write trn or stm")
+    kept = without_blanks(document, lambda _: skip_empty)
+    kept.left_out[UTTERANCE, "with no words"] += sum(map(len, document.tiers)) - sum(map(len, kept.tiers))
+    return kept, notes
 
 
 def normalized_target(workspace: Workspace, to: str | None, output: PathName | None) -> Target:
@@ -146,13 +154,19 @@ class Normalized(NamedTuple):
 def normalize(
     paths: Paths, *, style: PathName | None = None, glm: PathName | None = None, **options: Unpack[Options]
 ) -> Iterator[Normalized]:
-    """The utterances of files and folders, in a style."""
+    """The utterances of files and folders, in a style. A warning names the files and tiers not read."""
     styler = Styler(Workspace(options), style, glm=read_filter(glm, "txt", options.get("encoding")))
-    for path in styler.workspace.find(paths):
-        for each in styler.document(styler.workspace.open(path)):
+    files = styler.workspace.find(paths)
+    unread = files.left_out
+    for path in files:
+        transcript = styler.workspace.open(path)
+        unread.update(transcript.document.left_out)
+        for each in styler.document(transcript):
             yield Normalized(
                 each.id, each.text, each.tier.speaker or None, seconds(each.start), seconds(each.end)
             )
+    for line in unread.lines():
+        warnings.warn(line, stacklevel=2)
 
 
 def normalize_text(text: str, *, style: PathName | None = None, **options: Unpack[Options]) -> str:

@@ -48,18 +48,27 @@ def decode_source(path: Path, stored: bytes, encoding: str = "utf-8") -> Source:
     try:
         text, used = webencodings.decode(content, _encoding(encoding), errors="strict")
     except UnicodeDecodeError as error:
+        _refuse_other_kind(path, content)
         readable = Source(path, error.object[: error.start].decode(error.encoding, "replace"))
         cause = (
             f"byte 0x{error.object[error.start]:02X} is not {error.encoding} text;"
-            " name the file's encoding, as in --encoding cp1252"
+            " save this file as UTF-8, or give it alone with its encoding, as in --encoding cp1252"
         )
         raise readable.error(cause, len(readable.text)) from None
     source = Source(path, text, used.codec_info.name, stored)
     if "\0" in text:
+        _refuse_other_kind(path, content)
         cause = "holds a zero byte, so it is not text; if it is UTF-16 with no mark, use --encoding utf-16-le"
         raise source.error(cause, text.index("\0"))
     _refuse_long_lines(source)
     return source
+
+
+def _refuse_other_kind(path: Path, content: bytes) -> None:
+    """No encoding would help with such a file."""
+    from conventions.reading.structure import refuse_other_kind
+
+    refuse_other_kind(path, content[:1000].decode("latin-1"))
 
 
 @cache

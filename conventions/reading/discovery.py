@@ -1,160 +1,147 @@
-"""Finding transcripts under the paths that a user names, and telling their formats."""
+"""Finding the transcripts under the paths that a user names, and accounting for the other files."""
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from fnmatch import translate
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Iterator
 from itertools import filterfalse
 from pathlib import Path
+from typing import NamedTuple
 
 from conventions.errors import ConventionsError, ReadError
+from conventions.model.left_out import FILE, LeftOut
 from conventions.model.source import Source
+from conventions.reading.chooser import FormatChooser
 from conventions.reading.decoding import load_head
 from conventions.reading.format import Format, Reading
 
 STANDARD_INPUT = "-"
-
 _TOOLS_FOLDERS = re.compile(r"node_modules|__pycache__|__MACOSX|site-packages|.*\.(?:egg|dist)-info")
-# What stands beside transcripts in a corpus or a repository, under a name that they could have too.
-_PAPERWORK = (
-    r"(?:^|[\W_\d])(?:read.?me|licen[cs]e|changelog|requirements|lexicon|word.?list|work.?log)(?![a-z])"
-    r"|^(?:copying|notice|changes|authors|credits|constraints|cmakelists|robots|todo|notes?|log|guidelines"
-    r"|(?:cmu)?dict|dictionary|vocab(?:ulary)?|words|(?:\w+_)?phones|speakers|(?:md5|sha\d*)sums?)\."
+# Sound, pictures, programs and settings, which nobody takes for a transcript.
+_NO_TEXT = (
+    r"\.(?:wav|flac|mp[34g]|m4[av]|ogg|opus|sph|aiff?|au|pcm|raw|wma|mov|avi|mkv|webm|png|jpe?g|gif|svg"
+    r"|py[ci]?|sh|pl|praat|js|css|toml|ya?ml|ini|cfg|lock|glm|uem|scp|ark|np[yz]|pfsx|bak)(?:\.gz)?$"
+    r"|~$|^(?:makefile|thumbs\.db)$"
 )
+_PAPERWORK = (
+    r"(?:read.?me\b.*|(?:licen[cs]e|copying|changelog|cmakelists|requirements(?:[-_](?:dev|test|docs))?"
+    r"|(?:md5|sha\d*)sums?)(?:\.\w+)?)$"
+)
+_MAYBE_PAPERWORK = (
+    r"(?:notice|changes|authors|credits|constraints|robots|todo|notes?|(?:work.?)?log|guidelines|speakers)\."
+)
+_WORD_LIST = r"(?:^|[\W_])(?:lexicon|word.?list|(?:cmu)?dict|dictionary|vocab(?:ulary)?|phones)\d*\.|^words\."
+# A line of a word list, of a table of counts, or of a dictionary in ARPAbet.
+_ENTRY = r"\S+(?:\s+\d+|(?:\s+(?i:[AEIOU][A-Z]\d?|[CDJSTZ]H|HH|NG|SIL|[NS][SP]N|[B-DF-HJ-NP-TV-Z]))+)?"
+_FEWEST_ENTRIES = 20
 
 
-@cache
-def _matcher(globs: tuple[str, ...]) -> Callable[[str], object]:
-    return re.compile("|".join(map(translate, globs)) or "(?!)").match
+class Skipped(NamedTuple):
+    path: str
+    reason: str
+    is_guess: bool = True
+    """It may be a transcript after all."""
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.reason}"
 
 
-class FormatChooser:
-    """Loads a format only when the likelier ones will not do, since each adds to start-up."""
+class Found(list[str]):
+    """The files to read, each once."""
 
-    def __init__(self, names: Iterable[str], load: Callable[[str], Format], likeliest: str) -> None:
-        self._names, self._load = sorted(names, key=lambda name: name != likeliest), load
-        # A search asks about each name several times.
-        self.by_name = lru_cache(maxsize=256)(self._by_name)
+    def __init__(self, files: Iterable[str] = (), skipped: Iterable[Skipped] = ()) -> None:
+        super().__init__(files)
+        self.skipped = list(skipped)
 
     @property
-    def _formats(self) -> list[Format]:
-        return list(map(self._load, self._names))
+    def left_out(self) -> LeftOut:
+        return LeftOut((FILE, str(each)) for each in self.skipped)
 
-    @property
-    def likeliest(self) -> Format:
-        return self._load(self._names[0])
-
-    def _by_name(self, name: str) -> Format | None:
-        name = _plain(name)
-        suffix = name.rpartition(".")[2]
-        first, *others = self._names
-        for format in map(self._load, [first, *[suffix] * (suffix in others), *others]):
-            if _matcher(format.patterns)(name):
-                return format
-        return None
-
-    def is_candidate(self, name: str) -> bool:
-        return bool(self.by_name(name) or self._sharing(name))
-
-    def _sharing(self, name: str) -> list[Format]:
-        if re.search(_PAPERWORK, name.lower()):
-            return []
-        return [format for format in self._formats if _matcher(format.shared_patterns)(_plain(name))]
-
-    def is_transcript(self, path: str, reading_for: Callable[[Path], Reading], asked_for: str = "") -> bool:
-        """Whether a search should take a file. Where its name leaves a doubt, its opening settles it."""
-        name = os.path.basename(path)
-        named = self.by_name(name)
-        if named and not named.has_lookalikes:
-            return True
-        formats = [named] if named else self._sharing(name)
-        if not formats:
-            return False
-        if not named and any(format.name == asked_for for format in formats):
-            return True
-        reading = reading_for(Path(path))
-        head = load_head(Path(path), reading.encoding)
-        # Reading it will say what is wrong.
-        return head is None or any(format.is_transcript(head, reading) for format in formats)
-
-    def choose(self, source: Source) -> Format:
-        if named := self.by_name(source.path.name):
-            return named
-        fitting = [format for format in self._formats if format.fits(source)]
-        names = {format.name for format in fitting}
-        fitting = [format for format in fitting if names.isdisjoint(format.yields_to)]
-        odd_lines = {format: format.odd_line(source) for format in fitting}
-        exact = [format for format in fitting if odd_lines[format] is None]
-        if fitting and not exact:
-            # Taking it for prose would make words of its ids.
-            cause = (
-                f"most lines are in the {fitting[0].name} format, as in `{fitting[0].example}`, but not this"
-                " one; correct it, or choose another format with --format"
+    def require_no_guess(self) -> "Found":
+        """For a figure that one missed transcript would make wrong. Raises a `ConventionsError`."""
+        if guesses := [each for each in self.skipped if each.is_guess]:
+            advice = (
+                "the result would be wrong if a transcript is among these; name each that is one,"
+                " and leave the others out with --exclude GLOB"
             )
-            raise ReadError(source.path, cause, odd_lines[fitting[0]])
-        exact = exact or [format for format in self._formats if format.is_last_resort]
-        if len(exact) == 1:
-            return exact[0]
-        either = " or ".join(format.name for format in exact)
-        cause = f"could be {either}" if exact else "is in no known format"
-        raise ReadError(source.path, f"{cause}; choose one with --format")
-
-    def main_file(self, path: str) -> str:
-        if named := self.by_name(os.path.basename(path)):
-            return named.main_file(path)
-        folder_formats = (format for format in self._formats if format.writes_folder == "always")
-        return next((main for format in folder_formats if (main := format.main_file(path)) != path), path)
-
-    def copies_in(self, names: Sequence[str]) -> set[str]:
-        if all(map(self.by_name, names)):
-            return set()
-        return {name for format in self._formats for name in format.copies_in(names)}
+            raise ConventionsError("\n".join([*_listed(guesses), advice]))
+        return self
 
 
-def _plain(name: str) -> str:
-    return name.lower().removesuffix(".gz")
+class Search(NamedTuple):
+    chooser: FormatChooser
+    is_excluded: Callable[[str], bool]
+    reading_for: Callable[[Path], Reading]
+    format_for: Callable[[Path], Format | None]
+    """The format that the user named for a file."""
+
+    def find(self, paths: Iterable[str | os.PathLike[str]]) -> Found:
+        """A folder gives its transcripts in sorted order. One that has none raises a `ConventionsError`."""
+        found: dict[str, str] = {}
+        skipped: list[Skipped] = []
+        named = [os.fspath(each) for each in paths]
+        for path in named:
+            if os.path.isdir(path):
+                files = self._in_folder(path, skipped)
+            else:
+                files = [] if path != STANDARD_INPUT and self.is_excluded(path) else [path]
+            for file in map(self.chooser.main_file, files):
+                # Only several paths can spell one file in two ways.
+                found.setdefault(os.path.abspath(file) if named[1:] else file, file)
+        others = {os.path.abspath(each.path): each for each in skipped}
+        return Found(found.values(), (each for path, each in others.items() if path not in found))
+
+    def _in_folder(self, folder: str, skipped: list[Skipped]) -> list[str]:
+        files, others = [], []
+        for path in filterfalse(self.is_excluded, _walk(folder, self.chooser, set())):
+            if verdict := self._why_skip(path):
+                others.append(verdict)
+            else:
+                files.append(path)
+        if not files:
+            problem = f"{folder}: no transcript in this folder has a known format"
+            advice = "; to read one of these as a transcript, name it:" * bool(others)
+            raise ConventionsError("\n".join([problem + advice, *_listed(others)]))
+        skipped += others
+        return files
+
+    def _why_skip(self, path: str) -> Skipped | None:
+        name = os.path.basename(path).lower()
+        named = self.chooser.by_name(name)
+        if named and not named.has_lookalikes:
+            return None
+        if not named and re.match(_PAPERWORK, name):
+            return Skipped(path, "paperwork", is_guess=False)
+        formats = [named] if named else self.chooser.sharing(name)
+        is_named_as_list = bool(not named and re.search(_WORD_LIST, name))
+        if not (formats or is_named_as_list):
+            return Skipped(path, "not named as any format's files are")
+        if not named and re.match(_MAYBE_PAPERWORK, name):
+            return Skipped(path, "named like paperwork")
+        if not (named or is_named_as_list) and self.format_for(Path(path)) in formats:
+            return None
+        reading = self.reading_for(Path(path))
+        # If there is no head, reading the file will say what is wrong.
+        if not (head := load_head(Path(path), reading.encoding)):
+            return None
+        if is_named_as_list:
+            is_list = _is_word_list(head, fewest=1)
+            return Skipped(path, "a word list" if is_list else "named like a word list", not is_list)
+        if any(format.is_transcript(head, reading) for format in formats):
+            return None
+        if named:
+            return Skipped(path, "no column or key of text; name one with --column text=NAME")
+        return Skipped(path, "looks like a word list") if _is_word_list(head, _FEWEST_ENTRIES) else None
 
 
-def find_files(
-    paths: Iterable[str | os.PathLike[str]],
-    chooser: FormatChooser,
-    is_excluded: Callable[[str], bool],
-    reading_for: Callable[[Path], Reading],
-    asked_for: str = "",
-) -> list[str]:
-    """The files to read, each once. A folder gives its transcripts in sorted order.
-
-    `asked_for` is the format that the user named, if any.
-    """
-    found: dict[str, str] = {}
-    named = [os.fspath(each) for each in paths]
-    for path in named:
-        if os.path.isdir(path):
-            files = _search(path, chooser, is_excluded, reading_for, asked_for)
-        else:
-            files = iter([] if path != STANDARD_INPUT and is_excluded(path) else [path])
-        for file in map(chooser.main_file, files):
-            # Only several paths can spell one file in two ways.
-            found.setdefault(os.path.abspath(file) if named[1:] else file, file)
-    return list(found.values())
+def _is_word_list(head: Source, fewest: int) -> bool:
+    """A listener's `yeah`s are a word a line too, but they repeat."""
+    lines = [line.strip() for line in head.lines if line.strip() and not line.startswith(("#", ";;"))][:200]
+    entries = {line for line in lines if re.fullmatch(_ENTRY, line)}
+    return len(lines) >= fewest and 10 * len(entries) >= 9 * len(lines)
 
 
-def _search(
-    folder: str,
-    chooser: FormatChooser,
-    is_excluded: Callable[[str], bool],
-    reading_for: Callable[[Path], Reading],
-    asked_for: str,
-) -> Iterator[str]:
-    is_empty, advice = True, ""
-    for file in filterfalse(is_excluded, _walk(folder, chooser, set())):
-        if chooser.is_transcript(file, reading_for, asked_for):
-            is_empty = False
-            yield file
-        advice = advice or f"; to read {file} as one, name it"
-    if is_empty:
-        raise ConventionsError(f"{folder}: no transcript in this folder has a known format{advice}")
+def _listed(skipped: list[Skipped], most: int = 20) -> list[str]:
+    return [*map(str, skipped[:most]), *[f"and {len(skipped) - most:,} more"] * (len(skipped) > most)]
 
 
 def _walk(folder: str, chooser: FormatChooser, seen: set[tuple[int, int]]) -> Iterator[str]:
@@ -174,7 +161,7 @@ def _walk(folder: str, chooser: FormatChooser, seen: set[tuple[int, int]]) -> It
             continue
         if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
             yield from _walk(entry.path, chooser, seen)
-        elif chooser.is_candidate(name):
+        elif chooser.by_name(name) or not re.search(_NO_TEXT, name.lower()):
             yield entry.path
 
 

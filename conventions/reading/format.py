@@ -63,6 +63,8 @@ class Format:
     """Files of other kinds match `patterns` too, so a search asks `is_transcript`."""
     convention: ClassVar[str | None] = None
     """The convention that its files are usually in."""
+    convention_is_certain: ClassVar[bool] = True
+    """False if its files are typed under other conventions too, so that `--fix` needs one chosen."""
     suffix: ClassVar[str] = ".txt"
     """Of the files that it writes."""
     holds: ClassVar[tuple[str, ...]] = ()

@@ -74,6 +74,27 @@ class Table:
         anchors = tuple((after, start + after + doubled) for doubled, after in enumerate(quotes, 1))
         return Place(record, (start, end), anchors=anchors)
 
+    def rows_with_stray_quotes(self) -> list[int]:
+        """Those with a quoted cell that runs over lines which look like rows of their own."""
+        text = self.source.text
+        if '"' not in text or len(self.headings) < 2:
+            return []
+        lines = ((row, text[slice(*each.record)].splitlines()) for row, each in enumerate(self._rows))
+        return [row for row, each in lines if each[1:] and self._are_alike(each)]
+
+    def _are_alike(self, lines: list[str]) -> bool:
+        """Whether each line has a row's cells, and some column holds a name or a number on all."""
+        width = len(self.headings)
+        rows = [line.split(self.separator) for line in lines if line.strip()]
+        if min(map(len, rows)) < width:
+            return False
+        # The text may hold the separator too, so columns are counted from both ends.
+        columns = ([row[at].strip() for row in rows] for at in range(-width, width))
+        shapes = (
+            {re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", cell)) for cell in cells} for cells in columns
+        )
+        return any(len(shape) == 1 and not re.search(r'^$|[ "]', min(shape)) for shape in shapes)
+
     def without_totals(self, never_filled: int | None = None) -> "Table":
         """For a table of people or things, under which a spreadsheet may have added up a column.
 

@@ -15,6 +15,7 @@ from conventions.corpus.counts import Counts
 from conventions.corpus.stats import Stats, summarize
 from conventions.errors import ConfigError, ConventionsError, ReadError
 from conventions.inputs import add_inputs, recording_inputs
+from conventions.model.left_out import BRACKETED, LeftOut
 from conventions.outputs import refuse_inputs
 from conventions.parallel import ordered_map
 from conventions.progress import no_progress
@@ -83,7 +84,9 @@ def report(
         raise errors[0]
 
     unchecked = coverage.conclude() if files else [note_on_no_files(paths)]
-    stats = summarize([counts])
+    # The page shows events in their utterances.
+    counts.left_out = LeftOut({what: n for what, n in counts.left_out.items() if what[0] != BRACKETED})
+    stats = summarize([counts], files.left_out)
     notes = [*stats.notes, *unchecked, *_add_clips(rows, clip_megabytes)]
     if named and not os.path.exists(named):
         notes.append(f"there is no baseline {named} yet, so the page starts one")

@@ -53,6 +53,7 @@ def _score(score: Score, details: bool, top: int) -> Json:
         "systems": [_system(system, details, top) for system in score.systems],
         "tests": [test._asdict() for test in score.tests],
         "warnings": score.warnings,
+        "left_out": score.left_out,
     }
 
 
@@ -77,6 +78,7 @@ def _comparison(comparison: Comparison, details: bool, top: int) -> Json:
         "tolerance": comparison.tolerance,
         "systems": [_transcriber(each, details, top) for each in comparison.transcribers],
         "warnings": comparison.warnings,
+        "left_out": comparison.left_out,
     }
 
 

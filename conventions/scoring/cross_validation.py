@@ -24,7 +24,7 @@ from conventions.scoring.results import Method, SystemScore
 from conventions.scoring.side import Side, speaker_name
 from conventions.scoring.vocabulary import Vocabulary, WordIds
 from conventions.settings.options import Options, PathName, Paths, as_paths
-from conventions.settings.transcript import FALLBACK_CONVENTION, Transcript
+from conventions.settings.transcript import Transcript
 from conventions.settings.workspace import Workspace
 
 TOLERANCE = 0.2
@@ -46,6 +46,7 @@ class Comparison:
     tolerance: float
     transcribers: list[Transcriber]
     warnings: list[str]
+    left_out: list[str]
 
 
 def compare(
@@ -63,22 +64,25 @@ def compare(
     workspace = Workspace(options)
     reference, others = as_paths(reference), as_paths(others)
     ours = read_reference(workspace, reference, others)
-    outside = Others(workspace, other_format, other_convention, FALLBACK_CONVENTION, "--other-format")
+    outside = Others(workspace, other_format, other_convention, False, "--other-format")
 
     def open_other(path: str) -> Transcript:
         # Colleagues share the reference's convention, unless their format implies one of its own.
         transcript, first = outside.open(path), ours.transcripts[0]
         if not other_convention and (
-            transcript.convention_is_fallback or transcript.format.name == first.format.name
+            not transcript.document.convention or transcript.format.name == first.format.name
         ):
             return transcript.in_convention(first.convention)
         return transcript
 
     validator = _Validator(ours, thread_count(options), microseconds(tolerance))
     transcribers = [
-        validator.judge(name, Side(list(map(open_other, files)))) for name, files in outside.systems(others)
+        validator.judge(name, Side(list(map(open_other, files)), files.left_out))
+        for name, files in outside.systems(others)
     ]
-    return Comparison(Method(__version__, minor.STYLE.name), tolerance, transcribers, validator.warnings)
+    return Comparison(
+        Method(__version__, minor.STYLE.name), tolerance, transcribers, validator.warnings, validator.left_out
+    )
 
 
 class _Validator:
@@ -86,7 +90,7 @@ class _Validator:
         self._jobs, self._tolerance = jobs, tolerance
         self._encoder, self._directory = Encoder(minor.STYLE), Directory(reference)
         self._reference = self._encoder.encode(reference, "ref")
-        self.warnings = reference.notes()
+        self.warnings, self.left_out = reference.notes(), reference.left_out.lines("of the reference")
 
     def judge(self, name: str, side: Side) -> Transcriber:
         other = self._encoder.encode(side, "hyp")
@@ -98,6 +102,7 @@ class _Validator:
         sides = [([ours[n] for n in match.ours], [side.tiers[n] for n in match.theirs]) for match in matches]
         swapped = sorted({ours[match.ours[0]].recording for match in matches if match.swapped})
         self.warnings += side.notes()
+        self.left_out += side.left_out.lines(f"of {name}")
         self.warnings += [
             f"{name}: the sides of {each} are swapped, so they are compared crosswise" for each in swapped
         ]

@@ -10,6 +10,7 @@ from operator import itemgetter
 import numpy as np
 
 from conventions.errors import ContentError
+from conventions.model.left_out import UTTERANCE
 from conventions.normalizing.glm import Glm, Role
 from conventions.normalizing.normalizer import Normalizer
 from conventions.normalizing.notation import is_unscored, split_words, without_tag
@@ -76,6 +77,9 @@ class Encoder:
             tokens, rows = tokenized(side.column(lambda tier: tier.texts, span), normalizer)
             outputs, output_rows = normalized(tokens, rows, normalizer, side, first)
 
+            if normalizer.dropping:
+                uses = np.bincount(rows.values, minlength=len(tokens)).tolist()
+                normalizer.count_dropped(zip(tokens, uses, strict=True), side.left_out)
             marks = [number for number, token in enumerate(tokens) if is_unscored(token)]
             ignored[[first + row for row, _ in rows.find(marks)]] = True
             refused = normalizer.refused
@@ -87,6 +91,7 @@ class Encoder:
                     _filtered(outputs, output_rows, self._filter(format_name, role))
                 )
             parts.append(output_rows.expanded(self._numbered(outputs, split=not self._filter)))
+        side.left_out[UTTERANCE, "marked as not to be scored"] += int(ignored.sum())
         words = Ragged.stacked(parts)
         unclosed = words.count(words.values == OPEN)
         unclosed -= words.count(words.values == CLOSE)

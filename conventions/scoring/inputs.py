@@ -7,12 +7,13 @@ from pathlib import Path
 
 from conventions.errors import ContentError, ConventionsError, ReadError
 from conventions.parallel import usable_cores
-from conventions.reading.discovery import STANDARD_INPUT
+from conventions.reading.discovery import STANDARD_INPUT, Found
 from conventions.reading.format import Reading
 from conventions.scoring.side import Side
 from conventions.settings.config import Config
+from conventions.settings.definition import Definition
 from conventions.settings.options import Options, PathName
-from conventions.settings.transcript import FALLBACK_CONVENTION, Convention, Transcript
+from conventions.settings.transcript import Transcript
 from conventions.settings.workspace import Workspace
 
 HYPOTHESIS_COLUMN = "hypothesis"
@@ -25,7 +26,8 @@ def thread_count(options: Options) -> int:
 def read_reference(workspace: Workspace, paths: list[PathName], others: list[PathName]) -> Side:
     if (paths + others).count(STANDARD_INPUT) > 1:
         raise ConventionsError("standard input can be only one of the transcripts")
-    side = Side([workspace.open(path) for path in workspace.find(paths)])
+    files = workspace.find(paths).require_no_guess()
+    side = Side(list(map(workspace.open, files)), files.left_out)
     if not len(side):
         names = ", ".join(map(str, paths))
         raise ContentError(f"{names}: the reference has no utterances")
@@ -48,22 +50,21 @@ def same_column_warnings(reference: Side, hypothesis: Side) -> list[str]:
 class _Outsiders(Workspace):
     """For files from elsewhere, which a project's settings for its own transcripts do not describe."""
 
-    def __init__(self, options: Options, fallback: str, home: Workspace) -> None:
-        super().__init__(options, fallback=fallback)
-        self._home = home
+    def __init__(self, options: Options, are_recognisers: bool) -> None:
+        super().__init__(options)
+        self._are_recognisers = are_recognisers
 
-    def convention_in(self, folder: PathName = ".", implied: str | None = None) -> Convention:
-        # Where the reference would get the same convention, sharing it saves parsing each token twice.
-        chosen = "convention" in self.options | self._home.options
-        config = self._home.config_in(os.path.abspath(folder))
-        if implied and not chosen and not config.convention and not config.layer.tags:
-            return self._home.convention_in(folder, implied)
-        return super().convention_in(folder, implied)
+    def _read_definition(self, config: Config, implied: str) -> Definition:
+        definition = super()._read_definition(config, implied)
+        if self._are_recognisers and definition.brackets.hold == "either":
+            # What a recogniser prints cannot be corrected, so what may be speech is scored as speech.
+            return definition._replace(brackets=definition.brackets._replace(hold="speech"))
+        return definition
 
     def _config_in(self, folder: str) -> Config:
         config = super()._config_in(folder)
         config.format, config.convention, config.exclude = "", None, ()
-        if self._fallback != FALLBACK_CONVENTION:
+        if self._are_recognisers:
             # A recogniser's `[laughter]` is no slip in the project's `<laugh>`. A transcriber's is.
             config.layer = config.layer._replace(tags=())
         return config
@@ -85,7 +86,7 @@ class Others:
         home: Workspace,
         format: str | None,
         convention: PathName | None,
-        fallback: str,
+        are_recognisers: bool,
         format_flag: str,
     ) -> None:
         own = home.options.copy()
@@ -96,9 +97,9 @@ class Others:
         if format is not None:
             own["format"] = format
         self._format_flag = format_flag
-        self._named = self._unnamed = _Outsiders(own, fallback, home)
+        self._named = self._unnamed = _Outsiders(own, are_recognisers)
         if shared_format and not format:
-            self._unnamed = _Outsiders(own | {"format": shared_format}, fallback, home)
+            self._unnamed = _Outsiders(own | {"format": shared_format}, are_recognisers)
 
     def open(self, path: str) -> Transcript:
         workspace = self._named if self._named.chooser.by_name(os.path.basename(path)) else self._unnamed
@@ -109,7 +110,7 @@ class Others:
                 error.path, error.cause.replace("--format", self._format_flag), error.line
             ) from None
 
-    def systems(self, paths: list[PathName]) -> Iterator[tuple[str, list[str]]]:
+    def systems(self, paths: list[PathName]) -> Iterator[tuple[str, Found]]:
         """Each path is one system, called by its file name unless another shares that."""
         given = [os.fspath(path) for path in paths]
         names = ["stdin" if path == STANDARD_INPUT else Path(path).name or path for path in given]
@@ -117,4 +118,4 @@ class Others:
         for path, name in zip(given, names, strict=True):
             seen[path] += 1
             again = f" ({seen[path]})" if seen[path] > 1 else ""
-            yield (name if shared[name] == 1 else path + again), self._named.find(path)
+            yield (name if shared[name] == 1 else path + again), self._named.find(path).require_no_guess()

@@ -181,10 +181,17 @@ class Pairing:
             f" it has {directory.known(by_id=False)}"
         )
 
-    def pairs(self, only_present: bool) -> Pairs:
+    def _in_present_blocks(self) -> Bools:
         present = np.zeros(len(self._ours), bool)
         present[self._block[self._present]] = True
-        present = present[self._block]
+        return present[self._block]
+
+    def absent(self) -> int:
+        """How many of the reference's rows the other side lacks."""
+        return int((~self._ignored & ~self._in_present_blocks()).sum())
+
+    def pairs(self, only_present: bool) -> Pairs:
+        present = self._in_present_blocks()
         rows: Ints = np.flatnonzero(~self._ignored & (present | (not only_present)))
         rows = _sorted(rows, self._block[rows], self._rank[rows])
         opens_block = np.diff(self._block[rows], prepend=-1) != 0

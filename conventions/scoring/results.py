@@ -156,3 +156,5 @@ class Score:
     systems: list[SystemScore]
     tests: list[Significance]
     warnings: list[str]
+    left_out: list[str]
+    """A line for each side, on the files, tiers, utterances and bracketed words that were not scored."""

@@ -8,6 +8,7 @@ from typing import Unpack
 
 from conventions import __version__
 from conventions.errors import ConfigError, ContentError
+from conventions.model.left_out import UTTERANCE
 from conventions.normalizing.glm import read_glm
 from conventions.normalizing.run import Styler
 from conventions.scoring.directory import Directory, some_of
@@ -25,9 +26,6 @@ from conventions.scoring.vocabulary import Vocabulary
 from conventions.settings.options import Options, PathName, Paths, as_paths
 from conventions.settings.workspace import Workspace
 from conventions.terminal import counted
-
-# What recognisers write, where their format implies no convention.
-HYPOTHESIS_CONVENTION = "written"
 
 
 def score(
@@ -47,7 +45,7 @@ def score(
     if characters and homophones:
         raise ConfigError("homophones are words, so they cannot be combined with scoring by characters")
     workspace, jobs = Workspace(options), thread_count(options)
-    others = Others(workspace, hyp_format, hyp_convention, HYPOTHESIS_CONVENTION, "--hyp-format")
+    others = Others(workspace, hyp_format, hyp_convention, True, "--hyp-format")
     reference, hypotheses = as_paths(reference), as_paths(hypotheses)
     ours = read_reference(workspace, reference, hypotheses)
     first = ours.transcripts[0]
@@ -60,9 +58,9 @@ def score(
     mapping = read_glm(glm, encoding) if glm else None
     encoder = Encoder(chosen, mapping, digits=characters)
     directory, encoded = Directory(ours), encoder.encode(ours, "ref")
-    systems, warnings = {}, ours.notes()
+    systems, warnings, left_out = {}, ours.notes(), ours.left_out.lines("of the reference")
     for name, files in others.systems(hypotheses):
-        side = Side(list(map(others.open, files)))
+        side = Side(list(map(others.open, files)), files.left_out)
         hypothesis = encoder.encode(side, "hyp")
         pieces = Pieces(hypothesis, sharing=bool(glm))
         pairing = Pairing(encoded, side, pieces)
@@ -70,6 +68,8 @@ def score(
         systems[name] = paired = Paired.of(encoded, hypothesis, pieces, pairing.pairs(only_present))
         if only_present and not len(paired.reference):
             raise ContentError(f"{name} has none of the reference's utterances, so there is nothing to score")
+        side.left_out[UTTERANCE, "of the reference, which it lacks"] += pairing.absent() * only_present
+        left_out += side.left_out.lines(f"of {name}")
         warnings += side.notes() + pairing.notes + same_column_warnings(ours, side)
         warnings += unmatchable_warnings(mapping, encoder.ids, encoded, side)
 
@@ -87,7 +87,9 @@ def score(
     warnings += [_missing_warning(system) for system in scores if system.missing]
     used = [None if path is None else os.fspath(path) for path in (glm, homophones)]
     tests = [test for pair in combinations(scores, 2) for test in significance(*pair)]
-    return Score(Method(__version__, chosen.name, characters, only_present, *used), scores, tests, warnings)
+    return Score(
+        Method(__version__, chosen.name, characters, only_present, *used), scores, tests, warnings, left_out
+    )
 
 
 def _missing_warning(system: SystemScore) -> str:

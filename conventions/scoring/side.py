@@ -9,6 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from conventions.model.left_out import LeftOut
 from conventions.model.tier import Tier, Utterance
 from conventions.scoring.ragged import Bools, Ints, bounds_of
 from conventions.scoring.timing import time_order
@@ -28,8 +29,11 @@ def speaker_name(tier: Tier) -> str:
 
 
 class Side:
-    def __init__(self, transcripts: Sequence[Transcript]) -> None:
-        self.transcripts = transcripts
+    def __init__(self, transcripts: Sequence[Transcript], left_out: LeftOut) -> None:
+        self.transcripts, self.left_out = transcripts, left_out
+        for each in transcripts:
+            each.document.require_no_doubt()
+            left_out.update(each.document.left_out)
         self.tiers = [tier for each in transcripts for tier in each.document.tiers]
         self._bounds = bounds_of(np.array([len(tier) for tier in self.tiers], np.intp))
         # Row `n` is number `_stacked[n]` of the tiers laid end to end.

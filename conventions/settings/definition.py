@@ -1,16 +1,20 @@
 """A convention, as its TOML file and those it extends define it. A configuration is one more layer."""
 
+import re
 from collections.abc import Iterable, Mapping
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from conventions.errors import ConfigError, unknown_name
 from conventions.lexicon import Lexicon
+from conventions.model.brackets import BracketReader, Brackets
 from conventions.model.declared import DeclaredMarkup, Tag
 from conventions.model.markup import Markup
+from conventions.model.strangers import Stranger, StrangerSpotter
 from conventions.registry import Registry
 from conventions.settings.table import Table, extension_chain
-from conventions.settings.tags import read_tags
+from conventions.settings.tags import read_brackets, read_tags
 
 
 class Spoken(NamedTuple):
@@ -50,6 +54,7 @@ class Layer(NamedTuple):
     lexicons: tuple[Path, ...] = ()
     spoken: Spoken = Spoken()
     tags: tuple[Tag, ...] = ()
+    brackets: Brackets = Brackets()
 
     @classmethod
     def read(cls, table: Table) -> "Layer":
@@ -64,6 +69,7 @@ class Layer(NamedTuple):
             lexicons=table.paths("lexicon"),
             spoken=Spoken.read(table.table("spoken")),
             tags=read_tags(table.table("tags")),
+            brackets=read_brackets(table.table("brackets")),
         )
 
 
@@ -83,6 +89,11 @@ class Definition(NamedTuple):
     lexicons: tuple[Path, ...] = ()
     spoken: Spoken = Spoken()
     tags: tuple[Tag, ...] = ()
+    brackets: Brackets = Brackets()
+    ancestry: tuple[str, ...] = ()
+    """The names of its own file and of those that it extends."""
+    misreads: tuple[str, ...] = ()
+    """The conventions whose markup its grammar would take for words or events."""
 
     def under(self, layer: Layer, registry: Registry) -> "Definition":
         """This definition with a more particular layer over it."""
@@ -106,10 +117,14 @@ class Definition(NamedTuple):
             lexicons=layer.lexicons or self.lexicons,
             spoken=self.spoken.under(layer.spoken),
             tags=self.tags + layer.tags,
+            brackets=self.brackets.under(layer.brackets),
         )
 
     def make_markup(self, registry: Registry) -> Markup:
         base = registry.markups.get(self.markup)()
+        if self.brackets.asides:
+            base = BracketReader(base, self.brackets, Lexicon().covers)
+        base = StrangerSpotter(base, cache(partial(self._strangers, registry)), self.misreads)
         if not self.tags:
             return base
         # What the rules' settings list as allowed is the base markup's own, and no slip in a declared tag.
@@ -118,10 +133,22 @@ class Definition(NamedTuple):
         listed = {tag for table in tables for key in keys for tag in _peek(table, key)}
         return DeclaredMarkup(base, self.tags, listed, Lexicon(words=self.words).covers)
 
+    def _strangers(self, registry: Registry) -> list[Stranger]:
+        others = (name for name in registry.definitions if name not in self.ancestry)
+        signs = {name: _signs(Table.read(registry.definitions.get(name))) for name in others}
+        return [Stranger(name, pattern) for name, pattern in signs.items() if pattern]
+
     def require_rules(self, names: Iterable[str], registry: Registry, where: str) -> None:
         for name in names:
             if name not in registry.rules and name not in self.templates:
                 raise unknown_name("rule", name, [*registry.rules, *self.templates], where)
+
+
+def _signs(table: Table) -> re.Pattern[str] | None:
+    try:
+        return re.compile("|".join(signs)) if (signs := table.strings("signs")) else None
+    except re.error as error:
+        raise table.error("signs", f"holds a bad regular expression: {error}") from None
 
 
 def _peek(table: Table, key: str) -> list[str]:
@@ -134,9 +161,12 @@ def read_definition(path: Path, registry: Registry) -> Definition:
     definition = Definition(path.stem)
     for table in extension_chain(path, registry.definitions):
         table.get("description", "")
+        table.strings("signs")
         definition = definition.under(Layer.read(table), registry)._replace(
             markup=table.choice("markup", registry.markups, definition.markup),
             lexicon_names=table.get("lexicon-names", definition.lexicon_names),
+            ancestry=(*definition.ancestry, table.path.stem),
+            misreads=table.get("misreads", definition.misreads),
         )
         table.finish()
     if not definition.markup:

@@ -20,6 +20,10 @@ class Options(TypedDict, total=False):
     encoding: str
     tiers: Sequence[str]
     columns: Mapping[str, str]
+    exclude: Sequence[str]
+    """Globs for files to leave alone, besides the configuration's."""
+    brackets: Literal["events", "speech"]
+    """What square and angle brackets hold, where their words leave a doubt."""
     select: Sequence[str]
     extend_select: Sequence[str]
     ignore: Sequence[str]

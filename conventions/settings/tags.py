@@ -1,5 +1,6 @@
-"""Reading the `[tags]` table, in which a convention declares markup of its own."""
+"""Reading the `[tags]` and `[brackets]` tables, in which a convention declares markup of its own."""
 
+from conventions.model.brackets import Brackets
 from conventions.model.declared import Tag
 from conventions.model.forms import Kind
 from conventions.model.markup import fold
@@ -27,6 +28,16 @@ def read_tags(table: Table) -> tuple[Tag, ...]:
     if repeated := next((text for text in texts if texts.count(text) > 1), None):
         raise table.error("*", f"declares `{repeated}` twice; a tag can have only one meaning")
     return tuple(tags)
+
+
+def read_brackets(table: Table) -> Brackets:
+    hold = table.choice("hold", ("events", "speech", "either"), "")
+    sounds, speech = (frozenset(" ".join(table.strings(key)).lower().split()) for key in ("sounds", "speech"))
+    asides = table.strings("asides")
+    if any(len(pair.split()) != 2 for pair in asides):
+        raise table.error("asides", 'takes an opening and a closing mark with a space between, such as "( )"')
+    table.finish()
+    return Brackets(hold, sounds, speech, asides)
 
 
 def _texts(table: Table, key: str) -> list[str]:

@@ -11,7 +11,10 @@ from conventions.reading.format import Format, Reading
 from conventions.settings.config import Config
 from conventions.settings.definition import Definition
 
-FALLBACK_CONVENTION = "isip"
+DEFAULT_CONVENTION = "written"
+"""For a file whose format implies none. It has no house style."""
+STRING_CONVENTION = "isip"
+"""Where there is no file: for strings, and for the rules' pages."""
 HOW_TO_CHOOSE = 'choose one with --convention NAME, or `convention = "NAME"` in conventions.toml'
 
 
@@ -31,18 +34,18 @@ class Transcript(NamedTuple):
     reading: Reading
     config: Config
     convention: Convention
-    convention_is_fallback: bool
-    """Neither the user nor the format chose the convention."""
+    is_chosen: bool
+    """The user chose the convention, or the file's name did. Only then may it be fixed."""
 
     @property
     def notes(self) -> list[str]:
         """What the user should know about how it was read."""
-        return [*self.document.notes, *self.advice]
+        return [*self.document.notes, *self.document.left_out.lines()]
 
     @property
     def advice(self) -> list[str]:
-        """How to choose a convention, if nobody has."""
-        if not self.convention_is_fallback or self.convention.name != FALLBACK_CONVENTION:
+        """For an error in the markup: how to choose a convention, if nobody has."""
+        if self.is_chosen:
             return []
         return [f"no convention is chosen, so `{self.convention.name}` is used; {HOW_TO_CHOOSE}"]
 

@@ -9,18 +9,27 @@ from typing import Any
 
 from conventions.errors import ConfigError, unknown_name
 from conventions.lexicon import Lexicon
+from conventions.model.brackets import Brackets
 from conventions.model.document import Document, document_of_lines
 from conventions.model.markup import FormTable
 from conventions.model.source import Source
+from conventions.reading.chooser import FormatChooser
 from conventions.reading.decoding import decode_source
-from conventions.reading.discovery import STANDARD_INPUT, FormatChooser, find_files
+from conventions.reading.discovery import STANDARD_INPUT, Found, Search
 from conventions.reading.format import Format, Reading
+from conventions.reading.structure import refuse_structure
 from conventions.registry import Registry, installed
 from conventions.settings.config import Config
 from conventions.settings.definition import Definition, Layer, read_definition
 from conventions.settings.options import Options, PathName, Paths, as_paths
 from conventions.settings.table import locate
-from conventions.settings.transcript import FALLBACK_CONVENTION, Convention, Transcript, bound
+from conventions.settings.transcript import (
+    DEFAULT_CONVENTION,
+    STRING_CONVENTION,
+    Convention,
+    Transcript,
+    bound,
+)
 
 _FOLDERS_REMEMBERED = 4096
 _MOST_SHARED = 8
@@ -31,19 +40,19 @@ class _Lines(Format):
     name = "lines"
 
     def read(self, source: Source, reading: Reading) -> Document:
-        return document_of_lines(source)
+        document = document_of_lines(source)
+        document.convention = STRING_CONVENTION
+        return document
 
 
 class Workspace:
     """Remembers what it has read, so make a new one when a configuration or lexicon changes."""
 
-    def __init__(
-        self, options: Options, registry: Registry | None = None, fallback: str = FALLBACK_CONVENTION
-    ) -> None:
+    def __init__(self, options: Options, registry: Registry | None = None) -> None:
         for key in options:
             if key not in Options.__annotations__:
                 raise unknown_name("option", key, Options.__annotations__)
-        self.options, self.registry, self._fallback = options, registry or installed(), fallback
+        self.options, self.registry = options, registry or installed()
         self.format = cache(self._format)
         self.config_in = lru_cache(_FOLDERS_REMEMBERED)(self._config_in)
         self._configs: dict[str, Config] = {}
@@ -54,12 +63,20 @@ class Workspace:
             self.format(options["format"])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Workspace, (self.options, None, self._fallback)
+        return Workspace, (self.options,)
 
-    def find(self, paths: Paths) -> list[str]:
+    def find(self, paths: Paths) -> Found:
         """The transcripts that these files and folders hold."""
-        format = self.options.get("format", "")
-        return find_files(as_paths(paths), self.chooser, self._is_excluded, self._reading_for, format)
+        search = Search(self.chooser, self._is_excluded, self._reading_for, self._format_for)
+        found = search.find(as_paths(paths))
+        return Found(found, (each for each in found.skipped if not self._is_setting(each.path)))
+
+    def _is_setting(self, path: str) -> bool:
+        """Whether the run reads the file as a lexicon or a baseline."""
+        folder = _folder_of(path)
+        baseline = self.options.get("baseline") or self.config_in(folder).baseline
+        settings = [*self.convention_in(folder).lexicon.files, *filter(None, [baseline])]
+        return os.path.abspath(path) in map(os.path.abspath, settings)
 
     def jobs_for(self, files: Sequence[str]) -> int:
         """The `jobs` option, unless the files need standard input or share one audio file."""
@@ -84,20 +101,24 @@ class Workspace:
         return source, reading
 
     def read(self, source: Source, reading: Reading) -> Transcript:
-        folder = _folder_of(source.path)
-        format_name = self.options.get("format", self.config_in(folder).format)
-        format = self.format(format_name) if format_name else self.chooser.choose(source)
-        return self._transcript(format.read(source, reading), format, reading, folder)
+        named = self._format_for(source.path) or self.chooser.by_name(source.path.name)
+        format = named or self.chooser.by_shape(source)
+        document = format.read(source, reading)
+        if not named:
+            refuse_structure(document)
+        elif format.convention_is_certain:
+            document.convention = document.convention or format.convention
+        is_certain = bool(named and format.convention_is_certain and document.convention)
+        return self._transcript(document, format, reading, _folder_of(source.path), is_certain)
 
     def open_text(self, text: str) -> Transcript:
         """Utterances, one a line, or a whole file's text if the options name a format."""
         if "format" in self.options:
             return self.open("text", text)
-        return self._transcript(
-            document_of_lines(Source(Path("text"), text)), _Lines(), Reading(), os.getcwd()
-        )
+        document = _Lines().read(Source(Path("text"), text), Reading())
+        return self._transcript(document, _Lines(), Reading(), os.getcwd(), is_certain=True)
 
-    def convention_in(self, folder: PathName = ".", implied: str | None = None) -> Convention:
+    def convention_in(self, folder: PathName = ".", implied: str = STRING_CONVENTION) -> Convention:
         """The convention for a file in this folder whose format implies `implied`."""
         folder = os.path.abspath(folder)
         config = self.config_in(folder)
@@ -110,12 +131,20 @@ class Workspace:
 
     @cached_property
     def chooser(self) -> FormatChooser:
-        return FormatChooser(self.registry.formats, self.format, likeliest=FALLBACK_CONVENTION)
+        return FormatChooser(self.registry.formats, self.format, likeliest="isip")
 
-    def _transcript(self, document: Document, format: Format, reading: Reading, folder: str) -> Transcript:
-        config, convention = self.config_in(folder), self.convention_in(folder, document.convention)
-        chosen = self.options.get("convention") or config.convention or document.convention
-        return Transcript(bound(document, convention), format, reading, config, convention, not chosen)
+    def _transcript(
+        self, document: Document, format: Format, reading: Reading, folder: str, is_certain: bool
+    ) -> Transcript:
+        config = self.config_in(folder)
+        convention = self.convention_in(folder, document.convention or DEFAULT_CONVENTION)
+        is_chosen = is_certain or bool(self.options.get("convention") or config.convention)
+        return Transcript(bound(document, convention), format, reading, config, convention, is_chosen)
+
+    def _format_for(self, path: Path) -> Format | None:
+        """The format that the user named, if any."""
+        name = self.options.get("format", self.config_in(_folder_of(path)).format)
+        return self.format(name) if name else None
 
     def _reading_for(self, path: Path) -> Reading:
         config = self.config_in(_folder_of(path))
@@ -141,20 +170,22 @@ class Workspace:
 
     def _is_excluded(self, path: str) -> bool:
         config = self.config_in(_folder_of(path))
-        return bool(config.exclude) and config.matches(config.exclude, path)
+        globs = [*config.exclude, *self.options.get("exclude", ())]
+        return bool(globs) and config.matches(globs, path)
 
-    def _read_definition(self, config: Config, implied: str | None) -> Definition:
+    def _read_definition(self, config: Config, implied: str) -> Definition:
         options, registry = self.options, self.registry
         if "convention" in options:
             path = locate(os.fspath(options["convention"]), registry.definitions)
         else:
-            path = config.convention or registry.definitions.get(implied or self._fallback)
+            path = config.convention or registry.definitions.get(implied)
         flags = Layer(
             where="",
             select=tuple(options["select"]) if "select" in options else None,
             extend_select=tuple(options.get("extend_select", ())),
             ignore=tuple(options.get("ignore", ())),
             lexicons=tuple(map(Path, as_paths(options.get("lexicon", ())))),
+            brackets=Brackets(options.get("brackets", "")),
         )
         definition = read_definition(path, registry).under(config.layer, registry).under(flags, registry)
         for names in config.per_file_ignores.values():
@@ -164,7 +195,7 @@ class Workspace:
                 raise ConfigError(f"{lexicon}: there is no such lexicon")
         return definition
 
-    def _make_convention(self, config: Config, implied: str | None, lexicons: tuple[Path, ...]) -> Convention:
+    def _make_convention(self, config: Config, implied: str, lexicons: tuple[Path, ...]) -> Convention:
         definition = self._definition(config, implied)
         forms = FormTable(definition.make_markup(self.registry))
         return Convention(definition, forms, Lexicon(lexicons, definition.words))

@@ -101,7 +101,9 @@ class SetReader:
 
     def _read(self, paths: Paths, keep_documents: bool) -> Material:
         material = Material()
-        for path in self.workspace.find(paths):
+        files = self.workspace.find(paths).require_no_guess()
+        self.notes += files.left_out.lines()
+        for path in files:
             source, reading = self.workspace.load(path)
             material.files[str(source.path)] = set()
             self._read_file(material, source, reading)
@@ -188,7 +190,8 @@ class SetReader:
             reading, separator = reading._replace(columns={**reading.columns, **found}), table.separator
         transcript = self.workspace.read(source, reading)
         document, normalizer = transcript.document, self._styler.normalizer(transcript)
-        self.notes += document.notes
+        document.require_no_doubt()
+        self.notes += transcript.notes
         material.documents.append(document)
         material.conventions.add(transcript.convention.name)
         if transcript.convention.definition.lexicons and not material.lexicon:

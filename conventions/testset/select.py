@@ -15,6 +15,7 @@ from conventions.outputs import refuse_inputs, write_output
 from conventions.reading.tables import table_lines
 from conventions.scoring.out_of_vocabulary import OutOfVocabulary
 from conventions.settings.options import PathName, Paths
+from conventions.settings.transcript import DEFAULT_CONVENTION
 from conventions.settings.workspace import Workspace
 from conventions.terminal import counted
 from conventions.testset.apart import require_comparable
@@ -81,7 +82,9 @@ def select_testset(
         reader.notes.append(
             f"{trained.unattributed[0]} does not say who speaks, so only its sentences are kept out"
         )
-    for name in sorted(material.conventions - {reader.workspace.convention_in().name}):
+    for name in sorted(
+        material.conventions - {reader.workspace.convention_in(implied=DEFAULT_CONVENTION).name}
+    ):
         reader.notes.append(f"the text is in the `{name}` convention; say so when you read it")
     measures, groups = require_columns(material, reader.wanted)
     unknown = unknown_words(material.entries, material.lexicon) if material.lexicon else None

@@ -183,8 +183,7 @@ def test_clips_without_times_and_timed_words_are_listened_to(tmp_path):
     (tmp_path / "clips.csv").write_text("path,text\nspoken.wav,so we went\nblank.wav,and that was it\n")
     (tmp_path / "words.ctm").write_text("spoken B 1 0.5 so\nspoken B 5 0.5 we\n")
     findings = conventions.check([tmp_path / "words.ctm"], audio=tmp_path)
-    with pytest.warns(UserWarning, match="no convention is chosen"):
-        findings += conventions.check([tmp_path / "clips.csv"], audio=tmp_path)
+    findings += conventions.check([tmp_path / "clips.csv"], audio=tmp_path)
     assert [(each.rule, each.line) for each in findings] == [("silent-utterance", 2), ("silent-utterance", 3)]
 
 

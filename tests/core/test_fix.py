@@ -95,8 +95,8 @@ class TestWordFile:
     ("text", "options"),
     [
         ("@N\x02-", {"convention": "ldc"}),
-        ("B:W\x13é:", {"format": "turns"}),
-        ("p A 0 0 e\np A 0 0 \x05\x05", {"format": "ctm"}),
+        ("B:W\x13é:", {"format": "turns", "convention": "ldc"}),
+        ("p A 0 0 e\np A 0 0 \x05\x05", {"format": "ctm", "convention": "nist"}),
     ],
 )
 def test_fixes_settle_around_control_characters(text, options):

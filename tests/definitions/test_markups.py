@@ -101,7 +101,7 @@ def test_any_text_has_words_or_is_reported(convention, text):
     if set(markup.joiners).isdisjoint(text):
         assert [form.text for form in forms] == text.split()
     if any(form.kind is Kind.MALFORMED for form in forms):
-        assert convention != "written"
+        assert convention != "written" or re.search(r"[][<>{]|\(\(|_1", text)
         with pytest.raises(ContentError):
             normalize_text(text, convention=convention)
     elif convention == "written":

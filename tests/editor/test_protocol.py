@@ -221,6 +221,7 @@ async def test_hover_and_completion(client, side, tmp_path):
 
 async def test_half_a_character_in_an_elan_buffer_is_a_finding(client, side, tmp_path):
     conventions.convert(side("it was alright"), to="eaf", output=tmp_path / "talk.eaf")
+    (tmp_path / "conventions.toml").write_text('convention = "isip"')
     buffer = Buffer(client, tmp_path / "talk.eaf")
     buffer.type(buffer.text.replace("it was", "it \ud83d was"))
     assert {"unusual-character", "preferred-spelling"} <= {each.code for each in await buffer.diagnostics()}

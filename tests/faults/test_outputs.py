@@ -454,7 +454,7 @@ def test_scoring_notation_never_reaches_training_text(to, style):
         written = conventions.write_normalized("a.stm", "out/", to=to, style=style)
     found = conventions.normalize(written.files[0], format=to, style="none", convention="written")
     assert [each.text for each in found if each.text not in ("", "[SILENCE]")] == ["UH A CAT YOU KNOW SO W-"]
-    assert "1 unscored segment, 1 %HESITATION-style tag, 3 alternative words" in " ".join(written.notes)
+    assert "1 utterance (marked as not to be scored); 4 words (3 in other choices" in " ".join(written.notes)
 
 
 def test_notation_stays_where_it_is_understood_or_asked_for():

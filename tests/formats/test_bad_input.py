@@ -65,7 +65,7 @@ def test_a_kaldi_directory_must_agree_with_itself(tmp_path, name, text, message)
 
 def test_the_other_files_are_still_checked(tmp_path, cli, data):
     write(tmp_path, "b.TextGrid", SAMPLES["a.TextGrid"])
-    result = cli("check", data / "samples/eaf/cabnc.eaf", "b.TextGrid")
+    result = cli("check", data / "samples/eaf/cabnc.eaf", "b.TextGrid", "--convention", "isip")
     assert result.returncode == 2
     assert "cabnc.eaf:129: the XML ends too soon" in result.stderr and "alright" in result.stdout
 

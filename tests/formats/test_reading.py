@@ -36,13 +36,13 @@ def test_turns_wrap_start_in_mid_line_and_follow_a_header(tmp_path):
         ("sw1001B", "Um."),
         ("sw1001A", "Yes."),
     ]
-    assert (document.convention, document.notes) == ("ldc", [])
+    assert (document.convention, document.left_out.lines()) == ("ldc", [])
 
 
 def test_named_speakers_take_turns_and_a_title_is_noted(tmp_path):
     path = write(tmp_path, "a.txt", "Interview one\n\nDr. Lee: At 9:30?\nSpeaker 2: Yes.\nDr. Lee: Good.\n")
     assert [(row[0], row[3]) for row in rows(path)][:2] == [("Dr. Lee", "At 9:30?"), ("Speaker 2", "Yes.")]
-    assert "Interview one" in read(path).notes[0]
+    assert "Interview one" in read(path).left_out.lines()[0]
 
 
 def test_every_treebank_turn_is_found(data):
@@ -71,7 +71,7 @@ def test_tiers_that_hold_no_transcription_are_left_out_with_a_note(tmp_path):
     path = write(tmp_path, "a.TextGrid", short_grid(*tiers))
     document = read(path)
     assert [tier.name for tier in document.tiers] == ["Ann", "Phone", "listener"]
-    assert all(f"`{tier[0]}`" in document.notes[0] for tier in tiers[3:])
+    assert all(f"`{tier[0]}`" in document.left_out.lines()[0] for tier in tiers[3:])
     assert [tier.name for tier in read(path, tiers=["ann - *"]).tiers] == ["Ann - words", "Ann - phones"]
     with pytest.raises(conventions.ReadError, match=r"no tier named `Bob`; it has `Ann`"):
         read(path, tiers=["Bob"])

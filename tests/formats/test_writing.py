@@ -127,7 +127,7 @@ def test_a_kaldi_directory_is_sorted_and_consistent(tmp_path):
         "segments": ["s1-z1 a 0.00 1.00", "s10-y1 a 1.00 2.00", "s2-x1 b 0.00 1.00"],
         "wav.scp": [f"a {tmp_path}/a.wav", f"b {tmp_path}/b.wav"],
     }
-    assert "starts with its speaker" in written.notes[0]
+    assert "starts with its speaker" in written.notes[-1]
 
 
 def test_a_manifest_keeps_all_but_its_text(tmp_path, cli):

@@ -1,4 +1,5 @@
 import re
+from functools import cache
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +9,7 @@ from conventions.checking.fixer import fix
 from conventions.model.forms import Kind
 from conventions.normalizing.normalizer import Normalizer
 from conventions.normalizing.style import Style
+from conventions.registry import installed
 from conventions.settings.workspace import Workspace
 from conventions.translating import translate
 
@@ -57,12 +59,17 @@ def test_the_real_calls_normalize_to_their_words_and_nothing_else(cli, real_call
     assert words == re.findall(r"[A-Z'][A-Z'-]*", typed.upper())
 
 
+@cache
+def grammar_of(convention):
+    return installed().markups.get(convention)()
+
+
 @given(CONVENTIONS, TEXTS | st.text())
 def test_any_text_splits_whole_and_parses_or_is_reported(checkers, convention, text):
     forms = checkers[convention].workspace.convention_in().forms
     tokens = forms.split(text)
     assert "".join("".join(tokens).split()) == "".join(text.split())
-    assert tokens == forms.markup.terminal("TOKEN").findall(text)
+    assert tokens == grammar_of(convention).terminal("TOKEN").findall(text)
     assert all(form.problem for form in forms.of(tokens) if form.kind is Kind.MALFORMED)
 
 

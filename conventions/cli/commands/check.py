@@ -61,7 +61,9 @@ def run(arguments: Namespace) -> int:
 
 
 def _find(arguments: Namespace, workspace: Workspace) -> list[str]:
-    files = workspace.find(arguments.paths)
+    found = workspace.find(arguments.paths)
+    Notes().tell(found.left_out.lines())
+    files = list(found)
     if arguments.stdin_filename and not workspace.find([arguments.stdin_filename]):
         # The configuration excludes a file of that name.
         files = [file for file in files if file != STANDARD_INPUT]

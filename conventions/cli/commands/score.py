@@ -47,6 +47,8 @@ def show(result: "Score | Comparison", arguments: Namespace) -> None:
         from conventions.scoring.as_text import as_text
 
         emit_lines(as_text(result, arguments.details, arguments.top))
+    for line in result.left_out:
+        tell(line, "note")
     for warning in result.warnings:
         tell(warning, "warning")
 

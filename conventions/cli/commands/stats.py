@@ -23,7 +23,7 @@ def run(arguments: Namespace) -> int:
     options = flags.options_from(arguments)
     workspace = Workspace(without_log_columns(options) if work else options)
     files = workspace.find(arguments.paths)
-    stats = summarize(with_progress(count_files(workspace, files), len(files), "Counting"))
+    stats = summarize(with_progress(count_files(workspace, files), len(files), "Counting"), files.left_out)
     Notes().tell(stats.notes + (work.notes if work else []))
     if arguments.output_format == "json":
         emit_json(stats.as_json() | ({"work": work.as_json()} if work else {}))

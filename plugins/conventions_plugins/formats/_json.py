@@ -38,7 +38,7 @@ def records_of(source: Source) -> tuple[Sequence[int], list[dict[str, Any]]]:
 def _cause(error: Exception, line: str) -> str:
     if not isinstance(error, json.JSONDecodeError):
         return "the JSON is nested too deeply, or holds a number that is too long"
-    if line in ("{", "[", "[{"):
+    if line in ("{", "[", "[{") or line.startswith("[ {"):
         return "expected JSON Lines, with one whole object on each line"
     return f"the line is not whole JSON: {error.msg.removesuffix(' at').lower()} at column {error.colno}"
 

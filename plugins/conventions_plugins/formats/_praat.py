@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from conventions.api import Place, ReadError, Source, Span, parse_time, parse_times
+from conventions_plugins.formats._trigraphs import shown, unescape
 
 _STRING = re.compile(r'"([^"]*+(?:""[^"]*+)*+)"')
 _STRING_OR_COMMENT = re.compile(rf"{_STRING.pattern}|![^\r\n]*")
@@ -52,7 +53,7 @@ class Items:
         if self._numbers or self.at == len(self._strings):
             raise self.unexpected(what)
         self._go_to(self.at + 1)
-        return self._strings[self.at - 1].replace('""', '"')
+        return shown(self._strings[self.at - 1])
 
     def labels(self, count: int, times: int) -> tuple[list[list[int]], list[str]]:
         """The next `count` labels, each with this many times before it, which are given as columns."""
@@ -64,7 +65,7 @@ class Items:
             texts.append(self.string("a label in quotes"))
             if len(texts) == 1 and (rest := self._regular_times(count - 1, times)):
                 columns = [first + others for first, others in zip(columns, rest, strict=True)]
-                texts += [text.replace('""', '"') for text in self._strings[self.at : self.at + count - 1]]
+                texts += map(shown, self._strings[self.at : self.at + count - 1])
                 self._go_to(self.at + count - 1)
         return columns, texts
 
@@ -113,8 +114,7 @@ class Items:
 
     def place(self, item: int, times: int) -> Place:
         first, last = self.start_of(item) + 1, self._offsets[2 * item + 2] - 1
-        doubled = enumerate(re.finditer('""', self._strings[item]), 1)
-        anchors = tuple((quotes.end() - number, first + quotes.end()) for number, quotes in doubled)
+        anchors = tuple((in_text, first + typed) for in_text, typed in unescape(self._strings[item])[1])
         spans = self.number_spans(item)[-times:]
         return Place((spans[0][0], last + 1), (first, last), None, spans[0], spans[-1], anchors)
 

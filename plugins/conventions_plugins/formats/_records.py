@@ -8,13 +8,16 @@ from pathlib import Path
 from conventions.api import (
     HEADINGS,
     HYPOTHESIS_HEADINGS,
+    SECOND,
     TEXT_HEADINGS,
     ConfigError,
     Document,
     Media,
+    ReadError,
     Reading,
 )
 from conventions_plugins.formats._rows import Rows, Side, side_named, speakers_in, stem_of
+from conventions_plugins.formats._time_units import UNITS, in_seconds, scaled, unit_of
 
 REMOTE = Media(None, problem="its link is not to a local file, and is never fetched")
 NAME_ROLES: Sequence[str] = ("speaker", "recording", "channel", "audio")
@@ -31,7 +34,9 @@ def roles_for(reading: Reading) -> dict[str, list[str]]:
     # A recogniser's manifest keeps the reference beside what it heard.
     at = 0 if reading.is_hypothesis else len(roles["text"])
     roles["text"][at:at] = HYPOTHESIS_HEADINGS
-    return roles
+    return roles | {
+        role: [f"{name}_{unit}".rstrip("_") for name in roles[role] for unit in UNITS] for role in TIME_ROLES
+    }
 
 
 def _is_near_a_role(name: str) -> bool:
@@ -50,15 +55,22 @@ def time_roles(present: Mapping[str, object]) -> list[str]:
     return ["duration"] if "duration" in present and "audio" in present else []
 
 
-def timed(rows: Rows, times: Mapping[str, Sequence[int]]) -> Rows:
-    """`times` has a column for each of `time_roles`."""
+def timed(
+    rows: Rows, times: Mapping[str, list[int]], headings: Mapping[str, str], is_whispers: bool = False
+) -> Rows:
+    """`times` has a column for each of `time_roles`, read as seconds, and `headings` its heading."""
     if not times:
         return rows
-    *first, ends = times.values()
+    units = {role: unit_of(headings[role], rows.source.path) for role in times}
+    if None in units.values() and set(units.values()) - {None, SECOND}:
+        named = " and ".join(f"`{headings[role]}`" for role in times)
+        raise ReadError(rows.source.path, f"only one of {named} names its unit; name it in both")
+    *first, ends = (scaled(column, units[role]) for role, column in times.items())
     starts = first[0] if first else [0] * len(ends)
     if "duration" in times:
         ends = [start + duration for start, duration in zip(starts, ends, strict=True)]
-    return rows._replace(starts=starts, ends=ends)
+    rows = rows._replace(starts=starts, ends=ends)
+    return rows if any(units.values()) else in_seconds(rows, [headings[role] for role in times], is_whispers)
 
 
 def document_of(rows: Rows, names: Mapping[str, Sequence[str]]) -> Document:

@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from itertools import chain, count, pairwise
 from typing import NamedTuple
 
-from conventions.api import ContentError, Document, Place, ReadError, Reading, Source, Tier
+from conventions.api import TIER, ContentError, Document, Place, ReadError, Reading, Source, Tier
 from conventions_plugins.formats._rows import Numbering, Side, remembering, side_named, side_on, stem_of
 from conventions_plugins.formats._writing import require_times
 
@@ -24,15 +24,15 @@ _NAMES_OF_UNITS = {
     _WORDS: "word words wrd wd wort woord mot mots palabra palabras token tokens ort",
 }
 _NAMES_OF_CONTENT = {
-    _TRANSLATION: "translation translations transl ft fte ftn free traduction traducción übersetzung",
+    _TRANSLATION: "translation translations transl ft fte ftn traduction traducción übersetzung",
     "phonetic spelling": "ipa sampa phonetic phonetics phonemic",
-    "an analysis": "gloss glosses gls ge morph morphs morpheme morphemes mb lemma pos ps tones tobi prosody",
+    "an analysis": "gloss glosses gls ge morph morphs morpheme morphemes mb lemma pos ps tones prosody",
     "notes": "note notes comment comments nt remarks",
     CODES: "gesture gestures gaze",
-    _IDS: "ref segnum",
 }
 _NAMES_OF_SPEECH = {"tx", "txt", "text", "transcript", "transcription", "orthography", "ortho", "utterance"}
 _ID = re.compile(r"\S*\d")
+_TONE = re.compile(r"[%!^]?[HL][-+*%!HL]*$|[0-4][p-]?$")
 _CALL = re.compile(r"[A-Za-z]*\d{3,}")
 _LABELS_THAT_TELL = 20
 
@@ -61,8 +61,14 @@ def document_of(source: Source, layers: Sequence[Layer], reading: Reading) -> Do
     contents = list(map(_content, layers))
     if reading.tiers:
         chosen, notes = _named(source, layers, reading.tiers)
+        reasons = ["not chosen"] * len(layers)
     else:
-        chosen, notes = _transcribed(layers, contents)
+        (chosen, reasons), notes = _transcribed(layers, contents), []
+    filled = [index for index, layer in enumerate(layers) if any(map(str.strip, layer.texts))]
+    left_out = [f"`{layers[index].name}`: {reasons[index]}" for index in filled if index not in chosen]
+    if filled and len(left_out) == len(filled) and not reading.tiers:
+        cause = f"no tier seems to hold a transcription ({', '.join(left_out)[:400]})"
+        raise ReadError(source.path, f"{cause}; choose one with --tier NAME")
     recording, numbering, tiers = stem_of(source.path), Numbering(), []
     for index in chosen:
         layer = layers[index]
@@ -85,7 +91,9 @@ def document_of(source: Source, layers: Sequence[Layer], reading: Reading) -> Do
                 one_word_each=contents[index] in (_WORDS, _PHONES, POINTS),
             )
         )
-    return Document(source, tiers, notes=notes)
+    document = Document(source, tiers, notes=notes)
+    document.left_out.update((TIER, each) for each in left_out)
+    return document
 
 
 def _side(speaker: str, recording: str) -> Side:
@@ -110,25 +118,20 @@ def _named(source: Source, layers: Sequence[Layer], wanted: Sequence[str]) -> tu
 
 
 def _transcribed(layers: Sequence[Layer], contents: list[str]) -> tuple[list[int], list[str]]:
+    """The tiers to read, and for each tier why it is not read."""
     speech = {layer.name: layer for layer, content in zip(layers, contents, strict=True) if not content}
     reasons = [content or _dependence(layer, speech) for layer, content in zip(layers, contents, strict=True)]
     filled = [any(map(str.strip, layer.texts)) for layer in layers]
     if all(reason for reason, used in zip(reasons, filled, strict=True) if used):
         # An aligner's file has its words and nothing longer.
         reasons = ["" if reason == _WORDS else reason for reason in reasons]
-    left_out = ", ".join(
-        f"`{layer.name}` ({reason})"
-        for layer, reason, used in zip(layers, reasons, filled, strict=True)
-        if reason and used
-    )
-    notes = [f"tiers left out: {left_out}; choose tiers with --tier NAME"] if left_out else []
     # A blank parent only lends its times.
     lenders = {layer.parent for layer, used in zip(layers, filled, strict=True) if used}
     return [
         index
         for index, layer in enumerate(layers)
         if not reasons[index] and (filled[index] or (not layer.parent and layer.name not in lenders - {""}))
-    ], notes
+    ], reasons
 
 
 def _dependence(layer: Layer, speech: dict[str, Layer]) -> str:
@@ -166,8 +169,13 @@ def _content(layer: Layer) -> str:
     for content, names in _NAMES_OF_UNITS.items():
         if not parts.isdisjoint(names.split()):
             return content
-    if len(labels) > 1 and all(map(_ID.match, labels)) and not any(map(str.isdigit, labels)):
+    is_named_for_ids = not parts.isdisjoint(("ref", "segnum"))
+    if all(map(_ID.match, labels)) and (
+        is_named_for_ids or (labels[1:] and not any(map(str.isdigit, labels)))
+    ):
         return _IDS
+    if "tobi" in parts and all(map(_TONE.match, labels)):
+        return "an analysis"
     # A listener's `yeah`s are single words too, but they do not follow each other without a pause.
     joined = sum(layer.ends[a] >= layer.starts[b] for a, b in pairwise(filled))
     if len(labels) >= _LABELS_THAT_TELL and 2 * joined > len(labels):

@@ -42,6 +42,7 @@ class Ctm(Format):
     line_shape = r"\s*(?:\S+\s+){2}(?:\d+\.\d+\s+\d+\.\d+|\*\s+\*)\s+\S+(?:\s+\S+){0,3}\s*$"
     example = "sw1001 A 0.50 0.25 hello"
     convention = "nist"
+    convention_is_certain = False
     suffix = ".ctm"
     holds = ("times", "speakers", "word times", "rows of words", "confidence", "scoring notation")
 

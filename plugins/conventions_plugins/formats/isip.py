@@ -32,6 +32,7 @@ from conventions_plugins.formats._fields import (
 
 _TRANSCRIPT, _WORDS = "trans.text", "word.text"
 _SIDE = re.compile(r"([^-]*\d)([AB])(?:-|$)", re.IGNORECASE)
+_ID = re.compile(r"\w+\d[AB]-ms98-|\w+\d[AB]-\d{4}$", re.IGNORECASE)
 _COMMENT_MARKS = ("#", ";;")
 _EXAMPLE = "sw2001A-ms98-a-0002 0.977625 11.561375 hi um yeah"
 _EXPECTED = f"an id, two times and text, as in `{_EXAMPLE}`"
@@ -89,10 +90,15 @@ class Isip(Format):
         read_words: Callable[[], Tier | None] = partial(_read_companion, source, reading)
         if len(tiers) > 1:
             read_words = cache(read_words)
+        # Other files have lines of this shape, and neither ISIP's markup nor its `[silence]`.
+        is_isip = name.lower().removesuffix(".gz").endswith((_TRANSCRIPT, _WORDS)) or _ID.match(
+            tiers[0].ids[0]
+        )
         for tier in tiers:
             _name_side(tier)
+            tier.covers_all_time = bool(is_isip)
             tier.read_words = tier.read_words or read_words
-        return Document(source, tiers, convention=self.convention)
+        return Document(source, tiers, convention=self.convention if is_isip else None)
 
     def replace_text(self, utterance: Utterance, characters: Span, text: str) -> list[Edit]:
         in_word_file = utterance.tier.source.path.name.lower().endswith(_WORDS)

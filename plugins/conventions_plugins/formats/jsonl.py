@@ -50,12 +50,13 @@ class Jsonl(Format):
     has_lookalikes = True
 
     def is_transcript(self, head: Source, reading: Reading) -> bool:
-        first, _, _ = head.text.lstrip().partition("\n")
         names = [reading.columns["text"]] if "text" in reading.columns else roles_for(reading)["text"]
         keys = "|".join(map(re.escape, names))
-        # lhotse's cuts repeat the supervisions that stand beside them.
-        is_cuts = '"supervisions"' in first
-        return first.startswith("{") and not is_cuts and bool(re.search(rf'(?i)"(?:{keys})"\s*:\s*"', first))
+        # lhotse's cuts repeat the supervisions that stand beside them, and a baseline quotes findings.
+        repeats = re.search(r'"(?:supervisions|accepted)"\s*:\s*\[', head.text)
+        # A document over many lines may be a program's settings.
+        is_other = head.text.lstrip()[:2] in ("{\n", "{\r") and not re.search('"(?:start|speaker)', head.text)
+        return not (repeats or is_other) and bool(re.search(rf'(?i)"(?:{keys})"\s*:\s*"', head.text))
 
     def read(self, source: Source, reading: Reading) -> Document:
         numbers, records = records_of(source)
@@ -102,7 +103,7 @@ class Jsonl(Format):
             )
 
         extras = {key: [record.get(key) for record in records] for key in present if key not in used}
-        document = document_of(timed(Rows(source, texts, place, ids, extras=extras), times), names)
+        document = document_of(timed(Rows(source, texts, place, ids, extras=extras), times, keys), names)
         if keys.get("recording") == "recording_id" and "audio" not in keys:
             _link_recordings(document, reading)
         return _Manifest(source, document.tiers, order=document.order)

@@ -5,13 +5,14 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from conventions.api import Document, Format, Media, ReadError, Reading, Source
+from conventions.api import UTTERANCE, Document, Format, Media, ReadError, Reading, Source
 from conventions_plugins.formats._fields import content_lines, field_columns, time_column
 from conventions_plugins.formats._records import commanded, linked
 from conventions_plugins.formats._rows import Rows, Side, side_named
 from conventions_plugins.formats.text import rows_of
 
 _TELLING = ("utt2spk", "segments", "wav.scp")
+_OWN_FILES = r"split\d+(utt)?|stm|glm|segments|frame_shift|conf|log|(utt|spk|reco)2\w+"
 _EXAMPLES = {
     "utt2spk": "utterance speaker",
     "segments": "utterance recording 0.5 2.25",
@@ -79,7 +80,7 @@ class Kaldi(Format):
     def copies_in(self, names: Collection[str]) -> Collection[str]:
         if "text" not in names or not any(name in names for name in _TELLING):
             return ()
-        return [name for name in names if re.fullmatch(r"split\d+(utt)?|stm", name)]
+        return [name for name in names if re.fullmatch(_OWN_FILES, name)]
 
     def read(self, source: Source, reading: Reading) -> Document:
         rows = rows_of(source)
@@ -114,9 +115,7 @@ class Kaldi(Format):
         for tier, (_, recording) in zip(document.tiers, dict.fromkeys(keys), strict=True):
             tier.media = _media(audio.get(recording))
         if segments.source and (untranscribed := len(segments.rows) - len(set(rows.ids or ()))):
-            document.notes = [
-                f"{segments.source.path}: no line in `text` for {untranscribed:,} of its segments"
-            ]
+            document.left_out[UTTERANCE, f"in {segments.source.path} and not in `text`"] = untranscribed
         return document
 
     def write_files(self, document: Document) -> Mapping[str, str]:

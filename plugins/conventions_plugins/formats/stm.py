@@ -26,6 +26,7 @@ class Stm(Format):
     line_shape = r"\s*(?:\S+\s+){3}\d+\.\d+\s+\d+\.\d+(?:\s|$)"
     example = "sw1001 A sw1001A 0.5 2.25 hello there"
     convention = "nist"
+    convention_is_certain = False
     suffix = ".stm"
     holds = ("times", "speakers", "label", "scoring notation")
 

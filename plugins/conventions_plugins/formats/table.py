@@ -10,6 +10,7 @@ from conventions.api import (
     SECOND,
     Column,
     Document,
+    Doubt,
     Edit,
     Format,
     Place,
@@ -34,12 +35,13 @@ from conventions_plugins.formats._records import (
     timed,
 )
 from conventions_plugins.formats._rows import Rows
+from conventions_plugins.formats._time_units import unit_of
 from conventions_plugins.formats._writing import audio_of, one_line
-from conventions_plugins.formats.text import Text
+from conventions_plugins.formats.text import Text, are_distinct
 
-# The last two are ELAN's, as in `Begin Time - ss.msec`.
-_UNITS = ("", "s", "sec", "secs", "seconds", "ms", "msec", "milliseconds", "ss.msec", "hh:mm:ss.ms")
-_MILLISECONDS = re.compile(r"(?<![A-Za-z.])(?i:ms|msec|milliseconds)\b|(?<=[a-z])Ms\b")
+_STRAY_QUOTE = (
+    "a quote opens this cell, and the lines down to the next quote look like rows; remove it, or double it"
+)
 _CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
 _DECIMAL_COMMA = re.compile(r",(?:\d{1,2}|\d{4,})$|\.\d{3},|^0,")
 
@@ -58,12 +60,12 @@ class Table(Format):
         heading = source.text[:2000].partition("\n")[0]
         if not re.search("[\t,;|]", heading) or not re.search("text|transcript|sentence", heading.lower()):
             return False
-        table = find_table(Source(source.path, heading), _roles(Reading()))
+        table = find_table(Source(source.path, heading), roles_for(Reading()))
         return table is not None and "text" in table.roles and len(table.roles) > 1
 
     def is_transcript(self, head: Source, reading: Reading) -> bool:
         try:
-            table = find_table(head, _roles(reading), reading.columns)
+            table = find_table(head, roles_for(reading), reading.columns)
         except ReadError:
             # A broken table of speakers is no concern here; a broken transcript is.
             return bool(re.search(r"(?i)\b(text|transcript(ion)?|sentence)\b", head.text[:1000]))
@@ -76,7 +78,7 @@ class Table(Format):
         return not _all_numbers(table.cells(table.roles["text"]))
 
     def read(self, source: Source, reading: Reading) -> Document:
-        roles = _roles(reading)
+        roles = roles_for(reading)
         if _is_ids_and_texts(source, reading):
             return Text().read(source, reading)
         required = ["text", *(role for role in reading.columns if role in roles)]
@@ -97,9 +99,16 @@ class Table(Format):
 
         ids = table.column(at["id"]).filled() if "id" in at else None
         extras = {heading: table.cells(index) for heading, index in (table.others | unused).items()}
-        document = document_of(
-            timed(Rows(source, table.cells(at["text"]), place, ids, extras=extras), times), names
-        )
+        rows = Rows(source, table.cells(at["text"]), place, ids, extras=extras)
+        headings = {role: table.headings[at[role]] for role in times}
+        # Whisper writes these headings, and counts in milliseconds.
+        is_whispers = table.headings == ["start", "end", "text"] and table.separator == "\t"
+        document = document_of(timed(rows, times, headings, is_whispers), names)
+        if swallowing := table.rows_with_stray_quotes():
+            utterances = list(document)
+            document.doubts = [
+                Doubt(utterances[row], (0, len(utterances[row].text)), _STRAY_QUOTE) for row in swallowing
+            ]
         if unused and not times and ("start" in at or "end" in at):
             document.notes = [
                 f"{source.path}: times are not read, as they need a start and an end or duration"
@@ -149,20 +158,14 @@ class Table(Format):
         return "".join(table_lines([headings, *cells], self._separator))
 
 
-def _roles(reading: Reading) -> dict[str, list[str]]:
-    roles = roles_for(reading)
-    return roles | {
-        role: [f"{name} {unit}" for name in roles[role] for unit in _UNITS] for role in TIME_ROLES
-    }
-
-
 def _is_ids_and_texts(source: Source, reading: Reading) -> bool:
     """Whether it has just `id<TAB>words` lines, with no header."""
     first = Source(source.path, source.text.lstrip().partition("\n")[0])
     return (
         bool(re.match(r"\S*\d\S*\t", first.text))
-        and find_table(first, _roles(reading), reading.columns) is None
+        and find_table(first, roles_for(reading), reading.columns) is None
         and all(line.count("\t") == 1 for line in source.lines if line.strip())
+        and are_distinct([line.partition("\t")[0] for line in source.lines if line.strip()], after_tabs=True)
     )
 
 
@@ -171,22 +174,23 @@ def _all_numbers(cells: list[str]) -> bool:
 
 
 def _times(column: Column) -> list[int]:
-    in_milliseconds = bool(_MILLISECONDS.search(column.heading))
+    """As if they were seconds."""
+    unit = unit_of(column.heading, column.path) or SECOND
     try:
         times = parse_times(column.cells)
     except ValueError:
         if any(":" in cell for cell in column.cells):
-            return [_clock_time(column, index) for index in range(len(column.cells))]
+            return [round(_clock_time(column, index) * SECOND / unit) for index in range(len(column.cells))]
         cells = column.filled()
         # With three digits after it, a comma is the decimal mark in seconds, and groups milliseconds.
-        comma = any(map(_DECIMAL_COMMA.search, cells)) or not (in_milliseconds or "." in "".join(cells))
+        comma = any(map(_DECIMAL_COMMA.search, cells)) or not (unit < SECOND or "." in "".join(cells))
         times = []
         for index, number in enumerate(column.numbers("comma" if comma else "point")):
             try:
                 times.append(parse_time(str(number)))
             except ValueError:
                 raise column.error(index, "is not a time") from None
-    return [round(time / 1000) for time in times] if in_milliseconds else times
+    return times
 
 
 def _clock_time(column: Column, index: int) -> int:

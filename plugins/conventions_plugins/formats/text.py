@@ -32,8 +32,7 @@ class Text(Format):
         ids = [line.split(None, 1)[0] for line in content_lines(source)[1]]
         if len(ids) == 1:
             return not (_SPOKEN.fullmatch(ids[0]) or re.search("[,:]$", ids[0]))
-        # A few ids that repeat are a slip to report.
-        return 2 * len(set(ids)) >= len(ids)
+        return are_distinct(ids, after_tabs=self.share_of_lines(source, r"\S+\t") > 0.5)
 
     def odd_line(self, source: Source) -> int | None:
         return None if self._has_marks(source) else super().odd_line(source)
@@ -49,6 +48,11 @@ class Text(Format):
         return "".join(
             [f"{name} {text}\n" if text else f"{name}\n" for name, text in ids_and_texts(document)]
         )
+
+
+def are_distinct(ids: list[str], after_tabs: bool) -> bool:
+    """Whether these are ids, not speakers. A few that repeat are a slip to report."""
+    return len(set(ids)) >= (0.9 if after_tabs else 0.5) * len(ids)
 
 
 def may_be_prose(source: Source) -> bool:

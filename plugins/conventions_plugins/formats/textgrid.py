@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from conventions.api import Document, Edit, Format, Reading, Source, Span, Utterance, format_time
 from conventions_plugins.formats._praat import Items
 from conventions_plugins.formats._tiers import POINTS, Layer, Stretch, document_of, lanes, unused_name
+from conventions_plugins.formats._trigraphs import escape
 
 _CHRONOLOGICAL = "Praat chronological TextGrid text file"
 _TIMES_OF_A_LABEL = {"IntervalTier": 2, "TextTier": 1}
@@ -37,7 +38,7 @@ class TextGrid(Format):
         return document_of(source, _read_grid(source).layers, reading)
 
     def replace_text(self, utterance: Utterance, characters: Span, text: str) -> list[Edit]:
-        return super().replace_text(utterance, characters, text.replace('"', '""'))
+        return super().replace_text(utterance, characters, escape(text))
 
     def replace_time(self, utterance: Utterance, edge: Literal["start", "end"], time: int) -> list[Edit]:
         tier, index = utterance.tier, utterance.index
@@ -155,7 +156,7 @@ def _filled(stretches: Sequence[Stretch], start: int, end: int) -> Iterator[Stre
 
 
 def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
+    return f'"{escape(text)}"'
 
 
 def _spelled(intervals: Sequence[Stretch], typed: dict[int, str]) -> list[tuple[str, str, str]]:

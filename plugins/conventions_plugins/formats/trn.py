@@ -13,6 +13,14 @@ from conventions_plugins.formats._writing import ids_and_texts
 # Sphinx puts a score after the id.
 _ENDING = r"\(\s*([^\s()]+)(?:\s+-?[\d.]+)?\s*\)\s*$"
 _USUAL_ENDING = re.compile(r"\(([!-'*-~]+)\) *\n")
+# Prose may end a line with `(sadly)` or `(1984)`, but not with `(u1)`.
+_PROSE_ENDING = r".*\((?:[^\W\d_]{2,}(?:-[^\W\d_]+)?|1[5-9]\d\d|20\d\d)\)\s*$"
+_PLAINLY_ID = r".*\((?![^\W\d]+\)|[\d.]+\))[\w.-]*[\d_][\w.-]*\)\s*$"
+
+
+def has_doubtful_ids(source: Source) -> bool:
+    """Whether what ends the lines in brackets may as well be words."""
+    return Format.share_of_lines(source, _PROSE_ENDING) > 0.5
 
 
 class Trn(Format):
@@ -22,13 +30,14 @@ class Trn(Format):
     line_shape = f".*{_ENDING}"
     example = "hello there (sw1001A-0001)"
     convention = "nist"
+    convention_is_certain = False
     suffix = ".trn"
     holds = ("ids", "scoring notation")
 
     def fits(self, source: Source) -> bool:
-        # Prose may end a line with `(sadly)` or `(1984)`, but not with `(u1)`.
-        plainly_id = r".*\((?![^\W\d]+\)|[\d.]+\))[\w.-]+\)\s*$"
-        return super().fits(source) or self.share_of_lines(source, plainly_id) >= 0.5
+        if "\n" not in source.text.strip() and re.search(r"\([^\W\d_]+\)\s*$", source.text):
+            return False
+        return super().fits(source) or self.share_of_lines(source, _PLAINLY_ID) >= 0.5
 
     def read(self, source: Source, reading: Reading) -> Document:
         numbers, texts, ids = self._columns(source)

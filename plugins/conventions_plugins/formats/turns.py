@@ -6,12 +6,16 @@ A turn runs to the next label, whether that is lines later or on the same line.
 import re
 from collections import Counter
 
-from conventions.api import Document, Format, Place, Reading, Source
+from conventions.api import WORD, Document, Format, Place, Reading, Source
 from conventions_plugins.formats._rows import Rows, Side, as_field, side_on, stem_of
 from conventions_plugins.formats._writing import one_line
 
-# One letter, or up to three words that are capitalised or numbers: `Speaker 2`, `Dr. Lee`.
-_SPEAKER = r"[^\W\d_]|[^\W\d_a-z][\w'’-]{0,30}(?:\.? [^\W_a-z][\w'’-]{0,30}){0,2}|(?:speaker|spk)[ _-]?\d+"
+# One letter, or up to three words that are capitalised or numbers: `Speaker 2`, `Dr. van Dijk`.
+_PARTICLES = r"(?: (?:van|von|de[lnr]?|te[nr]?|da|di|dos|du|la|le|al|el|bin)){0,2}"
+_SPEAKER = (
+    rf"[^\W\d_]|[^\W\d_a-z][\w'’-]{{0,30}}(?:\.?{_PARTICLES} [^\W_a-z][\w'’-]{{0,30}}){{0,2}}"
+    r"|(?:speaker|spk)[ _-]?\d+"
+)
 _LABEL = r"(?P<trim>@*+)[ \t]*+(?P<label>(?P<speaker>{})(?P<number>\.\d+)?[ \t]?:)(?![\d/:])"
 _OPENING = re.compile(rf"(?<![^\r\n])[ \t]*+{_LABEL.format(_SPEAKER)}")
 # Switchboard's files close their `FILENAME:` and `TOPIC#:` lines with a rule.
@@ -29,6 +33,7 @@ class Turns(Format):
     shared_patterns = ("*.txt",)
     example = "A: hello there"
     convention = "ldc"
+    convention_is_certain = False
     holds = ("speakers", "turn labels", "trim points")
     one_recording_a_file = True
     writes_folder = "by default"
@@ -69,13 +74,15 @@ class Turns(Format):
             [name.upper() if len(name) == 1 else name for name in speakers],
             side_of,
         )
-        header, notes = text[: labels[0].start("trim")] if labels else "", []
-        if untold := header[_body_start(source) :].strip():
-            notes = [f"{source.path}: the text before the first turn is left out: `{one_line(untold)[:40]}`"]
-        convention = "treebank" if _are_numbered(labels) else self.convention
-        return _Conversation(
-            source, turns.tiers, convention=convention, order=turns.order, notes=notes, header=header
-        )
+        header = text[: labels[0].start("trim")] if labels else ""
+        # Only Switchboard's two sides are a sign of its guidelines.
+        is_call = {name.upper() for name in speakers} <= {"A", "B"}
+        convention = ("treebank" if _are_numbered(labels) else self.convention) if is_call else None
+        document = _Conversation(source, turns.tiers, convention=convention, order=turns.order, header=header)
+        if untold := header[_body_start(source) :].split():
+            opening = " ".join(untold)[:40]
+            document.left_out[WORD, f"before the first turn of {source.path}: `{opening}`"] = len(untold)
+        return document
 
     def write(self, document: Document) -> str:
         utterances = list(document)

@@ -33,16 +33,8 @@ class WrittenBuilder:
 
     def event(self, tokens: list["Token"]) -> Form:
         text = str(tokens[0])
-        name = text[1:-1].strip().lower()
+        name = text.strip("[]<>!").strip().lower()
         return Form(text, Kind.SILENCE if name in _SILENCES else Kind.EVENT, name=name)
-
-    def isip_word(self, tokens: list["Token"]) -> Form:
-        """Dropping its brackets as an event would lose a word."""
-        problem = (
-            f"`{tokens[0]}` is ISIP's markup for a word; read such text with --convention isip"
-            " (--hyp-convention for a hypothesis)"
-        )
-        return Form(str(tokens[0]), Kind.MALFORMED, problem=problem)
 
     def mark(self, tokens: list["Token"]) -> Form:
         return Form(str(tokens[0]), Kind.MARK, punctuation=str(tokens[0]))

@@ -1,0 +1,154 @@
+"""Telling brackets that hold an event, as `[door slams]` does, from those that hold speech."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from conventions.model.forms import Form, Kind, join_forms
+from conventions.model.markup import Markup, split_around
+
+_WORDS = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
+_ENDING = re.compile(r"(?:e?s|ed|ing)$")
+_TAG = re.compile(r"\[[^\[\]]*\]|<(?![\s\d=$-])[^<>]*>")
+_SPLIT_WORD = re.compile(r"[^\W\d_][\[\]<>]+[^\W\d_]")
+_LONGEST_ASIDE = 60
+
+
+class Brackets(NamedTuple):
+    """A convention's `[brackets]` table."""
+
+    hold: str = ""
+    """`events`, `speech`, or `either` to refuse what may be speech. Empty where the grammar alone decides."""
+    sounds: frozenset[str] = frozenset()
+    """Words that name an event."""
+    speech: frozenset[str] = frozenset()
+    """Words that people say, and that no event's name holds."""
+    asides: tuple[str, ...] = ()
+    """Other pairs of marks, such as `( )`, that are round words unless they plainly name a sound."""
+
+    def under(self, other: "Brackets") -> "Brackets":
+        return Brackets(
+            other.hold or self.hold,
+            self.sounds | other.sounds,
+            self.speech | other.speech,
+            self.asides + other.asides,
+        )
+
+    def is_sound(self, word: str) -> bool:
+        stem = _ENDING.sub("", word)
+        return not self.sounds.isdisjoint(
+            (word, word.removesuffix("s"), stem, f"{stem}e", stem[:-1] * (stem[-1:] == stem[-2:-1]))
+        )
+
+    def is_speech(self, words: list[str]) -> bool:
+        return any(word in self.speech or ("'" in word and not word.endswith("'s")) for word in words)
+
+
+class BracketReader(Markup):
+    """For a markup whose grammar takes all square and angle brackets for events."""
+
+    name = "brackets"
+
+    def __init__(self, base: Markup, brackets: Brackets, is_english: Callable[[str], bool]) -> None:
+        self._base, self._brackets, self._is_english = base, brackets, is_english
+        self._openings = frozenset(pair[0] for pair in brackets.asides)
+        self.joiners = "".join(sorted(self._openings.union(base.joiners)))  # type: ignore[misc]
+
+    def split(self, text: str) -> list[str]:
+        if self._has_opening(text) and (spans := [each.span() for each in self._sounds_aside(text)]):
+            return split_around(text, spans, self._base.split)
+        return self._base.split(text)
+
+    def parse(self, token: str) -> Form:
+        if token.isalpha():
+            return self._base.parse(token)
+        for aside in self._sounds_aside(token):
+            event = Form(aside[0], Kind.EVENT, name=" ".join(_WORDS.findall(aside[0].lower())))
+            before, after = (self._forms(text) for text in (token[: aside.start()], token[aside.end() :]))
+            return join_forms([*before, event, *after])._replace(text=token)
+        spoken = token if self._brackets.hold == "events" else self._without_brackets_of_speech(token)
+        if spoken == token:
+            return self._base.parse(token)
+        if self._brackets.hold == "speech":
+            forms = list(map(self._base.parse, self._base.split(spoken)))
+            return join_forms(forms)._replace(text=token, repair="")
+        problem = (
+            f"the brackets in `{token[:60]}` may hold speech; keep such words with --brackets speech,"
+            " drop them with --brackets events, or declare the marks under [tags]"
+        )
+        return Form(token, Kind.MALFORMED, problem=problem)
+
+    def _forms(self, text: str) -> list[Form]:
+        return list(map(self.parse, self.split(text)))
+
+    def _without_brackets_of_speech(self, token: str) -> str:
+        """The token itself if it has none."""
+        pieces, done = list[str](), 0
+        for tag in _TAG.finditer(token):
+            if self._is_event(tag):
+                pieces += token[done : tag.start()], tag[0]
+                done = tag.end()
+        pieces.append(token[done:])
+        # A bracket with no partner may be a slip, which the grammar reports; but not inside a word.
+        if not any(_TAG.search(piece) or _SPLIT_WORD.search(piece) for piece in pieces[::2]):
+            return token
+        pieces[::2] = [re.sub(r"[\[\]<>]", "", piece) for piece in pieces[::2]]
+        return "".join(pieces)
+
+    def _is_event(self, tag: re.Match[str]) -> bool:
+        inside, brackets = tag[0][1:-1].strip(), self._brackets
+        words = _WORDS.findall(inside.lower())
+        if not words:
+            return True
+        is_angled, is_one = tag[0][0] == "<", len(inside.split()) == 1
+        if '="' in inside or (is_angled and re.fullmatch(r"/.*|.*/|\|.*|[a-z]", inside)):
+            return True
+        if is_one and re.fullmatch(r"[*+&%<]?[^\W_]*[_\d][\w-]*[>/]?", inside) and not inside[0].isdigit():
+            return True
+        if brackets.is_speech(words):
+            return False
+        if any(map(brackets.is_sound, words)):
+            return True
+        is_glued = (tag.string[tag.start() - 1 : tag.start()] + tag.string[tag.end() : tag.end() + 1]).strip(
+            ".,?!"
+        )
+        if not re.fullmatch(r"[\w-]+", inside) or (
+            is_glued.isalpha() and not (is_angled and inside.isupper())
+        ):
+            return False
+        return is_angled or (
+            inside.isupper() and inside.isascii() and (len(inside) < 4 or not self._is_english(inside))
+        )
+
+    def _sounds_aside(self, text: str) -> Iterator[re.Match[str]]:
+        return filter(self._names_sound, self._aside.finditer(text))
+
+    def _names_sound(self, aside: re.Match[str]) -> bool:
+        """`(laughs loudly)`, `(upbeat music)` and `{NS}` do. `(music industry)` does not."""
+        words, brackets = _WORDS.findall(aside[0].lower()), self._brackets
+        if not words or brackets.is_speech(words):
+            return False
+        if (
+            aside[0][0] in "{+"
+            and re.fullmatch(r"\W+[A-Z_]+\W+", aside[0])
+            and not self._is_long_word(words[0])
+        ):
+            return True
+        if words[0] in ("a", "an", "the", "and", "or", "of", "in", "with", "for", "as", "like"):
+            return False
+        starts_with_verb = words[0] not in brackets.sounds and brackets.is_sound(words[0])
+        return starts_with_verb or brackets.is_sound(words[-1])
+
+    def _is_long_word(self, word: str) -> bool:
+        return len(word) > 3 and self._is_english(word) and not self._brackets.is_sound(word)
+
+    @cached_property
+    def _aside(self) -> re.Pattern[str]:
+        pairs = (map(re.escape, pair.split()) for pair in self._brackets.asides)
+        inside = rf"\s?[^\W\d][\w ,.:'-]{{0,{_LONGEST_ASIDE}}}"
+        return re.compile("|".join(f"{opening}{inside}{closing}" for opening, closing in pairs) or "(?!)")
+
+    @cached_property
+    def _has_opening(self) -> Callable[[str], object]:
+        return re.compile(f"[{re.escape(''.join(self._openings))}]" if self._openings else "(?!)").search
