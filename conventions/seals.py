@@ -11,6 +11,9 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
+REVIEW_COPY = "review copy"
+"""The kind of output that a search must not take for a second transcript."""
+
 _ATTRIBUTE = "user.conventions.seal"
 
 

@@ -13,6 +13,7 @@ from conventions.model.findings import Finding
 from conventions.model.time import SECOND, microseconds
 from conventions.outputs import writing_outputs
 from conventions.reading.decoding import load_source
+from conventions.seals import REVIEW_COPY
 from conventions.settings.transcript import Transcript
 from conventions.settings.workspace import Workspace
 from conventions.terminal import printable
@@ -58,7 +59,7 @@ def write_review_copy(transcript: Transcript, findings: Sequence[Finding], copy:
     edits = transcript.format.add_tier(document, TIER_NAME, review_spans(findings))
     if not edits:
         return False
-    with writing_outputs("review copy", advice="move or delete it") as drafts:
+    with writing_outputs(REVIEW_COPY, advice="move or delete it") as drafts:
         drafts.make_folder(copy.parent)
         drafts.write(copy, [document.source.edited(edits).encode()])
     return True

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import filterfalse
 from pathlib import Path
@@ -74,16 +75,26 @@ class Search(NamedTuple):
     format_for: Callable[[Path], Format | None]
     """The format that the user named for a file."""
 
-    def find(self, paths: Iterable[str | os.PathLike[str]]) -> Found:
-        """A folder gives its transcripts in sorted order. One that has none raises a `ConventionsError`."""
+    def find(self, paths: Iterable[str | os.PathLike[str]], only_transcripts: bool = False) -> Found:
+        """A folder gives its transcripts in sorted order. One that has none raises a `ConventionsError`.
+
+        A file that is named is read, unless `only_transcripts` is set and a search would pass over it.
+        """
         found: dict[str, str] = {}
         skipped: list[Skipped] = []
         named = [os.fspath(each) for each in paths]
         for path in named:
             if os.path.isdir(path):
                 files = self._in_folder(path, skipped)
+            elif path == STANDARD_INPUT:
+                files = [path]
+            elif self.is_excluded(path):
+                files = []
+            elif only_transcripts and (verdict := self._why_skip_named(path)):
+                files = []
+                skipped.append(verdict)
             else:
-                files = [] if path != STANDARD_INPUT and self.is_excluded(path) else [path]
+                files = [path]
             for file in map(self.chooser.main_file, files):
                 # Only several paths can spell one file in two ways.
                 found.setdefault(os.path.abspath(file) if named[1:] else file, file)
@@ -97,12 +108,22 @@ class Search(NamedTuple):
                 others.append(verdict)
             else:
                 files.append(path)
+        if copies := _review_copies(files):
+            others += [Skipped(path, "a review copy", is_guess=False) for path in files if path in copies]
+            files = [path for path in files if path not in copies]
         if not files:
             problem = f"{folder}: no transcript in this folder has a known format"
             advice = "; to read one of these as a transcript, name it:" * bool(others)
             raise ConventionsError("\n".join([problem + advice, *_listed(others)]))
         skipped += others
         return files
+
+    def _why_skip_named(self, path: str) -> Skipped | None:
+        file = Path(self.chooser.main_file(path))
+        # A suffix that no format claims was asked for on purpose.
+        if file.suffix and not self.chooser.is_candidate(file.name):
+            return None
+        return self._why_skip(str(file))
 
     def _why_skip(self, path: str) -> Skipped | None:
         name = os.path.basename(path).lower()
@@ -131,6 +152,20 @@ class Search(NamedTuple):
         if named:
             return Skipped(path, "no column or key of text; name one with --column text=NAME")
         return Skipped(path, "looks like a word list") if _is_word_list(head, _FEWEST_ENTRIES) else None
+
+
+def _review_copies(files: list[str]) -> set[str]:
+    """The untouched review copies whose originals are here too, and whose words would count twice."""
+    names = Counter(map(os.path.basename, files))
+    if len(names) == len(files):
+        return set()
+
+    from conventions.seals import REVIEW_COPY, is_intact
+
+    namesakes = [path for path in files if names[os.path.basename(path)] > 1]
+    copies = {path for path in namesakes if is_intact(Path(path), REVIEW_COPY)}
+    originals = {os.path.basename(path) for path in namesakes if path not in copies}
+    return {path for path in copies if os.path.basename(path) in originals}
 
 
 def _is_word_list(head: Source, fewest: int) -> bool:

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -65,11 +66,15 @@ class Workspace:
     def __reduce__(self) -> tuple[Any, ...]:
         return Workspace, (self.options,)
 
-    def find(self, paths: Paths) -> Found:
-        """The transcripts that these files and folders hold."""
+    def find(self, paths: Paths, only_transcripts: bool = False) -> Found:
+        """The transcripts that these files and folders hold.
+
+        With `only_transcripts`, a file that is named is passed over if it would be in a folder.
+        """
         search = Search(self.chooser, self._is_excluded, self._reading_for, self._format_for)
-        found = search.find(as_paths(paths))
-        return Found(found, (each for each in found.skipped if not self._is_setting(each.path)))
+        found = search.find(as_paths(paths), only_transcripts)
+        files = filterfalse(self._is_setting, found) if only_transcripts else found
+        return Found(files, (each for each in found.skipped if not self._is_setting(each.path)))
 
     def _is_setting(self, path: str) -> bool:
         """Whether the run reads the file as a lexicon or a baseline."""

@@ -77,3 +77,11 @@ def test_naming_the_format_takes_files_that_look_like_word_lists(tmp_path):
     (tmp_path / "answers.txt").write_text("yes\nno\n" * 20)
     (tmp_path / "README.txt").write_text("One answer a line.\n")
     assert Workspace({"format": "plain"}).find(tmp_path) == [str(tmp_path / "answers.txt")]
+
+
+def test_a_review_copy_beside_its_original_is_not_counted_twice(cli, side, tmp_path):
+    cli("convert", side("we went home"), "--to", "textgrid", "-o", "corpus/")
+    cli("check", "corpus", "--review-dir", "corpus/review")
+    both, alone = cli("normalize", "corpus"), cli("normalize", "corpus/review")
+    assert both.stdout.count("WE WENT HOME") == alone.stdout.count("WE WENT HOME") == 1
+    assert "a review copy" in both.stderr
