@@ -1,17 +1,25 @@
-# Only names that are surely transcripts. For .txt, .csv or .jsonl files, set `files` in your own configuration.
+# The hooks take every name that a transcript may have, and --only-transcripts passes over a README or a word list.
 - id: conventions-check
   name: conventions check
   description: Refuse transcripts that break their convention.
-  entry: conventions check
+  entry: conventions check --only-transcripts
   language: python
-  files: &transcripts '(?i)((^|/)(text|stm|ctm)|trans\.text|(?<![a-z])word\.text|\.trans\.txt|\.(trn|stm|ctm|textgrid|eaf))(\.gz)?$'
+  files: &transcripts >-
+    (?ix)(
+    (^|/)(text|stm|ctm|segments|utt2spk|spk2gender|reco2file_and_channel)
+    |trans\.text|(?<![a-z])word\.text
+    |\.(trn|stm|ctm|textgrid|eaf|txt|ref|hyp|snr|csv|tsv|json|jsonl|ndjson)
+    )(\.gz)?$
   # A transcript and its word file must reach the same process.
   require_serial: true
+  # Or a pass would hide the notes on what was not checked.
+  verbose: true
 
 - id: conventions-fix
   name: conventions fix
   description: Apply the safe fixes, and refuse transcripts that still break their convention.
-  entry: conventions check --fix
+  entry: conventions check --only-transcripts --fix
   language: python
   files: *transcripts
   require_serial: true
+  verbose: true

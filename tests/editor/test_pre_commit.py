@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import shutil
@@ -8,31 +9,47 @@ from pathlib import Path
 import pytest
 import yaml
 
+from conventions.registry import installed
+
 ROOT = Path(__file__).parents[2]
 PACKAGED = ["conventions", "plugins", "grammars", "pyproject.toml", "README.md", ".pre-commit-hooks.yaml"]
 
 
-def test_the_hooks_take_transcripts_and_nothing_else():
-    transcripts = [
-        "a/sw2001A-ms98-a-trans.text",
-        "sw2001A-ms98-a-word.text",
-        "a.TextGrid",
-        "a.eaf",
-        "a.stm.gz",
-        "2001Atrans.text",
-        "data/train/text",
-    ]
-    others = [
-        "README.txt",
-        "sw-ms98-dict.text",
-        "password.text",
-        "a.csv",
-        "a.trn.py",
-        "context",
-        "conventions.toml",
-    ]
+def test_the_hooks_take_every_name_that_a_format_has_and_nothing_else():
+    formats = map(installed().formats.get, installed().formats)
+    globs = [glob for format in formats for glob in (*format.patterns, *format.shared_patterns)]
+    transcripts = [f"data/{glob.replace('*', 'sw2001A-')}" for glob in globs]
+    transcripts += ["a.TextGrid", "a.stm.gz", "2001Atrans.text", "text", "data/train/segments"]
+    others = ["sw-ms98-dict.text", "password.text", "a.trn.py", "context", "conventions.toml"]
     for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text()):
         assert [name for name in transcripts + others if re.search(hook["files"], name)] == transcripts
+
+
+def test_a_hook_reads_what_a_search_would(cli, tmp_path):
+    transcripts = {
+        "talk.txt": "it was alright\n",
+        "sheet.csv": "id,text\nu1,it was alright\n",
+        "clips.jsonl": '{"id": "u1", "text": "it was alright"}\n',
+        "asked-for.utterances": "it was alright\n",
+        "train/utt2spk": "u1 ann\n",
+    }
+    others = {
+        "README.txt": "it was alright\n",
+        "prices.csv": "item,cost\nalright,2\n",
+        "package.json": '{"name": "alright"}\n',
+        "names.txt": "alright\n",
+        "segments": "u1 r 0 1\n",
+    }
+    (tmp_path / "train").mkdir()
+    for name, text in {**transcripts, **others, "train/text": "u1 it was alright\n"}.items():
+        (tmp_path / name).write_text(text)
+    (tmp_path / "conventions.toml").write_text('convention = "isip"\nlexicon = "names.txt"\n')
+    command = "check", "--only-transcripts", "--select", "preferred-spelling", "--output-format", "json"
+    result = cli(*command, *transcripts, *others)
+    assert [each["path"] for each in json.loads(result.stdout)] == [*list(transcripts)[:-1], "train/text"]
+    assert "README.txt" in result.stderr and "prices.csv" in result.stderr
+    result = cli(*command, *others)
+    assert result.returncode == 0 and "nothing was checked" in result.stderr
 
 
 @pytest.fixture
@@ -98,3 +115,17 @@ def test_pre_commit_refuses_a_bad_commit_fixes_it_and_passes_a_good_one(
     words.write_text(words.read_text().replace("zorblat", "the"))
     refused = commit()
     assert refused.returncode == 1 and "word-alignment" in refused.stdout
+    git(tmp_path, "reset", "--hard")
+
+    (tmp_path / ".pre-commit-config.yaml").write_text(config)
+    talk = tmp_path / "talk.txt"
+    for settings, text, passes, told in [
+        ('convention = "isip"', "was alright\n", False, "talk.txt:1:5"),
+        ('select = ["overlap"]', "was alright\n", False, "no selected rule can run"),
+        ("", "", False, "there is no utterance"),
+        ('exclude = ["talk.txt"]', "was alright\n", True, "nothing was checked"),
+    ]:
+        (tmp_path / "conventions.toml").write_text(settings)
+        talk.write_text(text)
+        result = commit()
+        assert (result.returncode == 0, told in result.stdout) == (passes, True), result.stdout

@@ -42,6 +42,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="full (default), concise, json, sarif or github",
     )
     add("--exit-zero", action="store_true", help="exit with 0 even if there are findings")
+    add(
+        "--only-transcripts",
+        action="store_true",
+        help="pass over named files that a search would, such as README.txt; for hooks",
+    )
     add("--watch", action="store_true", help="check each file again whenever it is saved")
     add("--review-dir", metavar="DIR", help="copy Praat and ELAN files here, with the findings as a tier")
     add("--write-baseline", metavar="FILE", help="accept every finding, keeping the reasons in FILE")
@@ -61,13 +66,15 @@ def run(arguments: Namespace) -> int:
 
 
 def _find(arguments: Namespace, workspace: Workspace) -> list[str]:
-    found = workspace.find(arguments.paths)
+    found = workspace.find(arguments.paths, arguments.only_transcripts)
     Notes().tell(found.left_out.lines())
     files = list(found)
     if arguments.stdin_filename and not workspace.find([arguments.stdin_filename]):
         # The configuration excludes a file of that name.
         files = [file for file in files if file != STANDARD_INPUT]
-    if not files:
+    if not files and arguments.only_transcripts:
+        tell("nothing was checked: each file is excluded, or is no transcript", "note")
+    elif not files:
         tell(note_on_no_files([arguments.stdin_filename or path for path in arguments.paths]), "note")
     elif arguments.review_dir:
         from conventions.checking.review_copy import is_review_copy
