@@ -1,14 +1,32 @@
 """A markup splits text into tokens and says what each means. A table remembers the answers."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from typing import ClassVar
 
 from conventions import limits
-from conventions.model.forms import NEEDS_REVIEW, UNTRANSCRIBED, Form, FormTest, Kind
+from conventions.model.entities import without_entities
+from conventions.model.forms import NEEDS_REVIEW, UNTRANSCRIBED, Form, FormTest, Kind, join_forms
 
 PLAIN_CHARACTERS = {"’": "'", "‘": "'", "ʼ": "'", "´": "'", "“": '"', "”": '"', "‐": "-", "‑": "-"}
 """What word processors put in place of plain characters."""
+WINDOWS_CHARACTERS = {
+    chr(byte): meant for byte in range(0x80, 0xA0) if (meant := bytes([byte]).decode("cp1252", "ignore"))
+}
+"""The control characters that Latin-1 makes of Windows' quotes, dashes and letters such as `œ`."""
+
+# The joiners of Persian and the Indic scripts, Mongolian's vowel separator, the number and abbreviation
+# signs of Arabic, Syriac and Kaithi, and the layout of hieroglyphs and Duployan shorthand.
+_SPELLING = (
+    "[\u200c\u200d\u180e\u0600-\u0605\u06dd\u070f\u0890\u0891\u08e2"
+    "\U000110bd\U000110cd\U00013430-\U0001343f\U0001bca0-\U0001bca3]"
+)
+# Between two pictures, or alone, a joiner would pass for a word.
+_STRAY_JOINERS = r"(?<![^\x00-@\u2010-\u2bff\ufe0f\U0001f000-\U0001faff])[\u200c\u200d]++(?!\w)"
+_OTHER_SCRIPT = r"(?=\w)[^\x00-\u024f\u02bc\u03bc\u1e00-\u1eff₀-₉⅐-⅞]"
+_AS_MEANT = str.maketrans(WINDOWS_CHARACTERS | {"\x85": " ", "\u200b": " "})
+_SPACE = Form(" ", Kind.MARK)
 
 
 class Markup:
@@ -48,20 +66,36 @@ def split_around(
 
 
 def fold(token: str) -> str:
-    """The token without differences that no reader sees: composition, curly quotes, invisible characters."""
-    if token.isascii() and token.isprintable():
+    """The token without differences that no reader sees: composition, curly quotes, invisible characters.
+
+    An HTML entity is the character that it stands for, and a zero-width space is a space.
+    """
+    if token.isascii() and token.isprintable() and "&" not in token:
         return token
+    text = without_entities(token).translate(_AS_MEANT)
+    if "\u200d" in text or "\u200c" in text:
+        text = re.sub(_STRAY_JOINERS, "", text)
     visible = (
         " " if character.isspace() else PLAIN_CHARACTERS.get(character, character)
-        for character in token
+        for character in text
         if character.isspace() or not is_invisible(character)
     )
-    return unicodedata.normalize("NFC", "".join(visible))
+    return unicodedata.normalize("NFC", "".join(visible)).strip()
 
 
 def is_invisible(character: str) -> bool:
-    # The two joiners are spelling in Persian and in Indic scripts.
-    return unicodedata.category(character) in ("Cc", "Cf", "Cs") and character not in "\u200c\u200d"
+    """Whether it is a control or format character that is no part of any script's spelling."""
+    return unicodedata.category(character) in ("Cc", "Cf", "Cs") and not re.match(_SPELLING, character)
+
+
+def may_be_spelling(character: str) -> bool:
+    """Whether a fix must keep it: it cannot be seen, or is typed for a glottal stop, as in `Hawai‘i`."""
+    return character in "‘ʼ´" or not (character.isprintable() or character in "\t\r\n")
+
+
+def has_other_script(text: str) -> bool:
+    """Whether the text has letters or digits that no language in the Latin alphabet uses."""
+    return not text.isascii() and bool(re.search(_OTHER_SCRIPT, text))
 
 
 class FormTable(dict[str, Form]):
@@ -91,6 +125,10 @@ class FormTable(dict[str, Form]):
             return Form(token, Kind.MARK)
         if folded == NEEDS_REVIEW or (folded[0] == "[" and folded.lower() == UNTRANSCRIBED):
             return Form(token, Kind.UNTRANSCRIBED)
+        if folded != token and " " in folded and len(pieces := self.split(folded)) > 1:
+            # A zero-width space or `&nbsp;` parts two words, though the text was not split there.
+            whole = join_forms([form for piece in pieces for form in (_SPACE, self._parse(piece))][1:])
+            return whole._replace(text=token)
         form = self.markup.parse(folded)
         return form if form.text == token else form._replace(text=token)
 

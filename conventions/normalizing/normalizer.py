@@ -6,13 +6,14 @@ The result is in NIST's notation: `(OPTIONAL)`, `{ ONE / OTHER / @ }`, `FRAG-`, 
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from conventions.model.forms import Form, Kind
+from conventions.model.garbled import garbled_in
 from conventions.model.left_out import WORD, LeftOut, bracketed_words
 from conventions.model.tier import Tier
 from conventions.normalizing import numbers
-from conventions.normalizing.speller import NOTHING, Speller
+from conventions.normalizing.speller import NOTHING, Speller, ends_in_number
 from conventions.normalizing.style import Style
 from conventions.settings.transcript import Convention
 
@@ -50,7 +51,8 @@ class Normalizer(dict[str, str]):
         """For each token so far that holds words which the style drops: what they are, and how many."""
         self._reference, self._readings, self._digits = reference, readings, digits
         self._case = _CASES[style.case]
-        self._speller = Speller(convention) if style.spell_out and style.language == "en" else None
+        self._english = Speller(convention)
+        self._speller = self._english if style.spell_out and style.language == "en" else None
         self._in_other_language = style.spell_out and style.language != "en"
 
     def __missing__(self, token: str) -> str:
@@ -118,16 +120,18 @@ class Normalizer(dict[str, str]):
         return tier.with_texts(texts, lambda: None if tier.words is None else self.tier(tier.words))
 
     def refusals(self, tier: Tier) -> list[str]:
-        """Each place in an already normalized tier where a token had no meaning."""
-        if not self.refused or self.refused.keys().isdisjoint(tier.all_tokens):
-            return []
-        places = []
-        for utterance in tier:
-            for token, span in zip(utterance.tokens, utterance.token_spans(), strict=True):
-                if token in self.refused:
-                    line, column = tier.source.position(utterance.place.locate(span)[0])
-                    places.append(f"{tier.source.path}:{line}:{column}: {self.refused[token]}")
-        return places
+        """Each place in an already normalized tier where a token had no meaning, or a word is garbled."""
+        garbled = garbled_in(tier, self.convention.lexicon.vouches_for)
+        faults = [(tier[index], each.characters, each.problem) for index, each in garbled]
+        if self.refused and not self.refused.keys().isdisjoint(tier.all_tokens):
+            faults += [
+                (utterance, span, self.refused[token])
+                for utterance in tier
+                for token, span in zip(utterance.tokens, utterance.token_spans(), strict=True)
+                if token in self.refused
+            ]
+        places = sorted((tier.source.position(each.place.locate(span)[0]), why) for each, span, why in faults)
+        return [f"{tier.source.path}:{line}:{column}: {why}" for (line, column), why in places]
 
     def _render(self, form: Form, token: str, around: _Around | None = None) -> str:
         if form.kind is _WORD:
@@ -169,6 +173,8 @@ class Normalizer(dict[str, str]):
         if not (form.cut_start or form.cut_end) or (style.fragments == "complete" and form.intended):
             as_said = form.mispronounced and style.mispronunciations == "spoken" and not form.partial
             word = form.spoken if as_said else form.intended
+            if word in self._english.units and (unit := self._unit(form, word, token, around)):
+                return unit
             if speller and speller.concerns(word) and word.lower() not in style.replace:
                 return self._spelled(speller, form, word, token, around)
             if self._in_other_language and not word.isalpha():
@@ -182,6 +188,12 @@ class Normalizer(dict[str, str]):
             said = speller.spell(form, form.spoken).readings[0]
             form = form._replace(spoken=said)
         return self._written(form, self._fragment(form))
+
+    def _unit(self, form: Form, word: str, token: str, around: _Around | None) -> str:
+        """The words for `mm` after a number. Empty where it is no unit."""
+        self.leaning.add(token)
+        readings = self._english.as_unit(word, around[0], form) if around else []
+        return self._either(form, readings if self._speller else [word]) if readings else ""
 
     def _spelled(self, speller: Speller, form: Form, word: str, token: str, around: _Around | None) -> str:
         if self.style.apostrophe not in ("", "'") and word.replace(self.style.apostrophe, "", 1).isalpha():
@@ -209,7 +221,9 @@ class Normalizer(dict[str, str]):
 
     def _either(self, form: Form, readings: Sequence[str]) -> str:
         said = (
-            self._written(form, [piece for word in reading.split() for piece in self._whole(word)])
+            self._written(
+                form, [piece for word in reading.split() for piece in self._whole(word, is_filler=False)]
+            )
             for reading in (readings if self._readings else readings[:1])
         )
         choices = list({each.lower(): each for each in said}.values())
@@ -220,13 +234,17 @@ class Normalizer(dict[str, str]):
             words = [word if word[0] == "(" else f"({word})" for word in words]
         return " ".join(words).replace("'", self.style.apostrophe)
 
-    def _whole(self, word: str) -> list[str]:
+    def _whole(self, word: str, is_filler: bool = True) -> list[str]:
+        """If it is no filler, like the `mm` of `9mm`, the style cannot drop it or make it a class."""
         replace = self.style.replace
-        if replace and word.lower() in replace:
+        if replace and word.lower() in replace and (is_filler or replace[word.lower()][:1].isalnum()):
             words = replace[word.lower()].split()
             return words if self._reference else [each.strip("()") for each in words]
         pieces = self._pieces(word)
-        return pieces if len(pieces) < 2 else [each for piece in pieces for each in self._whole(piece)]
+        if len(pieces) < 2:
+            return pieces
+        is_measure = any(ends_in_number(a) and b in self._english.units for a, b in pairwise(pieces))
+        return [each for piece in pieces for each in self._whole(piece, is_filler and not is_measure)]
 
     def _fragment(self, form: Form) -> list[str]:
         style = self.style

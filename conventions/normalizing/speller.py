@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from conventions.model.forms import Form, Kind
+from conventions.model.markup import fold, has_other_script
 from conventions.normalizing import numbers
 from conventions.normalizing.numbers import Readings
 from conventions.normalizing.numerals import Numerals, after_whole, inflected, is_price, without_oclock
@@ -14,8 +15,11 @@ NOTHING = Form("", Kind.MARK)
 """The neighbour of a word that has none."""
 
 _NUMERAL = re.compile(r"[0-9¼-¾⅐-⅞²³₀-₉]|\.[a-z]{2}")
-# Letters and digits of other scripts show that the word is not English.
-_OTHER_SCRIPT = re.compile(r"(?=\w)[^\x00-\u024f\u03bc\u1e00-\u1eff₀-₉⅐-⅞]")
+_NUMBER_WORDS = {
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"),
+    *("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"),
+    *("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety", "hundred", "thousand"),
+}
 _SINGULAR = ("1", "one", "a", "an", "per")
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
@@ -41,7 +45,9 @@ class Speller:
         self._keys: dict[str, list[str]] = {}
         for key in (*self._before_number, *self._after_name, *self.abbreviations):
             self._keys.setdefault(key.lower(), []).append(key)
-        self._numerals = Numerals(self.symbols, self.abbreviations)
+        self.units = {key.upper(): "" for key in spoken.after_number} | dict(spoken.after_number)
+        """Units after a number, and elsewhere fillers. In capitals they have no reading of their own."""
+        self._numerals = Numerals(self.symbols, {**self.abbreviations, **spoken.after_number})
         self._spoken_symbols = frozenset(self.symbols) - {"&"}
 
     def concerns(self, word: str) -> bool:
@@ -51,17 +57,28 @@ class Speller:
     def is_numeral(self, word: str) -> bool:
         """Whether the word holds digits or symbols that are said as words."""
         if _NUMERAL.search(word):
-            return not _OTHER_SCRIPT.search(word)
+            # Letters and digits of other scripts show that the word is not English.
+            return not has_other_script(word)
         if self._spoken_symbols.isdisjoint(word):
             return word in self.symbols
         # `%HESITATION` is a class of words, and `Ke$ha` a name.
-        return not re.fullmatch(r"%\w[\w'-]*|\w+\$\w[\w'-]*", word) and not _OTHER_SCRIPT.search(word)
+        return not re.fullmatch(r"%\w[\w'-]*|\w+\$\w[\w'-]*", word) and not has_other_script(word)
 
     def is_abbreviation(self, form: Form, word: str) -> bool:
         """`Dr`, `Dr.` and `DR.` are. `HR.` is not, nor with no period is a word that the lexicon lists."""
         if word in self.abbreviations:
             return self._is_unlisted(form, word)
         return word.isupper() and word.title() in self.abbreviations and f"{word}." in form.text
+
+    def as_unit(self, word: str, before: Form, form: Form) -> Readings:
+        """The readings of `mm` in `9 mm` or `nine mm`. Empty where the word is no unit."""
+        if word not in self.units or not (_adjoins(before, form) and ends_in_number(before.intended)):
+            return []
+        entry, number = self.units[word], before.intended
+        said = inflected(entry or self.units.get(word.lower()) or word, number.lower() in _SINGULAR)
+        # After a number in words, it may yet be a filler. After a price, `mm` is a million.
+        is_sure = entry and number[-1].isdigit() and not is_price(number)
+        return [*said, word] if is_sure else [word, *said]
 
     def spell(self, form: Form, word: str, before: Form = NOTHING, after: Form = NOTHING) -> Spelling:
         """The readings of a form's word, for which `concerns` holds."""
@@ -87,7 +104,7 @@ class Speller:
         day, month = numbers.ordinal(word)[0], before.intended
         if f"{month}." == before.text:
             month = self._before_number.get(month, "")
-        elif not before.text.endswith(month):
+        elif not fold(before.text).endswith(month):
             month = ""
         if month.lower() in _MONTHS:
             days = [day, f"the {day}", day.replace(" ", "-")]
@@ -127,17 +144,22 @@ class Speller:
         return f"{word}." in form.text or not self._lexicon.vouches_for(word)
 
 
+def ends_in_number(word: str) -> bool:
+    """Whether the word is a number, in digits or in English, or ends in one."""
+    return word[-1:].isdigit() or word.rpartition("-")[2].lower() in _NUMBER_WORDS
+
+
 def _adjoins(first: Form, second: Form) -> bool:
     """Whether two whole words follow one another with no punctuation between."""
     return bool(first.intended and second.intended) and not (
-        (first.punctuation and not first.text.endswith(first.bare))
-        or (second.punctuation and not second.text.startswith(second.bare))
+        (first.punctuation and not fold(first.text).endswith(first.bare))
+        or (second.punctuation and not fold(second.text).startswith(second.bare))
     )
 
 
 def _ends_name(before: Form, form: Form, after: Form) -> bool:
     """Whether `St.` is as in `Main St. is` and `5th St.`, not as in `St. Louis` or `Visit St. Louis`."""
     name = before.intended
-    if not name or not before.text.endswith(name) or not (name[0].isupper() or name[0].isdigit()):
+    if not name or not fold(before.text).endswith(name) or not (name[0].isupper() or name[0].isdigit()):
         return False
-    return name[0].isdigit() or not after.intended[:1].isupper() or form.text[-1] in ",;?!"
+    return name[0].isdigit() or not after.intended[:1].isupper() or fold(form.text)[-1] in ",;?!"
