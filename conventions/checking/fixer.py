@@ -1,18 +1,24 @@
 """Applying fixes in memory, again and again until none is left."""
 
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from difflib import unified_diff
+from functools import lru_cache
 from io import StringIO
-from itertools import accumulate
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from conventions.checking.checker import Checker, Review
-from conventions.errors import ReadError, WriteError
+from conventions.checking.checker import Checker, Review, make_rule
+from conventions.checking.locate import Locator
+from conventions.checking.offers import first_blocker
+from conventions.checking.readback import ReadBack, compatible, edits_of, shift
+from conventions.checking.rule_set import RuleSet
+from conventions.errors import WriteError
 from conventions.model.findings import Finding, Fix
-from conventions.model.source import Edit, Source
-from conventions.settings.transcript import Transcript
+from conventions.model.source import Source
+from conventions.registry import Registry
+from conventions.settings.transcript import Convention, Transcript
+from conventions.terminal import counted
 
 # One fix can uncover another in the same token, but never this many times over.
 _MOST_PASSES = 20
@@ -27,18 +33,29 @@ class Fixed(NamedTuple):
     notes: list[str]
 
 
+class Applied(NamedTuple):
+    transcript: Transcript
+    fixes: list[Fix]
+    """Those that were made."""
+    sources: list[Source]
+    notes: Sequence[str]
+    """On companion files that could not be kept in step."""
+
+
 def fix(transcript: Transcript, checker: Checker, unsafe: bool = False) -> Fixed:
-    """Accepted findings are left alone, and so is all of a file in which a rule blocks fixes."""
-    path = transcript.document.path
+    """Make the safe fixes, or all, in memory. Raises `WriteError` if they never settle.
+
+    Accepted findings are left alone, and so is all of a file in which a rule blocks fixes.
+    """
+    path, review = transcript.document.path, checker.review(transcript)
+    if found := blocker(transcript, checker, review):
+        note = f"{path}: not fixed, because of the {found.rule} finding on line {found.line}"
+        return Fixed(transcript, _without_fixes(review, review.new), 0, [], [note])
     sources: dict[Path, Source] = {}
     count, notes = 0, list[str]()
     # Kept by place too, since fixes around an accepted finding can part it from its entry.
     accepted: set[tuple[str, int]] = set()
     for _ in range(_MOST_PASSES):
-        review = checker.review(transcript)
-        if not count and (found := blocker(transcript, checker, review)):
-            note = f"{found.path}:{found.line}: not fixed, because of {found.rule}: {found.message}"
-            return Fixed(transcript, review, 0, [], [note])
         accepted.update(_place(finding, transcript) for finding, _ in review.accepted if finding.fix)
         fixable = [
             f
@@ -46,68 +63,81 @@ def fix(transcript: Transcript, checker: Checker, unsafe: bool = False) -> Fixed
             if f.fix and f.path == str(path) and (unsafe or f.fix.safety == "safe")
             if _place(f, transcript) not in accepted
         ]
-        if not fixable:
-            return Fixed(transcript, review, count, list(sources.values()), list(dict.fromkeys(notes)))
-        fixes = _compatible(finding.fix for finding in fixable if finding.fix)
-        edits = sorted(edit for each in fixes for edit in each.edits)
-        transcript, edited, stale = apply(transcript, edits)
-        accepted = _moved(accepted, edits)
-        sources.update({source.path: source for source in edited})
-        count += len(fixes)
-        notes += stale
+        applied = _apply_some(transcript, checker, [finding.fix for finding in fixable if finding.fix])
+        if not applied:
+            if fixable:
+                left = counted(len(fixable), "fix is", "fixes are")
+                notes.append(f"{path}:{fixable[0].line}: {left} not made: the file would be read differently")
+            remaining = _without_fixes(review, fixable)
+            return Fixed(transcript, remaining, count, list(sources.values()), list(dict.fromkeys(notes)))
+        transcript, moved = applied.transcript, shift(edits_of(applied.fixes))
+        accepted = {(rule, moved(offset)) for rule, offset in accepted}
+        sources.update({source.path: source for source in applied.sources})
+        count += len(applied.fixes)
+        notes += applied.notes
+        review = checker.review(transcript)
     rules = ", ".join(sorted({finding.rule for finding in fixable}))
     raise WriteError(f"{path}: not fixed: the fixes of {rules} never settle; they may undo each other")
 
 
-def blocker(transcript: Transcript, checker: Checker, review: Review) -> Finding | None:
-    """The first finding that forbids fixing the file. Accepting it in a baseline does not lift that."""
-    blocking = {rule.name for rule in checker.rules(transcript.convention) if rule.blocks_fixes}
-    findings = [*review.new, *(finding for finding, _ in review.accepted)]
-    return next((finding for finding in findings if finding.rule in blocking), None)
+def _apply_some(transcript: Transcript, checker: Checker, fixes: list[Fix]) -> Applied | None:
+    """Make as many as can be made together. None if each would change how the file is read."""
+    # Times move apart from the rest, so that no fix to a text can hide a change to them.
+    for moves_times in (False, True):
+        waiting = [each for each in fixes if (each.intent.field == "times") == moves_times]
+        while batch := compatible(waiting):
+            if applied := apply(transcript, checker, batch):
+                return applied
+            refused = set(batch)
+            waiting = [each for each in waiting if each not in refused]
+    return None
 
 
-def apply(transcript: Transcript, edits: Iterable[Edit]) -> tuple[Transcript, list[Source], Sequence[str]]:
-    """The transcript after edits, the files that change with it, and notes on those that could not."""
-    edited = transcript.document.source.edited(edits)
-    try:
-        after = transcript.reread([edited])
-    except ReadError as error:
-        raise WriteError(
-            f"{edited.path}: not fixed: the result would be unreadable ({error.cause})"
-        ) from None
+def apply(transcript: Transcript, checker: Checker, fixes: Sequence[Fix]) -> Applied | None:
+    """Make those of some compatible fixes that read back as intended. None if there is no such fix."""
+    kept, after = ReadBack(transcript, checker.workspace).sift(fixes)
+    if not kept:
+        return None
     companions, notes = transcript.format.follow(transcript.document, after.document)
-    return after.reread(companions) if companions else after, [edited, *companions], notes
+    sources = [after.document.source, *companions]
+    return Applied(after.reread(companions) if companions else after, kept, sources, notes)
+
+
+def blocker(transcript: Transcript, checker: Checker, review: Review) -> Finding | None:
+    """The first finding that forbids fixing the file.
+
+    Only ignoring its rule lifts that: it holds if a baseline accepts it, or `select` leaves the rule out.
+    """
+    document, convention = transcript.document, transcript.convention
+    findings = chain(review.new, (finding for finding, _ in review.accepted))
+    if found := first_blocker(findings, checker.rules(convention)):
+        return found
+    guards, ignored = _guards(convention, checker.workspace.registry), transcript.config.ignored_rules
+    for rule, flag in guards.flags(document) if guards.selected else ():
+        if rule.name not in ignored(document.path):
+            return Locator(transcript.format).finding(rule.name, rule.severity, flag)
+    return None
+
+
+@lru_cache(maxsize=8)
+def _guards(convention: Convention, registry: Registry) -> RuleSet:
+    """The convention's rules that block fixes and are not selected."""
+    definition = convention.definition
+    installed = sorted(definition.passed_over.difference(definition.templates))
+    names = [name for name in installed if registry.rules.get(name).blocks_fixes]
+    guarded = Convention(definition._replace(selected=frozenset(names)), convention.forms, convention.lexicon)
+    return RuleSet([make_rule(name, guarded, registry) for name in names], guarded, has_audio=False)
+
+
+def _without_fixes(review: Review, findings: Sequence[Finding]) -> Review:
+    refused = set(map(id, findings))
+    return review._replace(new=[f._replace(fix=None) if id(f) in refused else f for f in review.new])
 
 
 def _place(finding: Finding, transcript: Transcript) -> tuple[str, int]:
     source = transcript.document.source
     inside = finding.path == str(source.path)
     return finding.rule, source.line_starts[finding.line - 1] + finding.column - 1 if inside else -1
-
-
-def _moved(places: set[tuple[str, int]], edits: Sequence[Edit]) -> set[tuple[str, int]]:
-    ends = [edit.end for edit in edits]
-    growth = list(accumulate((len(text) - (end - start) for start, end, text in edits), initial=0))
-    return {(rule, offset + growth[bisect_right(ends, offset)]) for rule, offset in places}
-
-
-def _compatible(fixes: Iterable[Fix]) -> list[Fix]:
-    """Those that touch no narrower one. The rest wait for the next pass.
-
-    A stray character must go before the fix for its token can match it.
-    """
-    chosen: list[Fix] = []
-    taken: set[int] = set()
-    for each in sorted(fixes, key=lambda fix: sum(edit.end - edit.start for edit in fix.edits)):
-        touched = {offset for edit in each.edits for offset in _reach(edit)}
-        if taken.isdisjoint(touched):
-            chosen.append(each)
-            taken |= touched
-    return chosen
-
-
-def _reach(edit: Edit) -> range:
-    return range(edit.start, max(edit.end, edit.start + 1))
 
 
 def diff(source: Source) -> str:

@@ -1,9 +1,10 @@
 """From a rule's flag to a finding: the place in the file, and the edits that fix it."""
 
 from conventions import limits
-from conventions.model.findings import Finding, Fix, Flag, Replace, Retime, Severity, seconds
-from conventions.model.markup import fold
-from conventions.model.source import Edit, Span
+from conventions.model.entities import without_entities
+from conventions.model.findings import Finding, Fix, Flag, Intent, Replace, Retime, Safety, Severity, seconds
+from conventions.model.markup import fold, may_be_spelling
+from conventions.model.source import Edit, Source, Span
 from conventions.model.tier import Utterance
 from conventions.model.time import format_time
 from conventions.reading.format import Format
@@ -72,31 +73,29 @@ class Locator:
         return field or place.locate(characters)
 
     def _fix(self, flag: Flag, utterance: Utterance, characters: Span) -> Fix | None:
-        if isinstance(flag.fix, Retime):
-            edits = self._retime(utterance, flag.field == "start", flag.fix.time)
-            return Fix("unsafe", format_time(flag.fix.time, 2), tuple(edits)) if edits else None
-        if isinstance(flag.fix, Replace):
-            if flag.field == "id":
-                span = utterance.place.id
-                edits = [Edit(*span, flag.fix.text)] if span else []
-            else:
-                edits = self._replace(utterance, characters, flag.fix.text)
-            return Fix(flag.fix.safety, flag.fix.text, tuple(edits)) if edits else None
-        return None
-
-    def _replace(self, utterance: Utterance, characters: Span, replacement: str) -> list[Edit]:
-        text, (start, end) = utterance.text, characters
-        is_only_token = len(utterance.tokens) < 2 and len(text) <= limits.TOKEN_CHARACTERS
-        if not replacement and is_only_token and not fold(text[:start] + text[end:]).strip():
-            # An utterance needs some text.
-            return []
-        if not replacement and not text[start - 1 : start].strip() and not text[end : end + 1].strip():
-            # A whole token goes, and takes one space with it.
-            if start > 1 and text[start - 1] == " ":
-                start -= 1
-            elif text[end : end + 1] == " ":
-                end += 1
-        return self._format.replace_text(utterance, (start, end), replacement)
+        fix = flag.fix
+        if fix is None:
+            return None
+        place = utterance.place
+        if isinstance(fix, Retime):
+            edits = self._retime(utterance, flag.field == "start", fix.time)
+            intent = Intent(place.text[0], "times")
+            return Fix("unsafe", format_time(fix.time, 2), tuple(edits), intent) if edits else None
+        if not (fix.text.isascii() or _can_hold(utterance.tier.source, fix.text)):
+            return None
+        if flag.field == "id":
+            edits = [Edit(*place.id, fix.text)] if place.id else []
+            return Fix(fix.safety, fix.text, tuple(edits), Intent(place.text[0], "id")) if edits else None
+        text = utterance.text
+        safety = fix.safety if flag.characters else _safety_for_tokens(fix, text[slice(*characters)])
+        change = _change(utterance, characters, fix.text)
+        if not (safety and change):
+            return None
+        edits = self._format.replace_text(utterance, (change.start, change.end), fix.text)
+        is_first = change.start < _SURROUNDINGS and not text[: change.start].strip()
+        opens = is_first and opens_with_new_mark(text, fix.text + text[change.end :])
+        intent = Intent(place.text[0], "text", change, opens)
+        return Fix(safety, fix.text, tuple(edits), intent) if edits else None
 
     def _retime(self, utterance: Utterance, at_start: bool, time: int) -> list[Edit]:
         tier = utterance.tier
@@ -106,3 +105,45 @@ class Locator:
         moves += [self._format.replace_time(tier[later - 1], "end", time)] if not at_start or meet else []
         # ELAN's neighbours share one time slot, so their edits are the same edit.
         return sorted({edit for move in moves for edit in move}) if all(moves) else []
+
+
+def opens_with_new_mark(before: str, after: str) -> bool:
+    """Whether a text now starts with a character that is no letter or digit, and did not before."""
+    first = after.lstrip()[:1]
+    return not first.isalnum() and first != before.lstrip()[:1]
+
+
+def _change(utterance: Utterance, characters: Span, replacement: str) -> Edit | None:
+    """The edit to the utterance's text. None if it would change nothing, or leave nothing."""
+    text, (start, end) = utterance.text, characters
+    if text[start:end] == replacement:
+        return None
+    is_only_token = len(utterance.tokens) < 2 and len(text) <= limits.TOKEN_CHARACTERS
+    if not replacement and is_only_token and not fold(text[:start] + text[end:]).strip():
+        return None
+    if not replacement and not text[start - 1 : start].strip() and not text[end : end + 1].strip():
+        # A whole token goes, and takes one space with it.
+        if start > 1 and text[start - 1] == " ":
+            start -= 1
+        elif text[end : end + 1] == " ":
+            end += 1
+    return Edit(start, end, replacement)
+
+
+def _safety_for_tokens(fix: Replace, typed: str) -> Safety | None:
+    """Rules judge folded tokens, so their fixes can lose what folding hides. None is for no fix at all."""
+    if "&" in typed and without_entities(typed) != typed:
+        # The rule may have found its word inside the entity's name. It can try again once that is gone.
+        return None
+    if typed.isascii() and typed.isprintable():
+        return fix.safety
+    hidden = filter(may_be_spelling, set(typed))
+    return "unsafe" if any(fix.text.count(each) < typed.count(each) for each in hidden) else fix.safety
+
+
+def _can_hold(source: Source, text: str) -> bool:
+    try:
+        text.encode(source.encoding)
+    except UnicodeEncodeError:
+        return False
+    return True

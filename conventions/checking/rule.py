@@ -103,6 +103,10 @@ class FormRule(Rule):
     def check(self, form: Form) -> Flag | None:
         raise NotImplementedError
 
+    def in_context(self, flag: Flag, utterance: Utterance, position: int) -> Flag | None:
+        """The flag for one occurrence of a flagged token, whose neighbours may put the fix in doubt."""
+        return flag
+
 
 class ContextRule(Rule):
     """Judges a token by its neighbours, wherever a token that `wakes` it occurs."""

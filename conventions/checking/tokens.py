@@ -39,7 +39,7 @@ class TokenRules:
         self._context_rules = [rule for rule in rules if isinstance(rule, ContextRule)]
         self._phrases = _Phrases([rule for rule in rules if isinstance(rule, PhraseRule)])
         self._judged = 0
-        self._verdicts: dict[str, list[Flagged]] = {}
+        self._verdicts: dict[str, list[tuple[FormRule, Flag]]] = {}
         self._wakers: dict[str, list[ContextRule]] = {}
         self._notable: set[str] = set()
 
@@ -59,9 +59,14 @@ class TokenRules:
                         yield from self._check_token(utterance, position, token, token in openers)
 
     def _check_token(self, utterance: Utterance, position: int, token: str, phrases: bool) -> list[Flagged]:
-        flagged = [*self._verdicts.get(token, ())]
-        for waker in self._wakers.get(token, ()):
-            with Blame(waker):
+        flagged: list[Flagged] = []
+        with Blame() as blame:
+            for judge, verdict in self._verdicts.get(token, ()):
+                blame.rule = judge
+                if flag := judge.in_context(verdict, utterance, position):
+                    flagged.append((judge, flag))
+            for waker in self._wakers.get(token, ()):
+                blame.rule = waker
                 if flag := waker.check(utterance, position):
                     flagged.append((waker, flag))
         if phrases:
@@ -94,7 +99,7 @@ class TokenRules:
                     self._notable.add(form.text)
         self._phrases.learn(new)
 
-    def _record(self, form: Form, rule: Rule, flag: Flag) -> None:
+    def _record(self, form: Form, rule: FormRule, flag: Flag) -> None:
         self._verdicts.setdefault(form.text, []).append((rule, self._vetted(flag, form)))
         self._notable.add(form.text)
 

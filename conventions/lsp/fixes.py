@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from conventions.checking.fixer import apply, fix
+from conventions.checking.checker import Review
+from conventions.checking.fixer import apply, blocker, fix
 from conventions.errors import ConventionsError
 from conventions.lsp.analysis import Analysis
 from conventions.model.findings import Finding
@@ -36,10 +37,15 @@ def quick_fix(analysis: Analysis, finding: Finding) -> Offer | None:
         return None
     action, edits = finding.fix.action, finding.fix.edits
     title = action[0].upper() + action[1:] + ("" if finding.fix.safety == "safe" else " (a guess)")
+    transcript, checker = analysis.transcript, analysis.checker
     try:
-        _, sources, notes = apply(analysis.transcript, edits)
+        is_blocked = blocker(transcript, checker, Review(analysis.findings))
+        applied = None if is_blocked else apply(transcript, checker, [finding.fix])
     except ConventionsError:
         return None
+    if not applied:
+        return None
+    sources, notes = applied.sources, applied.notes
     if not analysis.is_whole:
         # The transcript has blanks for the lines that were set aside, and the buffer must keep those lines.
         stale = [f"{source.path} is now stale: a line could not be read" for source in sources[1:]]

@@ -21,6 +21,7 @@ from conventions.api import (
     Utterance,
     find_table,
     format_time,
+    is_formula,
     parse_time,
     parse_times,
     read_table,
@@ -117,14 +118,17 @@ class Table(Format):
 
     def replace_text(self, utterance: Utterance, characters: Span, text: str) -> list[Edit]:
         source, place, old = utterance.tier.source.text, utterance.place, utterance.text
+        new = old[: characters[0]] + text + old[characters[1] :]
+        is_escaped = source.endswith("'", 0, place.text[0])
+        if is_formula(new) and not is_escaped and new.lstrip()[:1] != old.lstrip()[:1]:
+            return []
         if source[place.record[0] : place.text[0]].rstrip(" '").endswith('"'):
             return super().replace_text(utterance, characters, text.replace('"', '""'))
-        new = old[: characters[0]] + text + old[characters[1] :]
         # Many readers of TSV know no quoting, so there it is used only where a cell would look quoted.
         is_tsv = "\t" in source[slice(*place.record)]
         if not (new.startswith('"') if is_tsv else re.search('[",;|]', text)):
             return super().replace_text(utterance, characters, text)
-        start = place.text[0] - source.endswith("'", 0, place.text[0])
+        start = place.text[0] - is_escaped
         return [
             Edit(start, place.text[1], '"' + (source[start : place.text[0]] + new).replace('"', '""') + '"')
         ]
