@@ -28,6 +28,7 @@ from conventions.lexicon import Lexicon, english
 from conventions.limits import ALTERNATION_DEPTH
 from conventions.model.declared import tag_pattern
 from conventions.model.document import Document, Doubt, document_of_lines
+from conventions.model.entities import entities_in
 from conventions.model.findings import Finding, Flag, Replace, Retime, safe, unsafe
 from conventions.model.forms import (
     NEEDS_REVIEW,
@@ -40,12 +41,21 @@ from conventions.model.forms import (
     is_word,
     join_forms,
 )
+from conventions.model.garbled import garbled_in
 from conventions.model.left_out import TIER, UTTERANCE, WORD
-from conventions.model.markup import PLAIN_CHARACTERS, Markup, fold, is_invisible, split_around
+from conventions.model.markup import (
+    PLAIN_CHARACTERS,
+    WINDOWS_CHARACTERS,
+    Markup,
+    fold,
+    has_other_script,
+    is_invisible,
+    split_around,
+)
 from conventions.model.source import Edit, Place, Source, Span
 from conventions.model.tier import Media, Tier, Utterance
 from conventions.model.time import SECOND, format_time, microseconds, parse_time, parse_times, show_time
-from conventions.normalizing.speller import NOTHING, Speller
+from conventions.normalizing.speller import NOTHING, Speller, ends_in_number
 from conventions.reading.format import FollowUp, Format, Reading
 from conventions.reading.headings import HEADINGS, HYPOTHESIS_HEADINGS, REFERENCE_HEADINGS, TEXT_HEADINGS
 from conventions.settings.table import Table as Settings

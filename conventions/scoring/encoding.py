@@ -10,6 +10,7 @@ from operator import itemgetter
 import numpy as np
 
 from conventions.errors import ContentError
+from conventions.model.garbled import garbled_words
 from conventions.model.left_out import UTTERANCE
 from conventions.normalizing.glm import Glm, Role
 from conventions.normalizing.normalizer import Normalizer
@@ -85,6 +86,12 @@ class Encoder:
             refused = normalizer.refused
             for row, number in rows.find([number for number, token in enumerate(tokens) if token in refused]):
                 problems.setdefault(first + row, {})[tokens[number]] = refused[tokens[number]]
+
+            if role == "ref" and not "".join(tokens).isascii():
+                # A recogniser's garbled word is simply wrong, but a reference's would count against it.
+                for row, text in enumerate(side.column(lambda tier: tier.texts, span), first):
+                    for each in garbled_words(text, convention.lexicon.vouches_for):
+                        problems.setdefault(row, {})[each.word] = each.problem
 
             if self._filter:
                 outputs, output_rows = split_texts(

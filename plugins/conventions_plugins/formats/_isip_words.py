@@ -77,14 +77,26 @@ def _revised(old: Utterance, new: Utterance, words: Tier) -> dict[int, list[_Ent
         return None
     rows = [row for row in token_rows if row is not None]
     before, after = ([form.text for form in each.forms if not is_silence(form)] for each in (old, new))
-    for change, first, last, new_first, new_last in SequenceMatcher(None, before, after, False).get_opcodes():
-        if change == "insert":
+    for first, last, new_first, new_last in _changes(before, after):
+        if first == last:
             return None
-        if change != "equal":
-            _reword(entries, rows[first:last], after[new_first:new_last])
+        _reword(entries, rows[first:last], after[new_first:new_last])
     if (old.start, old.end) != (new.start, new.end):
         return _retime(entries, new.tier.starts[new.index], new.tier.ends[new.index])
     return entries
+
+
+def _changes(before: list[str], after: list[str]) -> list[tuple[int, int, int, int]]:
+    """The stretches that differ, as bounds in each list. A new word must share an old one's time."""
+    changes: list[tuple[int, int, int, int]] = []
+    for kind, first, last, new_first, new_last in SequenceMatcher(None, before, after, False).get_opcodes():
+        if kind == "equal":
+            continue
+        if changes and (kind == "insert" or changes[-1][0] == changes[-1][1]):
+            # `kinda kind` to `kind of kind` may be matched as a deletion and an insertion.
+            first, _, new_first, _ = changes.pop()
+        changes.append((first, last, new_first, new_last))
+    return changes
 
 
 def _reword(entries: dict[int, list[_Entry]], rows: list[int], tokens: list[str]) -> None:

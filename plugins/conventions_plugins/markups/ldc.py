@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 from conventions.api import Form, Kind, SpacedGrammarMarkup, join_forms
@@ -12,7 +12,12 @@ from conventions_grammars import grammar
 if TYPE_CHECKING:
     from lark import Token
 
-# The 3 does not say which accent, so each letter takes its commonest.
+# The 3 does not say which accent, so each letter takes its commonest, but in the words listed here.
+_OTHER_ACCENTS = (
+    *("ampère", "brontë", "brûlée", "château", "chloë", "citroën", "crème", "crêpe", "crêpes", "déjà"),
+    *("derrière", "düsseldorf", "fête", "führer", "maître", "mêlée", "naïve", "naïvely", "naïveté", "noël"),
+    *("pâté", "pièce", "première", "rôle", "são", "tête", "über", "voilà", "zoë", "zürich"),
+)
 _ACCENTS = {"n": "\N{COMBINING TILDE}", "c": "\N{COMBINING CEDILLA}"}
 _ACUTE = "\N{COMBINING ACUTE ACCENT}"
 
@@ -71,9 +76,22 @@ def _mark(text: str) -> Form:
 
 
 def _accented(typed: str) -> str:
+    stem, apostrophe, ending = typed.partition("'")
+    if listed := _words_with_other_accents().get(stem.lower()):
+        cases = zip(listed, stem.replace("3", ""), strict=True)
+        return "".join(each.upper() if like.isupper() else each for each, like in cases) + apostrophe + ending
     first, *rest = typed.split("3")
     marked = (piece[0] + _ACCENTS.get(piece[0].lower(), _ACUTE) + piece[1:] for piece in rest)
     return unicodedata.normalize("NFC", first + "".join(marked))
+
+
+@cache
+def _words_with_other_accents() -> dict[str, str]:
+    """Each by its spelling with `3`."""
+    return {
+        re.sub(r"(.)[\u0300-\u036f]", r"3\1", unicodedata.normalize("NFD", word)): word
+        for word in _OTHER_ACCENTS
+    }
 
 
 class LdcMarkup(SpacedGrammarMarkup):
