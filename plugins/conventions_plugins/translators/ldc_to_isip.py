@@ -90,7 +90,8 @@ class LdcToIsip(Translator):
 
     def _respelled(self, word: str) -> str:
         """With the target's safe fixes, such as `twenty eight` and `all right`."""
-        for rule in self._spelling_rules:
+        # By now, only a name or a title has a capital.
+        for rule in self._spelling_rules if word.islower() else self._spelling_rules[-1:]:
             flag = rule.check(self.target.forms[word]) if " " not in word else None
             if flag and isinstance(flag.fix, Replace) and flag.fix.safety == "safe":
                 return flag.fix.text

@@ -1,12 +1,13 @@
 import unicodedata
 
-from conventions.api import Flag, Form, FormRule, Kind, safe, unsafe
+from conventions.api import Flag, Form, FormRule, Kind, unsafe
 
 
 class AccentMark(FormRule):
     """Finds an accented letter.
 
-    Transcripts are in ASCII, with a `3` before the letter that takes an accent.
+    Transcripts are in ASCII, with a `3` before the letter that takes an accent. The `3` does not
+    say which accent it was, so the fix is unsafe.
 
     Bad:
         Her fiancé cooks.
@@ -26,10 +27,9 @@ class AccentMark(FormRule):
         marked = "".join(f"3{letter[0]}" if _is_accented(letter) else letter for letter in letters)
         if not any(map(_is_accented, letters)):
             return None
-        # The 3 stands for one accent on each letter, so another, such as a grave, would be lost.
-        same = self.convention.forms.markup.parse(marked).spoken == form.spoken
+        marked = unicodedata.normalize("NFC", marked)
         fix = unicodedata.normalize("NFC", form.text).replace(typed, marked)
-        return Flag(f"an accent is a `3` before its letter: `{marked}`", (safe if same else unsafe)(fix))
+        return Flag(f"an accent is a `3` before its letter: `{marked}`", unsafe(fix))
 
 
 def _is_accented(letter: str) -> bool:

@@ -1,12 +1,15 @@
+import re
 from collections.abc import Iterator
-from unicodedata import name
+from unicodedata import category, name
 
 from conventions.api import (
     PLAIN_CHARACTERS,
+    WINDOWS_CHARACTERS,
     Flag,
     Replace,
     Tier,
     TierRule,
+    has_other_script,
     is_invisible,
     option,
     safe,
@@ -26,6 +29,19 @@ _CONTROLS = {
 }
 _ORDINARY = b"\t\n" + bytes(range(0x20, 0x7F))
 _LOST = "\ufffd"
+_NO_BREAK_SPACE, _SOFT_HYPHEN, _BYTE_ORDER_MARK, _ZERO_WIDTH_SPACE = "\xa0", "\xad", "\ufeff", "\u200b"
+_FIXED_SPACES = "\xa0\u2007\u2009\u202f"
+_LOOKALIKE_APOSTROPHES = "‘ʼ´"
+# At a word's edge these mean nothing. A soft hyphen there may be the dash of a partial word.
+_IDLE = "\a\x1a\x7f\u2060" + _BYTE_ORDER_MARK + _ZERO_WIDTH_SPACE
+_FLAG = "\N{WAVING BLACK FLAG}"
+
+# These are matched at the character's own place.
+_TYPESET_SPACE = re.compile(r"(?<=\d).\d{3}(?!\d)|.[?!:;»›%€]|(?<=[«‹]).", re.DOTALL)
+_CONTRACTION = re.compile(r"(?<=[A-Za-z]).(?i:[dmst]|ll|re|ve)\b")
+_BETWEEN_VOWELS = re.compile(r"(?i)(?<=[aeiouāēīōū]).[aeiouāēīōū]")
+_INSIDE_WORD = re.compile(r"(?<=\w).\w")
+_AT_EDGE = re.compile(r"(?<![^ \t\r\n]).|.(?![^ \t\r\n])")
 
 
 class UnusualCharacter(TierRule):
@@ -33,6 +49,11 @@ class UnusualCharacter(TierRule):
 
     Word processors put them in. They look like the plain ones, or like nothing, but make a different
     word for every program that reads the transcript.
+
+    Those that are part of a language's spelling pass: the joiners, direction marks and spaces of other
+    scripts, and the no-break spaces of French and of long numbers. A fix is unsafe wherever the character
+    could be a letter, as in `Hawai‘i`, or could part two words. A control character that may be another
+    program's markup has no fix.
 
     Bad:
         we’re late
@@ -51,12 +72,15 @@ class UnusualCharacter(TierRule):
             return
         unusual = set(filter(_is_unusual, set(tier.all_text).difference(self.allowed)))
         for utterance in tier if unusual else ():
+            if unusual.isdisjoint(utterance.text):
+                continue
+            text = _Text(utterance.text)
             for offset, character in enumerate(utterance.text):
-                if character in unusual:
+                if character in unusual and not text.is_spelling(offset):
                     called = name(character, _CONTROLS.get(character, "control character"))
                     message = f"unusual character U+{ord(character):04X} {called}"
                     yield Flag(
-                        message, _plain(character), utterance=utterance, characters=(offset, offset + 1)
+                        message, text.fix(offset), utterance=utterance, characters=(offset, offset + 1)
                     )
 
 
@@ -67,10 +91,56 @@ def _is_unusual(character: str) -> bool:
     return odd and character not in " \t\r\n"
 
 
-def _plain(character: str) -> Replace | None:
-    if character == _LOST:
-        return None
-    if "\x80" <= character <= "\x9f":
-        # Usually a Windows quote or dash that was read in the wrong encoding.
-        return unsafe(" " if character.isspace() else "")
-    return safe(" " if character.isspace() else PLAIN_CHARACTERS.get(character, ""))
+class _Text:
+    """An utterance's text, which tells what an unusual character in it is for."""
+
+    def __init__(self, text: str) -> None:
+        self._text, self._is_latin = text, not has_other_script(text)
+        self._has_flag, self._has_single_quote, self._has_low_quote = (
+            each in text for each in (_FLAG, "‘", "„")
+        )
+
+    def is_spelling(self, offset: int) -> bool:
+        text, character = self._text, self._text[offset]
+        if character == "ʼ":
+            # Unicode's letter apostrophe, as in Ukrainian and Navajo.
+            return not _CONTRACTION.match(text, offset)
+        if character in _FIXED_SPACES and _TYPESET_SPACE.match(text, offset):
+            return True
+        if "\U000e0020" <= character <= "\U000e007f":
+            # They spell the region of a flag, such as Scotland's.
+            return self._has_flag
+        if self._is_latin or character in (_NO_BREAK_SPACE, _SOFT_HYPHEN, _BYTE_ORDER_MARK):
+            return False
+        return category(character) in ("Cf", "Zs")
+
+    def fix(self, offset: int) -> Replace | None:
+        text, character = self._text, self._text[offset]
+        if character in PLAIN_CHARACTERS:
+            return (safe if self._is_punctuation(offset) else unsafe)(PLAIN_CHARACTERS[character])
+        if character == _LOST or (character < " " and character not in _CONTROLS):
+            # CHAT puts U+0015 round its times, which would become words without it.
+            return None
+        if character.isspace():
+            # U+0085 may be a Windows ellipsis, and U+202F binds a suffix.
+            return (safe if self._is_latin and character not in "\x85\u202f" else unsafe)(" ")
+        if character in WINDOWS_CHARACTERS:
+            return unsafe(WINDOWS_CHARACTERS[character])
+        if _AT_EDGE.match(text, offset):
+            return (safe if character in _IDLE else unsafe)("")
+        if character == _ZERO_WIDTH_SPACE:
+            return unsafe(" ")
+        is_hyphenation = character == _SOFT_HYPHEN and self._is_latin and _INSIDE_WORD.match(text, offset)
+        return (safe if is_hyphenation else unsafe)("")
+
+    def _is_punctuation(self, offset: int) -> bool:
+        """Whether a curly quote or a hyphen is surely no more than the plain one."""
+        text, character = self._text, self._text[offset]
+        if character in "“”":
+            return self._is_latin and not self._has_low_quote
+        if character in "’" + _LOOKALIKE_APOSTROPHES and _CONTRACTION.match(text, offset):
+            return True
+        if character == "’":
+            # It may be a glottal stop, or close a quotation whose opening stays.
+            return self._is_latin and not self._has_single_quote and not _BETWEEN_VOWELS.match(text, offset)
+        return self._is_latin and character not in _LOOKALIKE_APOSTROPHES

@@ -1,4 +1,14 @@
-from conventions.api import Flag, Form, Replace, Utterance, safe, unsafe
+from conventions.api import (
+    NOTHING,
+    Flag,
+    Form,
+    Replace,
+    Utterance,
+    ends_in_number,
+    has_other_script,
+    safe,
+    unsafe,
+)
 from conventions_plugins.rules.words._spelling_out import SpellingOut
 
 
@@ -25,28 +35,49 @@ class Abbreviation(SpellingOut):
         word = form.intended
         if word in self.speller.abbreviations:
             return self.speller.is_abbreviation(form, word)
+        if self.speller.units.get(word):
+            return True
         return not word.isalpha() and bool(self._symbol_in(word)) and not self.lexicon.vouches_for(word)
 
-    def check(self, utterance: Utterance, position: int) -> Flag:
-        form = utterance.tier.forms[utterance.tokens[position]]
+    def check(self, utterance: Utterance, position: int) -> Flag | None:
+        before, form, after = (utterance.form(position + step) or NOTHING for step in (-1, 0, 1))
         word = form.intended
         if word in self.speller.abbreviations:
             typed = f"{word}." if f"{word}." in form.text else word
             message = f"`{typed}` is an abbreviation; write the word that was said"
             return self.spelled_out(message, utterance, position, typed)
+        if word in self.speller.units:
+            return self._unit(form, before)
         around = utterance.tokens[max(0, position - 1) : position + 2 : 2]
         if word == "&" and position and _are_letters(around):
             joined = "&".join(around)
             return Flag(f"`{joined}` is one word", unsafe(joined), tokens=(position - 1, position + 1))
         message = f"`{self._symbol_in(word)}` is written as the word that was said"
         flag = self.spelled_out(message, utterance, position)
-        if word in ("%", "&") and isinstance(flag.fix, Replace):
+        if _is_plainly_said(word, before, after) and isinstance(flag.fix, Replace):
             return flag._replace(fix=safe(flag.fix.text))
         return flag
+
+    def _unit(self, form: Form, before: Form) -> Flag | None:
+        word, readings = form.intended, self.speller.as_unit(form.intended, before, form)
+        if not readings:
+            return None
+        message = f"after a number, `{word}` is an abbreviation; write the word that was said"
+        if readings[0] == word:
+            return Flag(message, advice=f"listen: it may be `{readings[1]}`, or a hesitation")
+        return Flag(message, unsafe(form.respelled(readings[0])))
 
     def _symbol_in(self, word: str) -> str:
         symbols = [each for each in word if each in self.speller.symbols and (each != "&" or each == word)]
         return symbols[0] if symbols and self.speller.is_numeral(word) else ""
+
+
+def _is_plainly_said(symbol: str, before: Form, after: Form) -> bool:
+    """Elsewhere these are other people's markup, as for a hesitation or a turn that goes on."""
+    if symbol == "%":
+        return ends_in_number(before.intended)
+    words = before.intended, after.intended
+    return symbol == "&" and all(word[:1].isalpha() and not has_other_script(word) for word in words)
 
 
 def _are_letters(tokens: list[str]) -> bool:

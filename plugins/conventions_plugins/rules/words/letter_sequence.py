@@ -1,8 +1,9 @@
 import re
 from functools import cached_property
 
-from conventions.api import ContextRule, Flag, Form, Utterance, safe, unsafe, word_map
+from conventions.api import ContextRule, Flag, Form, Utterance, fold, safe, unsafe, word_map
 
+_PLAINLY_DOTTED = re.compile(r"(?:[A-Z]\.){2,}(?:[A-Z]\.?)?(?:'?s\.?)?|[A-Z]\.[A-Z]'s\.?")
 _INFLECTED = re.compile(r"([A-Z]{2,})-(s|'s|s'|ed|er|ers|er's|ing)")
 
 
@@ -35,7 +36,7 @@ class LetterSequence(ContextRule):
         form = utterance.tier.forms[utterance.tokens[position]]
         if dotted := _dotted(form):
             letters = form.intended.upper() if form.intended.islower() else form.intended
-            mend = safe if letters == form.intended else unsafe
+            mend = safe if self._is_plainly_dotted(form, dotted, utterance.form(position + 1)) else unsafe
             return Flag(
                 f"letter sequences have no periods: `{letters}`", mend(form.text.replace(dotted, letters))
             )
@@ -46,6 +47,16 @@ class LetterSequence(ContextRule):
             if " ".join(utterance.tokens[position : last + 1]) == spoken:
                 return Flag(f"`{spoken}` is written `{written}`", unsafe(written), tokens=(position, last))
         return None
+
+    def _is_plainly_dotted(self, form: Form, dotted: str, after: Form | None) -> bool:
+        """Other scripts shorten words with periods, and `I.I` may be two sentences."""
+        # With no period before it, `St.` would be read as the end of a name.
+        after_name = self.convention.definition.spoken.after_name
+        if f"{dotted}'" in fold(form.text) or (
+            after and any(f.intended in after_name for f in (after, *after.inner))
+        ):
+            return False
+        return bool(_PLAINLY_DOTTED.fullmatch(dotted))
 
     @cached_property
     def _first_words(self) -> frozenset[str]:

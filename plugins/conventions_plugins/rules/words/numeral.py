@@ -4,6 +4,7 @@ from conventions.api import Flag, Form, Utterance, option, unsafe, word_list, wo
 from conventions_plugins.rules.words._spelling_out import SpellingOut
 
 _DIGITS = re.compile(r"'?\d[\d.,:/-]*(?:st|nd|rd|th|'?s)?")
+_WITH_UNIT = re.compile(r"\d[\d.,:/-]*+[^\W\d][\w./-]*")
 
 
 class Numeral(SpellingOut):
@@ -16,6 +17,7 @@ class Numeral(SpellingOut):
         it was in 1983
         after World War II
         we saw Henry VIII
+        a 9mm bolt
 
     Good:
         it was in nineteen eighty three
@@ -32,7 +34,10 @@ class Numeral(SpellingOut):
         word = form.intended
         if word.isalpha():
             return word in self.roman
-        return bool(_DIGITS.fullmatch(word)) and not (self.trust_lexicon and self.lexicon.vouches_for(word))
+        has_unit = _WITH_UNIT.fullmatch(word) and not form.partial and self.speller.is_numeral(word)
+        return bool(has_unit or _DIGITS.fullmatch(word)) and not (
+            self.trust_lexicon and self.lexicon.vouches_for(word)
+        )
 
     def check(self, utterance: Utterance, position: int) -> Flag | None:
         form = utterance.tier.forms[utterance.tokens[position]]

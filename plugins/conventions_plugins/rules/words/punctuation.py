@@ -1,10 +1,34 @@
-from conventions.api import Flag, Form, FormRule, Rule, option, safe, unsafe
+import re
+from functools import cached_property
+
+from conventions.api import (
+    Flag,
+    Form,
+    FormRule,
+    Replace,
+    Rule,
+    Speller,
+    Utterance,
+    fold,
+    has_other_script,
+    option,
+    safe,
+    unsafe,
+)
+
+_WORD = r"[^\s,;.?!:\"()*|^~`\\/¡¿«»‹›\u2010-\u2027]"
+# Any other mark may mean something: doubt `(no)`, a fragment `th--`, length `so:`, a click `!Kung`, a
+# glottal stop `ma?a`, or part of a word, as in `w/`, `Ph.D.` and `.NET`. `???` is a word that was not heard.
+_SENTENCE_PUNCTUATION = re.compile(
+    rf"""["¡¿«‹]*+{_WORD}++(?:[,;]{_WORD}++)*+[,;.?!"»›…]*+|(?!\?\?)[,;.?!"¡¿«»‹›…–—-]++"""
+)
 
 
 class Punctuation(FormRule):
     """Finds punctuation.
 
     Nobody says it, and transcribers never agree on it. A word keeps its own apostrophes and hyphens.
+    The fix is safe only for the marks of a sentence, and not beside a numeral or an abbreviation.
 
     Bad:
         fine,thanks
@@ -21,16 +45,39 @@ class Punctuation(FormRule):
     def check(self, form: Form) -> Flag | None:
         if not form.punctuation or not (marks := form.punctuation.strip(self.allowed)):
             return None
-        mend = safe if marks == form.punctuation and not _may_mean_something(form) else unsafe
-        return Flag(f"transcripts have no punctuation, such as `{marks}`", mend(form.bare))
+        is_idle = marks == form.punctuation and _only_punctuates(form)
+        mend = safe if is_idle else unsafe
+        return Flag(f"transcripts have no punctuation, such as `{marks}`", mend(_without_marks(form)))
+
+    def in_context(self, flag: Flag, utterance: Utterance, position: int) -> Flag:
+        around = utterance.tokens[max(0, position - 1) : position + 2]
+        if isinstance(flag.fix, Replace) and any(map(self._leans, utterance.tier.forms.of(around))):
+            return flag._replace(fix=unsafe(flag.fix.text))
+        return flag
 
     def yields_to(self, other: Rule) -> bool:
         return other.name in ("abbreviation", "letter-sequence")
 
+    def _leans(self, form: Form) -> bool:
+        """Whether a mark can settle how the word is said, as in `May, 5` and `No. 5`."""
+        word, speller = form.intended or form.spoken, self._speller
+        if speller.concerns(word) and (speller.is_numeral(word) or speller.is_abbreviation(form, word)):
+            return True
+        return word[:1].isdigit() or word in speller.units or any(map(self._leans, form.inner))
 
-def _may_mean_something(form: Form) -> bool:
-    """Whether removing the marks could lose doubt `(no)`, a fragment `th--` or a word `w/`, `Ph.D.`."""
-    meaningful = set("()*|^~\\/`")
-    if form.bare:
-        meaningful.update("-–—")
-    return not meaningful.isdisjoint(form.punctuation) or bool(form.parts and "." in form.text.strip("."))
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self.convention)
+
+
+def _only_punctuates(form: Form) -> bool:
+    typed = fold(form.text)
+    if has_other_script(typed) or (form.bare and not {"-", "'"}.isdisjoint(form.punctuation)):
+        return False
+    return bool(_SENTENCE_PUNCTUATION.fullmatch(typed))
+
+
+def _without_marks(form: Form) -> str:
+    """The token as typed where that will do, since `bare` has lost what folding hides."""
+    stripped = form.text.strip(form.punctuation)
+    return stripped if fold(stripped) == form.bare else form.bare

@@ -41,7 +41,9 @@ class UnknownWord(FormRule):
         if listed_whole and not near:
             return None
         hint = f"; did you mean {' or '.join(f'`{each}`' for each in near)}?" if near else ""
-        fix = unsafe(_respelled(form, near[0])) if len(near) == 1 else None
+        # `V8` is one keystroke from `V`, but its number was said.
+        keeps_digits = len(near) == 1 and set(filter(str.isdigit, word)).issubset(near[0])
+        fix = unsafe(_respelled(form, near[0])) if keeps_digits else None
         return Flag(f"`{word}` is not in the lexicon{hint}", fix, details={"unlisted": word})
 
     def yields_to(self, other: Rule) -> bool:

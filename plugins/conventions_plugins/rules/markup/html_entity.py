@@ -1,0 +1,47 @@
+from collections.abc import Iterator
+
+from conventions.api import Flag, Replace, Tier, TierRule, entities_in, safe, unsafe
+
+_BRACKETS = frozenset("<>[]{}()")
+
+
+class HtmlEntity(TierRule):
+    """Finds an HTML entity in place of its character.
+
+    Text from a web page or a subtitle tool often keeps them. `normalize` and `score` read an entity as its
+    character, but other programs take its name or number for a word.
+
+    Bad:
+        we baked bread&#8212;then we ate
+        she works for AT&amp;T
+
+    Good:
+        we baked bread—then we ate
+        she works for AT&T
+    """
+
+    name = "html-entity"
+    example_convention = "written"
+    can_pool = True
+
+    def check(self, tier: Tier) -> Iterator[Flag]:
+        for utterance in tier if "&" in tier.all_text and ";" in tier.all_text else ():
+            for span, meant in entities_in(utterance.text):
+                message = f"`{utterance.text[slice(*span)]}` is HTML for {_described(meant)}"
+                yield Flag(message, _written_out(meant), utterance=utterance, characters=span)
+
+
+def _described(meant: str) -> str:
+    if meant.isspace():
+        return "a space"
+    return f"`{meant}`" if meant and meant.isprintable() else "an invisible character"
+
+
+def _written_out(meant: str) -> Replace | None:
+    if meant == "\xa0" or (meant.isspace() and meant.isascii()):
+        return safe(" ")
+    if meant in ("", "\ufffd"):
+        # Its number is that of no character.
+        return None
+    # A bracket may start markup that swallows words, and other spaces and marks would be hidden from view.
+    return safe(meant) if meant.isprintable() and meant not in _BRACKETS else unsafe(meant)
