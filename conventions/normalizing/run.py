@@ -14,6 +14,7 @@ from conventions.inputs import recording_inputs
 from conventions.model.document import Document
 from conventions.model.findings import seconds
 from conventions.model.forms import Form
+from conventions.model.garbled import garbled_words
 from conventions.model.left_out import UTTERANCE, LeftOut
 from conventions.normalizing.glm import GlmFilter, read_filter
 from conventions.normalizing.normalizer import Normalizer
@@ -170,8 +171,10 @@ def normalize(
 
 
 def normalize_text(text: str, *, style: PathName | None = None, **options: Unpack[Options]) -> str:
-    """One utterance in a style. Markup that has no meaning raises `ContentError`."""
+    """One utterance in a style. Garbled text, or markup that has no meaning, raises `ContentError`."""
     normalizer = _normalizer_for_strings(shared_workspace(options), os.fspath(style) if style else None)
+    for garbled in garbled_words(text, normalizer.convention.lexicon.vouches_for):
+        raise ContentError(garbled.problem)
     words = normalizer.text(text)
     if normalizer.refused:
         for token in filter(normalizer.refused.__contains__, normalizer.convention.forms.split(text)):

@@ -104,5 +104,8 @@ def test_any_text_has_words_or_is_reported(convention, text):
         assert convention != "written" or re.search(r"[][<>{]|\(\(|_1", text)
         with pytest.raises(ContentError):
             normalize_text(text, convention=convention)
+    elif any(each.rule == "garbled-text" for each in conventions.check_text(text, convention=convention)):
+        with pytest.raises(ContentError, match="is garbled"):
+            normalize_text(text, convention=convention)
     elif convention == "written":
         assert not re.search(r"[][<>(){}!?\"*;]", normalize_text(text, convention=convention))
