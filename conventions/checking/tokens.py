@@ -71,10 +71,16 @@ class TokenRules:
                     flagged.append((waker, flag))
         if phrases:
             flagged += self._phrases.check(utterance, position)
+        if len(flagged) > 1:
+            rules = [rule for rule, _ in flagged]
+            flagged = [
+                (rule, flag)
+                for rule, flag in flagged
+                if not any(other is not rule and rule.yields_to(other) for other in rules)
+            ]
+        here = position, position
         return [
-            (rule, flag._replace(utterance=utterance, tokens=flag.tokens or (position, position)))
-            for rule, flag in flagged
-            if not any(other is not rule and rule.yields_to(other) for other, _ in flagged)
+            (rule, flag._replace(utterance=utterance, tokens=flag.tokens or here)) for rule, flag in flagged
         ]
 
     def _judge_new_forms(self) -> None:

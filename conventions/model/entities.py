@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from conventions.model.source import Span
 
 # Text that was escaped twice has `&amp;quot;`. With no semicolon, `R&D` and `&copy` are as typed.
-_REFERENCE = re.compile(r"&((?:amp;)*+)(#[0-9]{1,7};|#[xX][0-9A-Fa-f]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)?")
+_REFERENCE = r"&((?:amp;)*+)(#[0-9]{1,7};|#[xX][0-9A-Fa-f]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)?"
 
 
 def entities_in(text: str) -> Iterator[tuple[Span, str]]:
@@ -15,7 +15,7 @@ def entities_in(text: str) -> Iterator[tuple[Span, str]]:
         return
     from html import entities, unescape
 
-    for found in _REFERENCE.finditer(text):
+    for found in re.finditer(_REFERENCE, text):
         name = found[2] or ""
         # An upper-cased transcript has `&NBSP;`, but `A&AP;` is more likely a name.
         listed = name if name in entities.html5 or len(name) < 4 else name.lower()

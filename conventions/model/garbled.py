@@ -12,7 +12,8 @@ from conventions.model.tier import Tier
 _LATER = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
 # No real word has these, and ftfy misses some: `baÅŸka`, `MÃ¥nad`, or `voilÃ` without its no-break space.
 _SURE = rf"(?<=[a-z])(?:[Â-Å]{_LATER}|Ã(?!\w))|â€|Ã[¡-¬¯±-º¼-¿]|(?:[Â-Þ]{_LATER}){{3}}"
-_SUSPECT = rf"(?=[Â-ô])(?:[Â-Þ]{_LATER}|[à-ï]{_LATER}{{2}}|[ð-ô]{_LATER}{{3}}|{_SURE})"
+# One class opens it, so that a search skips all other characters quickly.
+_SUSPECT = rf"[Â-ô](?:(?<=[Â-Þ]){_LATER}|(?<=[à-ô]){_LATER}{{2}}|(?<=[a-z]Ã)(?!\w)|(?<=â)€)"
 # The end of a word in capitals, and its punctuation: `AMANHÃ…`, `“IRMÃ”`.
 _CAPITALS = r"(?<=[A-ZÇ])(?:[Â-Þ][…”’»›–—®™°](?!\w)|[Æ-Þ][”’])|(?<=[A-ZÇ]{2})[Ã-Þ][\xa0—]"
 _WORD = r"[^ \t\r\n]+"
@@ -44,8 +45,10 @@ def garbled_words(text: str, is_listed: Callable[[str], bool], misread_as: str =
 
 def garbled_in(tier: Tier, is_listed: Callable[[str], bool]) -> Iterator[tuple[int, Garbled]]:
     """The garbled words of a tier, each with its utterance's index."""
-    if not all(map(str.isascii, tier.texts)):
-        misread_as = _misread_as(tier.source)
+    if tier.all_text.isascii():
+        return
+    misread_as = _misread_as(tier.source)
+    if misread_as or _compiled(_SUSPECT).search(tier.all_text):
         for index, text in enumerate(tier.texts):
             yield from ((index, each) for each in garbled_words(text, is_listed, misread_as))
 

@@ -60,6 +60,10 @@ def test_another_languages_spelling_is_no_finding_in_written_text(name):
     assert check_text(SPELLING[name], convention="written") == []
 
 
+def test_another_languages_quotation_marks_stay():
+    assert fix_text("l’eau „so“ “oui”", convention="nist") == "l’eau „so“ “oui”"
+
+
 def test_french_spacing_is_no_finding():
     assert check_text("«\xa0Où\u202f?\xa0» 25\xa0000\xa0€", convention="written") == []
 

@@ -24,5 +24,5 @@ class GarbledText(TierRule):
     can_pool = True
 
     def check(self, tier: Tier) -> Iterator[Flag]:
-        for index, garbled in () if tier.all_text.isascii() else garbled_in(tier, self.lexicon.vouches_for):
+        for index, garbled in garbled_in(tier, self.lexicon.vouches_for):
             yield Flag(garbled.problem, utterance=tier[index], characters=garbled.characters)

@@ -36,12 +36,12 @@ _LOOKALIKE_APOSTROPHES = "‘ʼ´"
 _IDLE = "\a\x1a\x7f\u2060" + _BYTE_ORDER_MARK + _ZERO_WIDTH_SPACE
 _FLAG = "\N{WAVING BLACK FLAG}"
 
-# These are matched at the character's own place.
-_TYPESET_SPACE = re.compile(r"(?<=\d).\d{3}(?!\d)|.[?!:;»›%€]|(?<=[«‹]).", re.DOTALL)
-_CONTRACTION = re.compile(r"(?<=[A-Za-z]).(?i:[dmst]|ll|re|ve)\b")
-_BETWEEN_VOWELS = re.compile(r"(?i)(?<=[aeiouāēīōū]).[aeiouāēīōū]")
-_INSIDE_WORD = re.compile(r"(?<=\w).\w")
-_AT_EDGE = re.compile(r"(?<![^ \t\r\n]).|.(?![^ \t\r\n])")
+# These are matched at the character's own place, and compiled only if there is one.
+_TYPESET_SPACE = r"(?<=\d).\d{3}(?!\d)|.[?!:;»›%€]|(?<=[«‹])."
+_CONTRACTION = r"(?<=[A-Za-z]).(?i:[dmst]|ll|re|ve)\b"
+_BETWEEN_VOWELS = r"(?i)(?<=[aeiouāēīōū]).[aeiouāēīōū]"
+_INSIDE_WORD = r"(?<=\w).\w"
+_AT_EDGE = r"(?<![^ \t\r\n]).|.(?![^ \t\r\n])"
 
 
 class UnusualCharacter(TierRule):
@@ -96,16 +96,16 @@ class _Text:
 
     def __init__(self, text: str) -> None:
         self._text, self._is_latin = text, not has_other_script(text)
-        self._has_flag, self._has_single_quote, self._has_low_quote = (
-            each in text for each in (_FLAG, "‘", "„")
-        )
+        self._has_flag, self._has_single_quote = _FLAG in text, "‘" in text
+        # Beside French or German quotation marks, the curly ones are that language's own.
+        self._is_english = self._is_latin and "„" not in text and "«" not in text
 
     def is_spelling(self, offset: int) -> bool:
-        text, character = self._text, self._text[offset]
+        character = self._text[offset]
         if character == "ʼ":
             # Unicode's letter apostrophe, as in Ukrainian and Navajo.
-            return not _CONTRACTION.match(text, offset)
-        if character in _FIXED_SPACES and _TYPESET_SPACE.match(text, offset):
+            return not self._is_at(_CONTRACTION, offset)
+        if character in _FIXED_SPACES and self._is_at(_TYPESET_SPACE, offset):
             return True
         if "\U000e0020" <= character <= "\U000e007f":
             # They spell the region of a flag, such as Scotland's.
@@ -115,7 +115,7 @@ class _Text:
         return category(character) in ("Cf", "Zs")
 
     def fix(self, offset: int) -> Replace | None:
-        text, character = self._text, self._text[offset]
+        character = self._text[offset]
         if character in PLAIN_CHARACTERS:
             return (safe if self._is_punctuation(offset) else unsafe)(PLAIN_CHARACTERS[character])
         if character == _LOST or (character < " " and character not in _CONTROLS):
@@ -126,21 +126,26 @@ class _Text:
             return (safe if self._is_latin and character not in "\x85\u202f" else unsafe)(" ")
         if character in WINDOWS_CHARACTERS:
             return unsafe(WINDOWS_CHARACTERS[character])
-        if _AT_EDGE.match(text, offset):
+        if self._is_at(_AT_EDGE, offset):
             return (safe if character in _IDLE else unsafe)("")
         if character == _ZERO_WIDTH_SPACE:
             return unsafe(" ")
-        is_hyphenation = character == _SOFT_HYPHEN and self._is_latin and _INSIDE_WORD.match(text, offset)
+        is_hyphenation = character == _SOFT_HYPHEN and self._is_latin and self._is_at(_INSIDE_WORD, offset)
         return (safe if is_hyphenation else unsafe)("")
+
+    def _is_at(self, pattern: str, offset: int) -> bool:
+        return bool(re.compile(pattern).match(self._text, offset))
 
     def _is_punctuation(self, offset: int) -> bool:
         """Whether a curly quote or a hyphen is surely no more than the plain one."""
-        text, character = self._text, self._text[offset]
+        character = self._text[offset]
         if character in "“”":
-            return self._is_latin and not self._has_low_quote
-        if character in "’" + _LOOKALIKE_APOSTROPHES and _CONTRACTION.match(text, offset):
+            return self._is_english
+        if character in "’" + _LOOKALIKE_APOSTROPHES and self._is_at(_CONTRACTION, offset):
             return True
         if character == "’":
             # It may be a glottal stop, or close a quotation whose opening stays.
-            return self._is_latin and not self._has_single_quote and not _BETWEEN_VOWELS.match(text, offset)
+            return (
+                self._is_english and not self._has_single_quote and not self._is_at(_BETWEEN_VOWELS, offset)
+            )
         return self._is_latin and character not in _LOOKALIKE_APOSTROPHES

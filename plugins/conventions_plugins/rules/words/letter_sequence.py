@@ -3,7 +3,7 @@ from functools import cached_property
 
 from conventions.api import ContextRule, Flag, Form, Utterance, fold, safe, unsafe, word_map
 
-_PLAINLY_DOTTED = re.compile(r"(?:[A-Z]\.){2,}(?:[A-Z]\.?)?(?:'?s\.?)?|[A-Z]\.[A-Z]'s\.?")
+_PLAINLY_DOTTED = r"(?:[A-Z]\.){2,}(?:[A-Z]\.?)?(?:'?s\.?)?|[A-Z]\.[A-Z]'s\.?"
 _INFLECTED = re.compile(r"([A-Z]{2,})-(s|'s|s'|ed|er|ers|er's|ing)")
 
 
@@ -56,7 +56,7 @@ class LetterSequence(ContextRule):
             after and any(f.intended in after_name for f in (after, *after.inner))
         ):
             return False
-        return bool(_PLAINLY_DOTTED.fullmatch(dotted))
+        return bool(re.fullmatch(_PLAINLY_DOTTED, dotted))
 
     @cached_property
     def _first_words(self) -> frozenset[str]:

@@ -1,5 +1,6 @@
 import re
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 
 from conventions.api import (
     Flag,
@@ -19,7 +20,7 @@ from conventions.api import (
 _WORD = r"[^\s,;.?!:\"()*|^~`\\/¡¿«»‹›\u2010-\u2027]"
 # Any other mark may mean something: doubt `(no)`, a fragment `th--`, length `so:`, a click `!Kung`, a
 # glottal stop `ma?a`, or part of a word, as in `w/`, `Ph.D.` and `.NET`. `???` is a word that was not heard.
-_SENTENCE_PUNCTUATION = re.compile(
+_SENTENCE_PUNCTUATION = (
     rf"""["¡¿«‹]*+{_WORD}++(?:[,;]{_WORD}++)*+[,;.?!"»›…]*+|(?!\?\?)[,;.?!"¡¿«»‹›…–—-]++"""
 )
 
@@ -51,7 +52,7 @@ class Punctuation(FormRule):
 
     def in_context(self, flag: Flag, utterance: Utterance, position: int) -> Flag:
         around = utterance.tokens[max(0, position - 1) : position + 2]
-        if isinstance(flag.fix, Replace) and any(map(self._leans, utterance.tier.forms.of(around))):
+        if any(map(self._token_leans, around)) and isinstance(flag.fix, Replace):
             return flag._replace(fix=unsafe(flag.fix.text))
         return flag
 
@@ -66,6 +67,10 @@ class Punctuation(FormRule):
         return word[:1].isdigit() or word in speller.units or any(map(self._leans, form.inner))
 
     @cached_property
+    def _token_leans(self) -> Callable[[str], bool]:
+        return cache(lambda token: self._leans(self.convention.forms[token]))
+
+    @cached_property
     def _speller(self) -> Speller:
         return Speller(self.convention)
 
@@ -74,7 +79,7 @@ def _only_punctuates(form: Form) -> bool:
     typed = fold(form.text)
     if has_other_script(typed) or (form.bare and not {"-", "'"}.isdisjoint(form.punctuation)):
         return False
-    return bool(_SENTENCE_PUNCTUATION.fullmatch(typed))
+    return bool(re.fullmatch(_SENTENCE_PUNCTUATION, typed))
 
 
 def _without_marks(form: Form) -> str:
