@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from conventions.checking.locate import Locator
-from conventions.checking.offers import with_sound_fixes
+from conventions.checking.offers import without_blocked_fixes
 from conventions.checking.rule import Rule
 from conventions.checking.rule_set import RuleSet
 from conventions.checking.tokens import Blame
@@ -130,4 +130,4 @@ class Checker:
                 with Blame(rule):
                     findings.append(locator.finding(rule.name, rule.severity, flag))
         findings.sort(key=lambda finding: (finding.path, finding.line, finding.column, finding.rule))
-        return with_sound_fixes(findings, transcript, rules.selected, self.workspace)
+        return without_blocked_fixes(findings, rules.selected)

@@ -92,9 +92,7 @@ class Locator:
         if not (safety and change):
             return None
         edits = self._format.replace_text(utterance, (change.start, change.end), fix.text)
-        is_first = change.start < _SURROUNDINGS and not text[: change.start].strip()
-        opens = is_first and opens_with_new_mark(text, fix.text + text[change.end :])
-        intent = Intent(place.text[0], "text", change, opens)
+        intent = Intent(place.text[0], "text", change)
         return Fix(safety, fix.text, tuple(edits), intent) if edits else None
 
     def _retime(self, utterance: Utterance, at_start: bool, time: int) -> list[Edit]:
@@ -105,12 +103,6 @@ class Locator:
         moves += [self._format.replace_time(tier[later - 1], "end", time)] if not at_start or meet else []
         # ELAN's neighbours share one time slot, so their edits are the same edit.
         return sorted({edit for move in moves for edit in move}) if all(moves) else []
-
-
-def opens_with_new_mark(before: str, after: str) -> bool:
-    """Whether a text now starts with a character that is no letter or digit, and did not before."""
-    first = after.lstrip()[:1]
-    return not first.isalnum() and first != before.lstrip()[:1]
 
 
 def _change(utterance: Utterance, characters: Span, replacement: str) -> Edit | None:

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from conventions.checking.locate import opens_with_new_mark
 from conventions.errors import ReadError
 from conventions.model.document import Document
 from conventions.model.findings import Fix, Intent
@@ -134,7 +133,8 @@ class ReadBack:
         if text != intended and text.split() != intended.split():
             return False
         # Together, fixes may start the text with what each alone does not, such as a formula's `=`.
-        is_new_start = len(changes) > 1 and opens_with_new_mark(old.text, intended)
+        first = intended.lstrip()[:1]
+        is_new_start = len(changes) > 1 and not first.isalnum() and first != old.text.lstrip()[:1]
         if is_new_start and not self._transcript.format.replace_text(old, (0, len(old.text)), intended):
             return False
         if not moves_times and (old.start, old.end) != (new[0].start, new[-1].end):

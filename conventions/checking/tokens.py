@@ -1,6 +1,7 @@
 """Runs the rules about tokens and phrases, without visiting the tokens that none of them cares about."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise, product
 
 from conventions.checking.rule import ContextRule, FormRule, PhraseRule, Rule
@@ -42,6 +43,7 @@ class TokenRules:
         self._verdicts: dict[str, list[tuple[FormRule, Flag]]] = {}
         self._wakers: dict[str, list[ContextRule]] = {}
         self._notable: set[str] = set()
+        self._objectors = cache(self._find_objectors)
 
     def check(self, tier: Tier) -> Iterator[Flagged]:
         vocabulary = tier.vocabulary
@@ -115,15 +117,16 @@ class TokenRules:
             return flag
         after = self._forms.of(self._forms.split(flag.fix.text))
         strands_silence = len(after) > 1 and any(map(is_silence, after))
-        if not strands_silence and self._objectors(after) <= self._objectors([form]):
+        objectors = {rule for each in after for rule in self._objectors(each.text)}
+        if not strands_silence and (not objectors or objectors <= self._objectors(form.text)):
             return flag
         return flag._replace(fix=flag.fix._replace(safety="unsafe"))
 
-    def _objectors(self, forms: list[Form]) -> set[Rule]:
-        """The rules that find an error in one of these tokens, or might in some context."""
-        parts = [part for form in forms for part in (form, *form.inner)]
-        rules: list[Rule] = [rule for rule in self._form_rules if any(map(rule.check, parts))]
-        rules += [rule for rule in self._context_rules if any(map(rule.wakes, forms))]
+    def _find_objectors(self, token: str) -> set[Rule]:
+        """The rules that find an error in the token, or might in some context."""
+        form = self._forms[token]
+        rules: list[Rule] = [rule for rule in self._form_rules if any(map(rule.check, (form, *form.inner)))]
+        rules += [rule for rule in self._context_rules if rule.wakes(form)]
         return {rule for rule in rules if rule.severity == "error"}
 
 

@@ -61,8 +61,6 @@ class Intent(NamedTuple):
     field: Field = "text"
     change: Edit = Edit(0, 0, "")
     """To the utterance's text, if that is the field."""
-    opens_with_mark: bool = False
-    """The text would start with a character that is no letter or digit, and did not before."""
 
 
 class Fix(NamedTuple):

@@ -300,9 +300,9 @@ class TestContainers:
 
     def test_many_refusals_cost_few_readings(self, monkeypatch):
         checker = Checker(
-            Workspace({"format": "stm", "select": ["punctuation", "preferred-spelling"], **ISIP})
+            Workspace({"format": "turns", "select": ["punctuation", "preferred-spelling"], **ISIP})
         )
-        transcript, readings = checker.workspace.open_text(self.STM * 300), []
+        transcript, readings = checker.workspace.open_text("A: alright so. B: yes\n" * 300 + "B: no\n"), []
         read = transcript.format.read
         monkeypatch.setattr(transcript.format, "read", lambda *args: readings.append(1) or read(*args))
         assert fixer.fix(transcript, checker).applied == 300

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from conventions.api import Document, Format, Place, Reading, Source, format_time
+from conventions.api import Document, Edit, Format, Place, Reading, Source, Span, Utterance, format_time
 from conventions_plugins.formats._fields import (
     content_lines,
     field_columns,
@@ -66,6 +66,14 @@ class Stm(Format):
             ends += time_column(source, times[1], numbers[block])
             rests += rest
         return sides, starts, ends, rests
+
+    def replace_text(self, utterance: Utterance, characters: Span, text: str) -> list[Edit]:
+        old, labels = utterance.text, utterance.tier.extras.get("label")
+        is_start = not (labels and labels[utterance.index]) and not old[: characters[0]].strip()
+        if is_start and _LABEL.match((text + old[characters[1] :]).lstrip()):
+            # With no label before it, a first word such as `<b_aside>` would be taken for one.
+            return []
+        return super().replace_text(utterance, characters, text)
 
     def write(self, document: Document) -> str:
         require_times(document, self.name)
