@@ -32,8 +32,8 @@ _LOST = "\ufffd"
 _NO_BREAK_SPACE, _SOFT_HYPHEN, _BYTE_ORDER_MARK, _ZERO_WIDTH_SPACE = "\xa0", "\xad", "\ufeff", "\u200b"
 _FIXED_SPACES = "\xa0\u2007\u2009\u202f"
 _LOOKALIKE_APOSTROPHES = "‘ʼ´"
-# At a word's edge these mean nothing. A soft hyphen there may be the dash of a partial word.
-_IDLE = "\a\x1a\x7f\u2060" + _BYTE_ORDER_MARK + _ZERO_WIDTH_SPACE
+# At a word's edge these mean nothing.
+_IDLE = "\a\x1a\x7f\u2060" + _SOFT_HYPHEN + _BYTE_ORDER_MARK + _ZERO_WIDTH_SPACE
 _FLAG = "\N{WAVING BLACK FLAG}"
 
 # These are matched at the character's own place, and compiled only if there is one.
