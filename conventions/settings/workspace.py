@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -71,9 +70,15 @@ class Workspace:
 
         With `only_transcripts`, a file that is named is passed over if it would be in a folder.
         """
+        paths = as_paths(paths)
         search = Search(self.chooser, self._is_excluded, self._reading_for, self._format_for)
-        found = search.find(as_paths(paths), only_transcripts)
-        files = filterfalse(self._is_setting, found) if only_transcripts else found
+        found = search.find(paths, only_transcripts)
+        named = set() if only_transcripts else {os.fspath(path) for path in paths}
+        files = (
+            path
+            for path in found
+            if path in named or self.chooser.by_name(os.path.basename(path)) or not self._is_setting(path)
+        )
         return Found(files, (each for each in found.skipped if not self._is_setting(each.path)))
 
     def _is_setting(self, path: str) -> bool:

@@ -222,3 +222,8 @@ def test_a_score_or_an_audit_never_rests_on_a_guess(mixed):
             job()
     score = conventions.score(mixed, mixed, exclude=["notes.txt", "said.csv", "*.transcript"])
     assert score.systems[0].total.words == 32 and "README.md" in score.left_out[0]
+
+
+def test_a_search_does_not_take_the_lexicon_for_a_transcript(tmp_path):
+    write(tmp_path, "talk.txt", "we met Zbigniew\n")
+    assert words(tmp_path, lexicon=write(tmp_path, "names.txt", "Zbigniew\n")) == "WE MET ZBIGNIEW"
