@@ -3,11 +3,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+from conventions.support.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from conventions.audio.segmenting import Segment as Segment
-    from conventions.audio.segmenting import segment as segment
     from conventions.checking.accepting import write_baseline as write_baseline
     from conventions.checking.pages import explain as explain
     from conventions.checking.pages import rules as rules
@@ -15,16 +13,11 @@ if TYPE_CHECKING:
     from conventions.checking.run import check_text as check_text
     from conventions.checking.run import fix as fix
     from conventions.checking.run import fix_text as fix_text
-    from conventions.converting import convert as convert
+    from conventions.converting.run import convert as convert
     from conventions.corpus.missing_words import missing_words as missing_words
     from conventions.corpus.starter import starting_configuration as starting_configuration
     from conventions.corpus.stats import stats as stats
     from conventions.corpus.work_log import work_stats as work_stats
-    from conventions.errors import ConfigError as ConfigError
-    from conventions.errors import ContentError as ContentError
-    from conventions.errors import ConventionsError as ConventionsError
-    from conventions.errors import ReadError as ReadError
-    from conventions.errors import WriteError as WriteError
     from conventions.model.findings import Finding as Finding
     from conventions.model.forms import Form as Form
     from conventions.model.forms import Kind as Kind
@@ -38,6 +31,13 @@ if TYPE_CHECKING:
     from conventions.scoring.cross_validation import compare as compare
     from conventions.scoring.results import Score as Score
     from conventions.scoring.run import score as score
+    from conventions.segmenting.run import Segment as Segment
+    from conventions.segmenting.run import segment as segment
+    from conventions.support.errors import ConfigError as ConfigError
+    from conventions.support.errors import ContentError as ContentError
+    from conventions.support.errors import ConventionsError as ConventionsError
+    from conventions.support.errors import ReadError as ReadError
+    from conventions.support.errors import WriteError as WriteError
     from conventions.testset.audit import audit_testset as audit_testset
     from conventions.testset.plan import Plan as Plan
     from conventions.testset.select import select_testset as select_testset
@@ -47,15 +47,15 @@ else:
     # Each name is imported on first use, so that no job pays for another's libraries.
     _MODULES = {
         "checking.accepting": "write_baseline",
-        "audio.segmenting": "Segment segment",
+        "segmenting.run": "Segment segment",
         "checking.pages": "explain rules",
         "checking.run": "check check_text fix fix_text",
-        "converting": "convert",
+        "converting.run": "convert",
         "corpus.missing_words": "missing_words",
         "corpus.starter": "starting_configuration",
         "corpus.stats": "stats",
         "corpus.work_log": "work_stats",
-        "errors": "ConfigError ContentError ConventionsError ReadError WriteError",
+        "support.errors": "ConfigError ContentError ConventionsError ReadError WriteError",
         "model.findings": "Finding",
         "model.forms": "Form Kind",
         "normalizing.run": "normalize normalize_text parse write_normalized",

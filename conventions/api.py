@@ -1,13 +1,15 @@
-"""All that a plugin may import, with `conventions.hookspecs` and `conventions.testing`."""
+"""All that a plugin may import, with `conventions.extension.hooks` and `conventions.testing`."""
 
 # ruff: noqa: F401
 
 from typing import TYPE_CHECKING
 
-from conventions import __version__
 from conventions.audio.limits import Limits
-from conventions.checking.reporter import Reporter, Tally
-from conventions.checking.rule import (
+from conventions.extension.convention import Convention
+from conventions.extension.format import FollowUp, Format, Reading
+from conventions.extension.hooks import hookimpl
+from conventions.extension.reporter import Reporter, Tally
+from conventions.extension.rule import (
     AudioRule,
     ContextRule,
     DocumentRule,
@@ -21,12 +23,12 @@ from conventions.checking.rule import (
     word_list,
     word_map,
 )
-from conventions.errors import ConfigError, ContentError, ReadError
-from conventions.grammar import GrammarMarkup, SpacedGrammarMarkup
-from conventions.hookspecs import hookimpl
-from conventions.lexicon import Lexicon, english
-from conventions.limits import ALTERNATION_DEPTH
-from conventions.model.declared import tag_pattern
+from conventions.extension.translator import Loss, Translation, Translator
+from conventions.io.headings import HEADINGS, HYPOTHESIS_HEADINGS, REFERENCE_HEADINGS, TEXT_HEADINGS
+from conventions.io.toml_table import Table as Settings
+from conventions.markup.declared import tag_pattern
+from conventions.markup.grammar import GrammarMarkup, SpacedGrammarMarkup
+from conventions.markup.lexicon import Lexicon, english
 from conventions.model.document import Document, Doubt, document_of_lines
 from conventions.model.entities import entities_in
 from conventions.model.findings import Finding, Flag, Replace, Retime, safe, unsafe
@@ -56,24 +58,22 @@ from conventions.model.source import Edit, Place, Source, Span
 from conventions.model.tier import Media, Tier, Utterance
 from conventions.model.time import SECOND, format_time, microseconds, parse_time, parse_times, show_time
 from conventions.normalizing.speller import NOTHING, Speller, ends_in_number
-from conventions.reading.format import FollowUp, Format, Reading
-from conventions.reading.headings import HEADINGS, HYPOTHESIS_HEADINGS, REFERENCE_HEADINGS, TEXT_HEADINGS
-from conventions.settings.table import Table as Settings
-from conventions.settings.transcript import Convention
-from conventions.terminal import counted, printable
-from conventions.translating import Loss, Translation, Translator
+from conventions.support.errors import ConfigError, ContentError, ReadError
+from conventions.support.limits import ALTERNATION_DEPTH
+from conventions.support.terminal import counted, printable
+from conventions.support.version import __version__
 
 if TYPE_CHECKING:
     # For annotations only: it loads numpy.
     from conventions.audio.track import Track
-    from conventions.reading.cells import Column
-    from conventions.reading.tables import find_table, is_formula, read_table, table_lines
+    from conventions.io.cells import Column
+    from conventions.io.tables import find_table, is_formula, read_table, table_lines
 else:
 
     def __getattr__(name):
         # Loaded on first use, since most runs read no table.
         if name not in ("Column", "find_table", "is_formula", "read_table", "table_lines"):
             raise AttributeError(f"module 'conventions.api' has no attribute {name!r}")
-        from conventions.reading import tables
+        from conventions.io import tables
 
         return getattr(tables, name)

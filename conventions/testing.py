@@ -5,8 +5,9 @@ from pathlib import Path
 
 from conventions.checking.checker import Checker
 from conventions.checking.fixer import fix
-from conventions.checking.pages import Example, examples_of
-from conventions.checking.rule import Rule
+from conventions.checking.pages import examples_of
+from conventions.extension.page import Example
+from conventions.extension.rule import Rule
 from conventions.settings.options import Options
 from conventions.settings.transcript import Transcript
 from conventions.settings.workspace import Workspace

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import conventions
-from conventions.registry import installed
+from conventions.extension.registry import installed
 
 OPENING = """# Rule pages
 

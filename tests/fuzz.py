@@ -20,13 +20,13 @@ with atheris.instrument_imports(include=["conventions", "conventions_plugins"]):
     import conventions
     import conventions_plugins
     from conventions.audio.decode import open_audio
-    from conventions.baseline.file import Baseline
+    from conventions.checking.baseline.file import Baseline
     from conventions.checking.checker import Checker
     from conventions.checking.fixer import fix
     from conventions.corpus.sittings import read_work_log
+    from conventions.extension.registry import installed
     from conventions.normalizing.glm import read_glm
     from conventions.normalizing.run import Styler
-    from conventions.registry import installed
     from conventions.settings.workspace import Workspace
     from conventions.testset.speaker_list import read_speaker_list
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from conventions.errors import ReadError
-from conventions.reading.cells import Column
+from conventions.io.cells import Column
+from conventions.support.errors import ReadError
 
 
 def column(*cells, heading="time", separator=";"):

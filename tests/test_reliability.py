@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from conventions import limits
+from conventions.support import limits
 
 COMMAND = [sys.executable, "-m", "conventions"]
 NAME = "sw1001A-ms98-a-trans.text"

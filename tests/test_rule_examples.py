@@ -1,6 +1,6 @@
 import pytest
 
-from conventions.registry import installed
+from conventions.extension.registry import installed
 from conventions.testing import run_examples
 
 

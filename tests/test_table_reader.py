@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conventions.errors import ReadError
+from conventions.io.tables import read_table, table_lines
 from conventions.model.source import Source
-from conventions.reading.tables import read_table, table_lines
+from conventions.support.errors import ReadError
 
 ROLES = {"speaker": ("speaker", "speaker id"), "text": ("text",)}
 

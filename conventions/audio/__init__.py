@@ -1,1 +1,1 @@
-"""Audio: decoding, energy profiles, pairing with transcripts, and segmentation. Times are microseconds."""
+"""Audio: decoding, energy profiles, and pairing with transcripts. Times are microseconds."""

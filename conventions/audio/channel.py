@@ -11,7 +11,7 @@ from conventions.audio.echo import echo_frames
 from conventions.audio.energy import Levels, Profile, measure, spread
 from conventions.audio.floor import noise_floors
 from conventions.audio.speech import Activity, find_activity
-from conventions.progress import Progress, no_progress
+from conventions.support.progress import Progress, no_progress
 
 _QUIET = 10.0  # dB over the floor: nothing but the channel's noise
 _QUIET_MARGIN = 4  # frames on either side of a quiet time that are quiet too

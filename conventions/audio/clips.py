@@ -8,7 +8,7 @@ import soundfile
 from numpy.typing import NDArray
 
 from conventions.audio.decode import Decoder
-from conventions.errors import ReadError
+from conventions.support.errors import ReadError
 
 
 class Clip(NamedTuple):

@@ -13,9 +13,9 @@ import soundfile
 from numpy.typing import NDArray
 
 from conventions.audio import headers, shorten
-from conventions.errors import ReadError
-from conventions.inputs import add_inputs
-from conventions.limits import AUDIO_CHANNELS, AUDIO_HOURS, AUDIO_RATES
+from conventions.support.errors import ReadError
+from conventions.support.inputs import add_inputs
+from conventions.support.limits import AUDIO_CHANNELS, AUDIO_HOURS, AUDIO_RATES
 
 _MP3_TRAILER = 2048  # bytes of tags that may follow the audio
 _SIXTEEN_BIT = {"PCM_16", "ULAW", "ALAW"}

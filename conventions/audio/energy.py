@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from conventions.audio.decode import Decoder
-from conventions.errors import ReadError
-from conventions.progress import Progress
+from conventions.support.errors import ReadError
+from conventions.support.progress import Progress
 
 Levels = NDArray[np.float32]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import desphere
 import soundfile
 
-from conventions.errors import ReadError
+from conventions.support.errors import ReadError
 
 _SPHERE_MARK = b"NIST_1A"
 _MAX_SPHERE_HEADER = 1 << 16

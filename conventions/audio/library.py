@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Container
 from pathlib import Path
 
-from conventions.errors import ReadError
+from conventions.support.errors import ReadError
 
 # Where one recording is there in several codings, the first of these is used.
 SUFFIXES = (

@@ -6,11 +6,11 @@ from pathlib import Path
 from conventions.audio.channel import Channel, read_channels
 from conventions.audio.pairing import AudioFinder, Pairing
 from conventions.audio.track import Periods, Track
-from conventions.errors import ReadError
 from conventions.model.document import Document
 from conventions.model.tier import Tier
-from conventions.progress import Progress
-from conventions.terminal import counted
+from conventions.support.errors import ReadError
+from conventions.support.progress import Progress
+from conventions.support.terminal import counted
 
 
 class Listener:

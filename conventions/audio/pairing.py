@@ -9,10 +9,10 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from conventions.audio.library import SUFFIXES, Library, name_key
-from conventions.errors import ConfigError, ReadError
-from conventions.inputs import add_inputs
 from conventions.model.document import Document
 from conventions.model.tier import Tier
+from conventions.support.errors import ConfigError, ReadError
+from conventions.support.inputs import add_inputs
 
 _SIDE_IN_NAME = re.compile(r"(.+?)(?:[-_]|(?<=\d))([AB]|ch\d\d?)", re.IGNORECASE)
 _OTHER_SIDE = {"a": "b", "b": "a", "1": "2", "2": "1"}

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import desphere
 
-from conventions.errors import ReadError
-from conventions.limits import SHORTEN_SAMPLES
+from conventions.support.errors import ReadError
+from conventions.support.limits import SHORTEN_SAMPLES
 
 _BYTES_TO_START = 200_000_000
 _BYTES_A_SAMPLE = 100

@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
-from conventions.baseline.entry import Entry
-from conventions.baseline.file import Baseline
+from conventions.checking.baseline.entry import Entry
+from conventions.checking.baseline.file import Baseline
 from conventions.checking.checker import Checker
 from conventions.checking.run import FileResult, results_of
-from conventions.inputs import recording_inputs
-from conventions.outputs import refuse_inputs
+from conventions.io.outputs import refuse_inputs
 from conventions.settings.options import Options, PathName, Paths
 from conventions.settings.workspace import Workspace
+from conventions.support.inputs import recording_inputs
 
 
 class Revision(NamedTuple):

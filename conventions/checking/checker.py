@@ -7,20 +7,21 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from conventions.checking.locate import Locator
 from conventions.checking.offers import without_blocked_fixes
-from conventions.checking.rule import Rule
 from conventions.checking.rule_set import RuleSet
 from conventions.checking.tokens import Blame
-from conventions.errors import ReadError
+from conventions.extension.convention import Convention
+from conventions.extension.registry import Registry
+from conventions.extension.rule import Rule
 from conventions.model.findings import Finding
-from conventions.progress import no_progress
-from conventions.registry import Registry
 from conventions.settings.config import Config
-from conventions.settings.transcript import Convention, Transcript
+from conventions.settings.transcript import Transcript
 from conventions.settings.workspace import Workspace
+from conventions.support.errors import ReadError
+from conventions.support.progress import no_progress
 
 if TYPE_CHECKING:
-    from conventions.baseline.entry import Entry
-    from conventions.baseline.file import Baseline
+    from conventions.checking.baseline.entry import Entry
+    from conventions.checking.baseline.file import Baseline
 
 
 def make_rule(name: str, convention: Convention, registry: Registry) -> Rule:
@@ -60,7 +61,7 @@ class AudioError(ReadError):
 
 
 def _read_baseline(path: Path) -> "Baseline":
-    from conventions.baseline.file import Baseline
+    from conventions.checking.baseline.file import Baseline
 
     return Baseline.read(path)
 
@@ -108,7 +109,7 @@ class Checker:
         if not baseline or not baseline.entries_of(document.path):
             return Review(findings)
 
-        from conventions.baseline.review import sort_out
+        from conventions.checking.baseline.review import sort_out
 
         rules, was_emptied = self.rules(transcript.convention), not any(document.tiers)
         ran = {rule.name for rule in rules if was_emptied or rule.can_judge(document)}

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from conventions.checking.checker import Checker
-from conventions.checking.rule import AudioRule, Rule
 from conventions.checking.tokens import Blame
-from conventions.errors import ConfigError, ReadError
+from conventions.extension.rule import AudioRule, Rule
 from conventions.model.document import Document
 from conventions.settings.options import PathName
 from conventions.settings.transcript import Transcript
-from conventions.terminal import counted
+from conventions.support.errors import ConfigError, ReadError
+from conventions.support.terminal import counted
 
 NO_UTTERANCE = "there is no utterance"
 

@@ -13,12 +13,13 @@ from conventions.checking.locate import Locator
 from conventions.checking.offers import first_blocker
 from conventions.checking.readback import ReadBack, compatible, edits_of, shift
 from conventions.checking.rule_set import RuleSet
-from conventions.errors import WriteError
+from conventions.extension.convention import Convention
+from conventions.extension.registry import Registry
 from conventions.model.findings import Finding, Fix
 from conventions.model.source import Source
-from conventions.registry import Registry
-from conventions.settings.transcript import Convention, Transcript
-from conventions.terminal import counted
+from conventions.settings.transcript import Transcript
+from conventions.support.errors import WriteError
+from conventions.support.terminal import counted
 
 # One fix can uncover another in the same token, but never this many times over.
 _MOST_PASSES = 20

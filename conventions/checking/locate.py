@@ -1,13 +1,13 @@
 """From a rule's flag to a finding: the place in the file, and the edits that fix it."""
 
-from conventions import limits
+from conventions.extension.format import Format
 from conventions.model.entities import without_entities
 from conventions.model.findings import Finding, Fix, Flag, Intent, Replace, Retime, Safety, Severity, seconds
 from conventions.model.markup import fold, may_be_spelling
 from conventions.model.source import Edit, Source, Span
 from conventions.model.tier import Utterance
 from conventions.model.time import format_time
-from conventions.reading.format import Format
+from conventions.support import limits
 
 # How much of a long line or utterance a finding keeps on each side of its place.
 _SURROUNDINGS = 240

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from conventions.checking.rule import Rule
+from conventions.extension.rule import Rule
 from conventions.model.findings import Finding
 
 

@@ -1,52 +1,18 @@
 """A rule's page: its docstring, taken apart so that it can be shown and its examples run."""
 
 import inspect
-import json
 import re
 import textwrap
-from collections.abc import Mapping
-from typing import NamedTuple, Unpack
+from typing import Unpack
 
 from conventions.checking.checker import make_rule
-from conventions.checking.rule import Rule
+from conventions.extension.page import Example, Page, Setting
+from conventions.extension.rule import Rule
+from conventions.settings.definition import require_rules
 from conventions.settings.options import Options
 from conventions.settings.workspace import Workspace
 
 _EXAMPLE = re.compile(r"^(Bad|Good)(?:, in (\S+))?:\n((?:    .*\n|\n)+)", re.MULTILINE)
-_LONGEST_VALUE_SHOWN = 300
-
-
-class Example(NamedTuple):
-    good: bool
-    file_name: str
-    """Empty if the text is bare utterances."""
-    text: str
-
-
-class Setting(NamedTuple):
-    key: str
-    value: object
-    description: str
-
-
-class Page(NamedTuple):
-    name: str
-    severity: str
-    enabled: bool
-    summary: str
-    reason: str
-    examples: list[Example]
-    settings: list[Setting]
-
-    def markdown(self) -> str:
-        blocks = [f"## {self.name}", self.summary, self.reason]
-        for example in self.examples:
-            label = "Good" if example.good else "Bad"
-            place = f", in `{example.file_name}`" if example.file_name else ""
-            blocks += [f"{label}{place}:", textwrap.indent(example.text, "    ").rstrip()]
-        options = [f"- `{key} = {_as_toml(value)}`: {meaning}" for key, value, meaning in self.settings]
-        blocks += [f"Settings, under `[rules.{self.name}]`:", "\n".join(options)]
-        return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def examples_of(rule: type[Rule]) -> list[Example]:
@@ -87,19 +53,9 @@ def rules(**options: Unpack[Options]) -> list[Page]:
 def explain(name: str, **options: Unpack[Options]) -> Page:
     workspace = Workspace(options)
     convention = workspace.convention_in()
-    convention.definition.require_rules([name], workspace.registry, "")
+    require_rules(convention.definition, [name], workspace.registry, "")
     return page_of(make_rule(name, convention, workspace.registry))
 
 
 def _docstring(rule: type[Rule]) -> str:
     return inspect.cleandoc(rule.__doc__ or "") + "\n"
-
-
-def _as_toml(value: object) -> str:
-    if isinstance(value, Mapping):
-        text = "{" + ",".join(f" {_as_toml(key)} = {_as_toml(item)}" for key, item in value.items()) + " }"
-    else:
-        text = json.dumps(value, ensure_ascii=False)
-    if len(text) <= _LONGEST_VALUE_SHOWN:
-        return text
-    return f"{text[:_LONGEST_VALUE_SHOWN].rpartition(', ')[0]}, … {text[-1]}"

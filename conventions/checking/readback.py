@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from conventions.errors import ReadError
 from conventions.model.document import Document
 from conventions.model.findings import Fix, Intent
 from conventions.model.source import Edit, Source
 from conventions.model.tier import Utterance
 from conventions.settings.transcript import Transcript
 from conventions.settings.workspace import Workspace
+from conventions.support.errors import ReadError
 
 _Groups = dict[int, list[Fix]]
 """Fixes, by the place of their utterance in the file's order."""

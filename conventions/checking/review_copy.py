@@ -7,16 +7,16 @@ from itertools import pairwise
 from pathlib import Path
 
 from conventions.checking.run import FileResult
-from conventions.errors import ReadError, WriteError
-from conventions.inputs import recording_inputs
+from conventions.io.decoding import load_source
+from conventions.io.outputs import writing_outputs
+from conventions.io.seals import REVIEW_COPY
 from conventions.model.findings import Finding
 from conventions.model.time import SECOND, microseconds
-from conventions.outputs import writing_outputs
-from conventions.reading.decoding import load_source
-from conventions.seals import REVIEW_COPY
 from conventions.settings.transcript import Transcript
 from conventions.settings.workspace import Workspace
-from conventions.terminal import printable
+from conventions.support.errors import ReadError, WriteError
+from conventions.support.inputs import recording_inputs
+from conventions.support.terminal import printable
 
 TIER_NAME = "conventions-review"
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from conventions.audio.limits import Limits
 from conventions.checking.pool import Pool
-from conventions.checking.rule import AudioRule, DocumentRule, Rule
 from conventions.checking.tokens import Blame, Flagged, TokenRules
+from conventions.extension.convention import Convention
+from conventions.extension.rule import AudioRule, DocumentRule, Rule
 from conventions.model.document import Document
 from conventions.model.tier import Tier
-from conventions.settings.transcript import Convention
 
 if TYPE_CHECKING:
     from conventions.audio.track import Track

@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple, Unpack
 
 from conventions.checking.checker import AudioError, Checker, Review
 from conventions.checking.coverage import NO_UTTERANCE, Coverage, FileCoverage, coverage_of, note_on_no_files
-from conventions.errors import ConfigError, ConventionsError, ReadError, WriteError
 from conventions.model.findings import Finding
-from conventions.parallel import ordered_map
-from conventions.reading.discovery import STANDARD_INPUT
+from conventions.settings.discovery import STANDARD_INPUT
 from conventions.settings.options import Options, Paths, as_paths
 from conventions.settings.transcript import HOW_TO_CHOOSE, Transcript
 from conventions.settings.workspace import Workspace, shared_workspace
+from conventions.support.errors import ConfigError, ConventionsError, ReadError, WriteError
+from conventions.support.parallel import ordered_map
 
 Action = Literal["check", "fix", "diff"]
 _NOT_CHOSEN = f"a file is fixed only under a convention that someone chose; {HOW_TO_CHOOSE}"
@@ -84,7 +84,7 @@ def _fix_file(
     checker: Checker, transcript: Transcript, action: Action, unsafe: bool, path: str
 ) -> FileResult:
     from conventions.checking.fixer import diff, fix
-    from conventions.writing import save_sources
+    from conventions.io.outputs import save_sources
 
     fixed = fix(transcript, checker, unsafe)
     result = FileResult(path, fixed.remaining, notes=fixed.notes, fixed=fixed.applied)
@@ -122,7 +122,7 @@ def results_of(
     Raises `ReadError` if a file cannot be read or none has an utterance, and `ConfigError` if no selected
     rule can run on any.
     """
-    from conventions.baseline.entry import describe
+    from conventions.checking.baseline.entry import describe
 
     paths, results, coverage = as_paths(paths), [], Coverage()
     files = checker.workspace.find(paths)

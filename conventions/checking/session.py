@@ -7,8 +7,8 @@ from pathlib import Path
 
 from conventions.checking.checker import Checker
 from conventions.settings.config import FILE_NAMES
+from conventions.settings.files import extension_chain, locate
 from conventions.settings.options import Options, as_paths
-from conventions.settings.table import extension_chain, locate
 from conventions.settings.workspace import Workspace
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise, product
 
-from conventions.checking.rule import ContextRule, FormRule, PhraseRule, Rule
-from conventions.errors import ConfigError, ConventionsError, PluginError
+from conventions.extension.rule import ContextRule, FormRule, PhraseRule, Rule
 from conventions.model.findings import Flag, Replace
 from conventions.model.forms import Form, is_silence
 from conventions.model.markup import FormTable
 from conventions.model.tier import Tier, Utterance
+from conventions.support.errors import ConfigError, ConventionsError, PluginError
 
 Flagged = tuple[Rule, Flag]
 

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 from conventions.checking.checker import Checker
 from conventions.checking.run import FileResult
 from conventions.cli.output import tell
-from conventions.errors import ConfigError
-from conventions.reading.discovery import STANDARD_INPUT
-from conventions.terminal import counted
+from conventions.settings.discovery import STANDARD_INPUT
+from conventions.support.errors import ConfigError
+from conventions.support.terminal import counted
 
 if TYPE_CHECKING:
-    from conventions.baseline.entry import Entry
-    from conventions.baseline.file import Baseline
+    from conventions.checking.baseline.entry import Entry
+    from conventions.checking.baseline.file import Baseline
 
 _MOST_STALE_LISTED = 20
 
@@ -24,7 +24,7 @@ def baseline_to_revise(arguments: Namespace) -> "Baseline | None":
     if not (path := arguments.write_baseline or arguments.prune_baseline):
         return None
 
-    from conventions.baseline.file import Baseline
+    from conventions.checking.baseline.file import Baseline
 
     if arguments.baseline and os.path.abspath(arguments.baseline) != os.path.abspath(path):
         raise ConfigError(f"{path} is both read and written, so --baseline cannot name another file")
@@ -59,7 +59,7 @@ def tell_if_misplaced(checker: Checker, files: Sequence[str]) -> None:
 
 def tell_stale(entries: Sequence["Entry"]) -> None:
     if entries:
-        from conventions.baseline.entry import describe
+        from conventions.checking.baseline.entry import describe
 
         for entry in entries[:_MOST_STALE_LISTED]:
             tell(describe(entry), "stale")

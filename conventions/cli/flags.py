@@ -4,8 +4,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsConta
 from typing import Any, cast
 
 from conventions.cli.output import with_progress
-from conventions.errors import ConfigError
 from conventions.settings.options import Options
+from conventions.support.errors import ConfigError
 
 
 def comma_list(text: str) -> list[str]:

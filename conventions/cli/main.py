@@ -9,11 +9,11 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
 
-from conventions import __version__
 from conventions.cli.output import complain
 from conventions.cli.piping import sparing_the_buffer
-from conventions.errors import ConventionsError
-from conventions.inputs import recording_inputs
+from conventions.support.errors import ConventionsError
+from conventions.support.inputs import recording_inputs
+from conventions.support.version import __version__
 
 COMMANDS = {
     "check": "Find, and fix, what breaks the convention",

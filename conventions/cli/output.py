@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from conventions.terminal import printable, printable_lines
+from conventions.support.terminal import printable, printable_lines
 
 Item = TypeVar("Item")
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 
-from conventions.errors import ConventionsError
+from conventions.support.errors import ConventionsError
 
 _buffer = bytearray()
 

@@ -11,10 +11,10 @@ from watchfiles import Change, watch
 from conventions.checking.checker import Checker
 from conventions.checking.session import Session, Stamps
 from conventions.cli.output import complain, tell
-from conventions.errors import ConventionsError
 from conventions.settings.config import FILE_NAMES
 from conventions.settings.options import Options
 from conventions.settings.workspace import Workspace
+from conventions.support.errors import ConventionsError
 
 # Settings, and the files that links lead to, may lie outside the watched folders, so they are polled.
 _POLL_MILLISECONDS = 500

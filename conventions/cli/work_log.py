@@ -6,7 +6,7 @@ from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from conventions.cli import flags
-from conventions.errors import ConfigError
+from conventions.support.errors import ConfigError
 
 if TYPE_CHECKING:
     from conventions.corpus.work_log import Work, WorkStats

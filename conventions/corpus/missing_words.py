@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Unpack
 
-from conventions.lexicon import Lexicon
+from conventions.extension.convention import Convention
+from conventions.markup.lexicon import Lexicon
 from conventions.model.forms import UNSCORED, Form
 from conventions.settings.options import Options, Paths
-from conventions.settings.transcript import Convention
 from conventions.settings.workspace import Workspace
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from conventions.errors import ReadError
+from conventions.extension.format import Reading
+from conventions.io.cells import DateOrder, DecimalMark, TimeUnit, label_key
+from conventions.io.tables import Table, heading_key, read_table
 from conventions.model.source import Source
-from conventions.reading.cells import DateOrder, DecimalMark, TimeUnit, label_key
-from conventions.reading.format import Reading
-from conventions.reading.tables import Table, heading_key, read_table
 from conventions.settings.options import Options
+from conventions.support.errors import ReadError
 
 _UNITS = ("hours", "hrs", "h", "minutes", "mins", "min", "seconds")
 _SPENT = ("time spent", "time taken", "time worked", "spent", "time")

@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Unpack
 
 from conventions.checking.checker import Checker
-from conventions.errors import ConventionsError, ReadError
+from conventions.markup.misspelt import likeness
 from conventions.model.forms import Form, Kind
-from conventions.model.misspelt import likeness
-from conventions.reading.discovery import Found
+from conventions.settings.discovery import Found
 from conventions.settings.options import Options, Paths
 from conventions.settings.transcript import DEFAULT_CONVENTION, STRING_CONVENTION, Transcript
 from conventions.settings.workspace import Workspace
-from conventions.terminal import counted, printable
+from conventions.support.errors import ConventionsError, ReadError
+from conventions.support.terminal import counted, printable
 
 _MOST_FILES = 100
 _MOST_TAGS = 40

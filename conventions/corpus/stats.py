@@ -11,10 +11,10 @@ from conventions.corpus.counts import TENTHS, Counts, Tallier
 from conventions.corpus.histogram import Histogram
 from conventions.model.left_out import LeftOut
 from conventions.model.time import SECOND
-from conventions.parallel import ordered_map
 from conventions.settings.options import Options, Paths
 from conventions.settings.workspace import Workspace
-from conventions.terminal import counted
+from conventions.support.parallel import ordered_map
+from conventions.support.terminal import counted
 
 _HOUR = 3600 * SECOND
 _COMMONEST = 15

@@ -10,13 +10,13 @@ from typing import Literal, NamedTuple, Unpack
 from conventions.audio.library import name_key
 from conventions.checking.checker import Checker
 from conventions.corpus.sittings import Sitting, read_work_log, without_log_columns
-from conventions.errors import ConfigError, ReadError, unknown_name
+from conventions.io.cells import DateOrder, DecimalMark, TimeUnit, label_key
 from conventions.model.time import SECOND
-from conventions.parallel import ordered_map
-from conventions.reading.cells import DateOrder, DecimalMark, TimeUnit, label_key
 from conventions.settings.options import Options, PathName, Paths
 from conventions.settings.workspace import Workspace
-from conventions.terminal import counted
+from conventions.support.errors import ConfigError, ReadError, unknown_name
+from conventions.support.parallel import ordered_map
+from conventions.support.terminal import counted
 
 Period = Literal["day", "week", "month", "year"]
 

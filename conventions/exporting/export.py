@@ -5,23 +5,23 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from conventions.errors import ConfigError, ContentError, ConventionsError, ReadError
 from conventions.exporting.folders import draft_folder
 from conventions.exporting.ids import Homes, Series, distinct_ids
 from conventions.exporting.rows import PAUSE, by_recording, require_current_words, with_utterances
-from conventions.inputs import add_inputs, inputs_among
+from conventions.extension.format import Format
+from conventions.io.outputs import input_in_the_way, refuse_inputs, writing_outputs
+from conventions.io.seals import is_intact
 from conventions.model.document import Document
 from conventions.model.left_out import LeftOut
 from conventions.model.time import show_time
-from conventions.outputs import input_in_the_way, refuse_inputs, writing_outputs
-from conventions.parallel import ordered_map
-from conventions.reading.discovery import Found
-from conventions.reading.format import Format
-from conventions.seals import is_intact
+from conventions.settings.discovery import Found
 from conventions.settings.options import PathName, Paths, as_paths
 from conventions.settings.transcript import Transcript
 from conventions.settings.workspace import Workspace
-from conventions.terminal import counted
+from conventions.support.errors import ConfigError, ContentError, ConventionsError, ReadError
+from conventions.support.inputs import add_inputs, inputs_among
+from conventions.support.parallel import ordered_map
+from conventions.support.terminal import counted
 
 Tell = Callable[[str], None]
 Prepare = Callable[[Transcript, "Target"], tuple[Document, Sequence[str]]]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from conventions.errors import ContentError
-from conventions.writing import Drafts
+from conventions.support.errors import ContentError
+from conventions.support.writing import Drafts
 
 
 def draft_folder(drafts: Drafts, folder: Path, files: Iterable[tuple[str, str | None]]) -> list[Path]:

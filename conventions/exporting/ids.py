@@ -6,8 +6,8 @@ from itertools import groupby, repeat
 from operator import methodcaller
 from string import digits
 
-from conventions.errors import ContentError
 from conventions.model.document import Document
+from conventions.support.errors import ContentError
 
 Series = Mapping[str, str]
 """For each id less its closing number, those numbers, separated by commas."""

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
 
-from conventions.errors import ContentError
 from conventions.model.document import Document
 from conventions.model.forms import is_silence
 from conventions.model.source import Place
 from conventions.model.tier import Tier
 from conventions.model.time import SECOND
+from conventions.support.errors import ContentError
 
 PAUSE = SECOND
 _LONGEST_UTTERANCE = 15 * SECOND

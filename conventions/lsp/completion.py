@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from conventions.checking.rule import Rule
+from conventions.extension.rule import Rule
 from conventions.model.source import Edit, Source
 from conventions.settings.transcript import Transcript
 

@@ -11,15 +11,15 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import from_fs_path, to_fs_path
 
-from conventions import __version__
 from conventions.checking.session import Session, Stamps
-from conventions.errors import ConventionsError, ReadError
 from conventions.lsp.analysis import Analysis
 from conventions.lsp.places import Places
 from conventions.model.findings import Finding
 from conventions.model.source import Source
 from conventions.settings.options import Options
-from conventions.terminal import printable, printable_lines
+from conventions.support.errors import ConventionsError, ReadError
+from conventions.support.terminal import printable, printable_lines
+from conventions.support.version import __version__
 
 NAME = "conventions"
 

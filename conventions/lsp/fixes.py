@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from conventions.checking.checker import Review
 from conventions.checking.fixer import apply, blocker, fix
-from conventions.errors import ConventionsError
 from conventions.lsp.analysis import Analysis
 from conventions.model.findings import Finding
 from conventions.model.source import Source
-from conventions.terminal import counted
+from conventions.support.errors import ConventionsError
+from conventions.support.terminal import counted
 
 
 class Offer(NamedTuple):

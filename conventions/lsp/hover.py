@@ -7,7 +7,7 @@ from conventions.model.source import Span
 from conventions.model.tier import Utterance
 from conventions.model.time import SECOND, show_time
 from conventions.normalizing.normalizer import Normalizer
-from conventions.terminal import counted, printable
+from conventions.support.terminal import counted, printable
 
 
 def describe(utterance: Utterance, offset: int, snor: Normalizer) -> tuple[str, Span]:

@@ -6,10 +6,10 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from conventions.errors import ContentError
 from conventions.model.left_out import LeftOut
 from conventions.model.source import Place, Source, Span
 from conventions.model.tier import Tier, Utterance
+from conventions.support.errors import ContentError
 
 
 class Doubt(NamedTuple):

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from conventions.model.forms import Form, Kind
-from conventions.terminal import counted
+from conventions.support.terminal import counted
 
 FILE, TIER, UTTERANCE, BRACKETED, WORD = _NOUNS = "file", "tier", "utterance", "bracketed word", "word"
 _MOST_NAMED = {FILE: 20, TIER: 20}

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from typing import ClassVar
 
-from conventions import limits
 from conventions.model.entities import without_entities
 from conventions.model.forms import NEEDS_REVIEW, UNTRANSCRIBED, Form, FormTest, Kind, join_forms
+from conventions.support import limits
 
 PLAIN_CHARACTERS = {"’": "'", "‘": "'", "ʼ": "'", "´": "'", "“": '"', "”": '"', "‐": "-", "‑": "-"}
 """What word processors put in place of plain characters."""

@@ -8,7 +8,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from conventions.errors import ReadError, WriteError
+from conventions.support.errors import ReadError, WriteError
 
 Span = tuple[int, int]
 """Character offsets: the first, and one past the last."""

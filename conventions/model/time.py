@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from conventions import limits
+from conventions.support import limits
 
 SECOND = 1_000_000
 _SCALE = float(SECOND)

@@ -8,10 +8,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from conventions.errors import ReadError
+from conventions.io.decoding import load_source
 from conventions.model.tier import Tier
 from conventions.normalizing.notation import MARKS, is_spoken, split_words
-from conventions.reading.decoding import load_source
+from conventions.support.errors import ReadError
 
 Role = Literal["ref", "hyp"]
 

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise
 
+from conventions.extension.convention import Convention
 from conventions.model.forms import Form, Kind
 from conventions.model.garbled import garbled_in
 from conventions.model.left_out import WORD, LeftOut, bracketed_words
@@ -15,7 +16,6 @@ from conventions.model.tier import Tier
 from conventions.normalizing import numbers
 from conventions.normalizing.speller import NOTHING, Speller, ends_in_number
 from conventions.normalizing.style import Style
-from conventions.settings.transcript import Convention
 
 _CASES: dict[str, Callable[[str], str]] = {"upper": str.upper, "lower": str.lower, "keep": str}
 _WORD = Kind.WORD

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 
 from conventions.exporting.rows import only_rows
+from conventions.extension.format import Format
 from conventions.model.document import Document
 from conventions.model.forms import Form, Kind
 from conventions.model.left_out import UTTERANCE, WORD, LeftOut
 from conventions.model.tier import Tier
 from conventions.normalizing.notation import is_unscored
-from conventions.reading.format import Format
 
 _ALTERNATION = re.compile(r"\{([^{}]*)\}")
 _MARK = re.compile("[({%@]")

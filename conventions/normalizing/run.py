@@ -7,10 +7,8 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
-from conventions.errors import ContentError
 from conventions.exporting.export import Export, Target, Written
 from conventions.exporting.rows import without_blanks
-from conventions.inputs import recording_inputs
 from conventions.model.document import Document
 from conventions.model.findings import seconds
 from conventions.model.forms import Form
@@ -22,10 +20,12 @@ from conventions.normalizing.notation import is_spoken, unclosed_brace
 from conventions.normalizing.plain import PlainWords, holds_notation
 from conventions.normalizing.style import DEFAULT_STYLE, Style, read_style
 from conventions.settings.config import Config
+from conventions.settings.files import locate
 from conventions.settings.options import Options, PathName, Paths
-from conventions.settings.table import locate
 from conventions.settings.transcript import Transcript
 from conventions.settings.workspace import Workspace, shared_workspace
+from conventions.support.errors import ContentError
+from conventions.support.inputs import recording_inputs
 
 _UNCLOSED = "this `{` is never closed"
 

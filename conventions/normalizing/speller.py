@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from conventions.extension.convention import Convention
 from conventions.model.forms import Form, Kind
 from conventions.model.markup import fold, has_other_script
 from conventions.normalizing import numbers
 from conventions.normalizing.numbers import Readings
 from conventions.normalizing.numerals import Numerals, after_whole, inflected, is_price, without_oclock
-from conventions.settings.transcript import Convention
 
 NOTHING = Form("", Kind.MARK)
 """The neighbour of a word that has none."""

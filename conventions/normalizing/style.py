@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from conventions.errors import ConfigError
+from conventions.extension.registry import Registry
 from conventions.normalizing.numbers import languages
-from conventions.registry import Registry
-from conventions.settings.table import extension_chain
+from conventions.settings.files import extension_chain
+from conventions.support.errors import ConfigError
 
 DEFAULT_STYLE = "snor"
 

@@ -3,15 +3,15 @@
 from pathlib import Path
 from typing import Any
 
-from conventions import limits
-from conventions.errors import ConventionsError
 from conventions.model.findings import seconds
 from conventions.review.page import render, write_page
 from conventions.scoring.cross_validation import Comparison
 from conventions.scoring.layout import percent
 from conventions.scoring.results import Score, ScoredUtterance
 from conventions.settings.options import PathName
-from conventions.terminal import counted, printable
+from conventions.support import limits
+from conventions.support.errors import ConventionsError
+from conventions.support.terminal import counted, printable
 
 
 def report_alignments(result: Score | Comparison, output: PathName, *, force: bool = False) -> None:

@@ -12,9 +12,9 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from conventions import __version__
-from conventions.outputs import writing_outputs
-from conventions.terminal import counted, printable
+from conventions.io.outputs import writing_outputs
+from conventions.support.terminal import counted, printable
+from conventions.support.version import __version__
 
 _ASSETS = Path(__file__).with_name("assets")
 # Small pages stay searchable with grep; large ones shrink to a tenth.

@@ -7,24 +7,24 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Unpack
 
-from conventions import limits
-from conventions.baseline.file import VERSION, Baseline, order
+from conventions.checking.baseline.file import VERSION, Baseline, order
 from conventions.checking.checker import Checker
 from conventions.checking.coverage import Coverage, note_on_no_files
 from conventions.corpus.counts import Counts
 from conventions.corpus.stats import Stats, summarize
-from conventions.errors import ConfigError, ConventionsError, ReadError
-from conventions.inputs import add_inputs, recording_inputs
+from conventions.io.outputs import refuse_inputs
 from conventions.model.left_out import BRACKETED, LeftOut
-from conventions.outputs import refuse_inputs
-from conventions.parallel import ordered_map
-from conventions.progress import no_progress
 from conventions.review.page import render, write_page
 from conventions.review.paths import PathShortener
 from conventions.review.rows import Reader, Row
 from conventions.settings.options import Options, PathName, Paths, as_paths
 from conventions.settings.workspace import Workspace
-from conventions.terminal import counted
+from conventions.support import limits
+from conventions.support.errors import ConfigError, ConventionsError, ReadError
+from conventions.support.inputs import add_inputs, recording_inputs
+from conventions.support.parallel import ordered_map
+from conventions.support.progress import no_progress
+from conventions.support.terminal import counted
 
 SPARE_BASELINE = "conventions-baseline.json"
 CLIP_MEGABYTES = 20

@@ -5,17 +5,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from conventions.baseline.entry import Entry
-from conventions.baseline.file import Baseline
+from conventions.checking.baseline.entry import Entry
+from conventions.checking.baseline.file import Baseline
 from conventions.checking.checker import AudioError, Checker, Review
 from conventions.checking.coverage import FileCoverage, coverage_of
 from conventions.checking.pages import page_of
 from conventions.corpus.counts import Counts, Tallier
-from conventions.errors import ReadError
 from conventions.model.document import Document
 from conventions.model.findings import Finding, seconds
 from conventions.model.tier import Utterance
-from conventions.terminal import printable
+from conventions.support.errors import ReadError
+from conventions.support.terminal import printable
 
 _NEIGHBOUR_WORDS = 6
 _NEIGHBOUR_CHARACTERS = 60

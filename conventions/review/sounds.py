@@ -10,9 +10,9 @@ import numpy as np
 
 from conventions.audio.clips import Clip, cut_clip
 from conventions.audio.decode import Decoder, open_audio
-from conventions.errors import ReadError
 from conventions.model.time import SECOND, microseconds
 from conventions.review.rows import Row
+from conventions.support.errors import ReadError
 
 _SECONDS_AROUND = 1.5
 _HIGHEST_RATE = 16_000

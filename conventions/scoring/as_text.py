@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from conventions.model.time import SECOND
 from conventions.scoring.layout import aligned, percent, table
 from conventions.scoring.results import Counts, Method, Score, Significance, SystemScore
-from conventions.terminal import counted
+from conventions.support.terminal import counted
 
 if TYPE_CHECKING:
     from conventions.scoring.cross_validation import Comparison, Transcriber

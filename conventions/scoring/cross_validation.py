@@ -6,8 +6,6 @@ from typing import Unpack
 
 import numpy as np
 
-from conventions import __version__
-from conventions.errors import ConfigError, ContentError
 from conventions.model.time import microseconds
 from conventions.scoring import minor
 from conventions.scoring.boundaries import Boundaries, score_boundaries
@@ -26,6 +24,8 @@ from conventions.scoring.vocabulary import Vocabulary, WordIds
 from conventions.settings.options import Options, PathName, Paths, as_paths
 from conventions.settings.transcript import Transcript
 from conventions.settings.workspace import Workspace
+from conventions.support.errors import ConfigError, ContentError
+from conventions.support.version import __version__
 
 TOLERANCE = 0.2
 

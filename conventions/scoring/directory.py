@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from conventions.errors import ContentError
 from conventions.model.tier import Tier
 from conventions.scoring.ragged import Ints
 from conventions.scoring.side import Side, side_name
+from conventions.support.errors import ContentError
 
 MOST_NAMED = 5
 _NUMBERED = re.compile(r"(?P<series>\D*)(?P<number>\d{3,20})(?:[-_]?(?P<side>[a-z])|.*)")

@@ -9,7 +9,6 @@ from operator import itemgetter
 
 import numpy as np
 
-from conventions.errors import ContentError
 from conventions.model.garbled import garbled_words
 from conventions.model.left_out import UTTERANCE
 from conventions.normalizing.glm import Glm, Role
@@ -21,6 +20,7 @@ from conventions.scoring.ragged import Bools, Ints, Ragged
 from conventions.scoring.side import Side
 from conventions.scoring.tokens import normalized, tokenized
 from conventions.scoring.vocabulary import CLOSE, OPEN, WordIds
+from conventions.support.errors import ContentError
 
 Problems = dict[int, dict[str, str]]
 """For each row that cannot be scored, the pieces of its text that have no meaning, and why."""

@@ -4,9 +4,9 @@ import re
 from itertools import combinations
 from pathlib import Path
 
-from conventions.errors import ReadError
+from conventions.io.decoding import load_source
 from conventions.model.markup import fold
-from conventions.reading.decoding import load_source
+from conventions.support.errors import ReadError
 
 HESITATION = "%HESITATION"
 HESITATIONS = ["AH", "EH", "ER", "ERM", "HM", "HMM", "HUH", "MM", "MMM", "UH", "UHH", "UHM", "UM", "UMM"]

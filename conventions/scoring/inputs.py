@@ -5,16 +5,16 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from conventions.errors import ContentError, ConventionsError, ReadError
-from conventions.parallel import usable_cores
-from conventions.reading.discovery import STANDARD_INPUT, Found
-from conventions.reading.format import Reading
+from conventions.extension.convention import Definition
+from conventions.extension.format import Reading
 from conventions.scoring.side import Side
 from conventions.settings.config import Config
-from conventions.settings.definition import Definition
+from conventions.settings.discovery import STANDARD_INPUT, Found
 from conventions.settings.options import Options, PathName
 from conventions.settings.transcript import Transcript
 from conventions.settings.workspace import Workspace
+from conventions.support.errors import ContentError, ConventionsError, ReadError
+from conventions.support.parallel import usable_cores
 
 HYPOTHESIS_COLUMN = "hypothesis"
 

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from conventions.scoring.alignment import Step
-from conventions.terminal import printable
+from conventions.support.terminal import printable
 
 LINE_WIDTH = 100
 

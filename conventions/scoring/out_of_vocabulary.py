@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from conventions.lexicon import Lexicon
+from conventions.markup.lexicon import Lexicon
 from conventions.scoring.vocabulary import is_fragment, spelling_of
 
 

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from conventions import limits
-from conventions.errors import ContentError
 from conventions.scoring.align import align
 from conventions.scoring.alignment import Alignment
 from conventions.scoring.encoding import Encoded
@@ -15,6 +13,8 @@ from conventions.scoring.pairing import Pairs
 from conventions.scoring.pieces import Pieces
 from conventions.scoring.ragged import Bools, Ints, Ragged
 from conventions.scoring.vocabulary import OPEN, Vocabulary
+from conventions.support import limits
+from conventions.support.errors import ContentError
 
 
 @dataclass(frozen=True)

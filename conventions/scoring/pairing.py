@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conventions.errors import ContentError
 from conventions.model.tier import Tier
 from conventions.scoring.directory import (
     Directory,
@@ -21,6 +20,7 @@ from conventions.scoring.pieces import Pieces
 from conventions.scoring.ragged import Bools, Ints, Ragged, bounds_of
 from conventions.scoring.side import Side, side_name
 from conventions.scoring.timing import assign_words
+from conventions.support.errors import ContentError
 
 
 class Pairs(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conventions.lexicon import Lexicon
+from conventions.markup.lexicon import Lexicon
 from conventions.scoring.alignment import Alignment, Step
 from conventions.scoring.headings import Grouping, Heading, Headings
 from conventions.scoring.out_of_vocabulary import OutOfVocabulary

@@ -6,8 +6,6 @@ from itertools import combinations
 from pathlib import Path
 from typing import Unpack
 
-from conventions import __version__
-from conventions.errors import ConfigError, ContentError
 from conventions.model.left_out import UTTERANCE
 from conventions.normalizing.glm import read_glm
 from conventions.normalizing.run import Styler
@@ -25,7 +23,9 @@ from conventions.scoring.unmatchable import unmatchable_warnings
 from conventions.scoring.vocabulary import Vocabulary
 from conventions.settings.options import Options, PathName, Paths, as_paths
 from conventions.settings.workspace import Workspace
-from conventions.terminal import counted
+from conventions.support.errors import ConfigError, ContentError
+from conventions.support.terminal import counted
+from conventions.support.version import __version__
 
 
 def score(

@@ -9,11 +9,12 @@ from typing import TypeVar
 
 import numpy as np
 
+from conventions.extension.convention import Convention
 from conventions.model.left_out import LeftOut
 from conventions.model.tier import Tier, Utterance
 from conventions.scoring.ragged import Bools, Ints, bounds_of
 from conventions.scoring.timing import time_order
-from conventions.settings.transcript import Convention, Transcript
+from conventions.settings.transcript import Transcript
 
 Value = TypeVar("Value")
 

@@ -12,7 +12,7 @@ from conventions.scoring.directory import some_of
 from conventions.scoring.encoding import Encoded
 from conventions.scoring.side import Side
 from conventions.scoring.vocabulary import FIRST_WORD, WordIds
-from conventions.terminal import counted
+from conventions.support.terminal import counted
 
 
 def unmatchable_warnings(glm: Glm | None, ids: WordIds, reference: Encoded, hypothesis: Side) -> list[str]:

@@ -1,1 +1,1 @@
-"""Configuration and convention files, and what they mean for each transcript."""
+"""Configuration and convention files, and the workspace that finds and opens transcripts by them."""

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping
 from fnmatch import fnmatch
 from pathlib import Path
 
-from conventions.errors import ConfigError
-from conventions.registry import Registry
+from conventions.extension.registry import Registry
+from conventions.io.toml_table import Table
 from conventions.settings.definition import Layer
-from conventions.settings.table import Table, locate
+from conventions.settings.files import locate
+from conventions.support.errors import ConfigError
 
 FILE_NAME = "conventions.toml"
 FILE_NAMES = (FILE_NAME, "pyproject.toml")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, TypedDict
 
-from conventions.progress import Progress
+from conventions.support.progress import Progress
 
 PathName = str | os.PathLike[str]
 Paths = PathName | Iterable[PathName]

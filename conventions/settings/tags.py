@@ -1,11 +1,11 @@
 """Reading the `[tags]` and `[brackets]` tables, in which a convention declares markup of its own."""
 
-from conventions.model.brackets import Brackets
-from conventions.model.declared import Tag
+from conventions.io.toml_table import Table
+from conventions.markup.brackets import Brackets
+from conventions.markup.declared import Tag
+from conventions.markup.misspelt import name_in
 from conventions.model.forms import Kind
 from conventions.model.markup import fold
-from conventions.model.misspelt import name_in
-from conventions.settings.table import Table
 
 _SINGLES = {"events": Kind.EVENT, "unintelligible": Kind.UNINTELLIGIBLE, "silences": Kind.SILENCE}
 _PAIRS = {"spans": Kind.OPEN, "comments": Kind.COMMENT}

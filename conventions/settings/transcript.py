@@ -3,27 +3,17 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from conventions.lexicon import Lexicon
+from conventions.extension.convention import Convention
+from conventions.extension.format import Format, Reading
 from conventions.model.document import Document
-from conventions.model.markup import FormTable
 from conventions.model.source import Source
-from conventions.reading.format import Format, Reading
 from conventions.settings.config import Config
-from conventions.settings.definition import Definition
 
 DEFAULT_CONVENTION = "written"
 """For a file whose format implies none. It has no house style."""
 STRING_CONVENTION = "isip"
 """Where there is no file: for strings, and for the rules' pages."""
 HOW_TO_CHOOSE = 'choose one with --convention NAME, or `convention = "NAME"` in conventions.toml'
-
-
-class Convention:
-    """A convention with the configuration and flags applied. Files that share one share its memory."""
-
-    def __init__(self, definition: Definition, forms: FormTable, lexicon: Lexicon) -> None:
-        self.definition, self.forms, self.lexicon = definition, forms, lexicon
-        self.name = definition.name
 
 
 class Transcript(NamedTuple):

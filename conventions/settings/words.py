@@ -6,10 +6,10 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from conventions.errors import ConfigError
+from conventions.io.decoding import load_source
 from conventions.model.source import Edit, Source
-from conventions.reading.decoding import load_source
-from conventions.writing import write_bytes
+from conventions.support.errors import ConfigError
+from conventions.support.writing import write_bytes
 
 
 def add_word(config: Path, word: str) -> None:

@@ -7,29 +7,24 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from conventions.errors import ConfigError, unknown_name
-from conventions.lexicon import Lexicon
-from conventions.model.brackets import Brackets
+from conventions.extension.convention import Convention, Definition
+from conventions.extension.format import Format, Reading
+from conventions.extension.registry import Registry, installed
+from conventions.io.decoding import decode_source
+from conventions.io.structure import refuse_structure
+from conventions.markup.brackets import Brackets
+from conventions.markup.lexicon import Lexicon
 from conventions.model.document import Document, document_of_lines
 from conventions.model.markup import FormTable
 from conventions.model.source import Source
-from conventions.reading.chooser import FormatChooser
-from conventions.reading.decoding import decode_source
-from conventions.reading.discovery import STANDARD_INPUT, Found, Search
-from conventions.reading.format import Format, Reading
-from conventions.reading.structure import refuse_structure
-from conventions.registry import Registry, installed
 from conventions.settings.config import Config
-from conventions.settings.definition import Definition, Layer, read_definition
+from conventions.settings.definition import Layer, make_markup, read_definition, require_rules, with_layer
+from conventions.settings.discovery import STANDARD_INPUT, Found, Search
+from conventions.settings.files import locate
+from conventions.settings.format_chooser import FormatChooser
 from conventions.settings.options import Options, PathName, Paths, as_paths
-from conventions.settings.table import locate
-from conventions.settings.transcript import (
-    DEFAULT_CONVENTION,
-    STRING_CONVENTION,
-    Convention,
-    Transcript,
-    bound,
-)
+from conventions.settings.transcript import DEFAULT_CONVENTION, STRING_CONVENTION, Transcript, bound
+from conventions.support.errors import ConfigError, unknown_name
 
 _FOLDERS_REMEMBERED = 4096
 _MOST_SHARED = 8
@@ -197,9 +192,11 @@ class Workspace:
             lexicons=tuple(map(Path, as_paths(options.get("lexicon", ())))),
             brackets=Brackets(options.get("brackets", "")),
         )
-        definition = read_definition(path, registry).under(config.layer, registry).under(flags, registry)
+        definition = with_layer(
+            with_layer(read_definition(path, registry), config.layer, registry), flags, registry
+        )
         for names in config.per_file_ignores.values():
-            definition.require_rules(names, registry, str(config.path))
+            require_rules(definition, names, registry, str(config.path))
         for lexicon in definition.lexicons:
             if not lexicon.exists():
                 raise ConfigError(f"{lexicon}: there is no such lexicon")
@@ -207,7 +204,7 @@ class Workspace:
 
     def _make_convention(self, config: Config, implied: str, lexicons: tuple[Path, ...]) -> Convention:
         definition = self._definition(config, implied)
-        forms = FormTable(definition.make_markup(self.registry))
+        forms = FormTable(make_markup(definition, self.registry))
         return Convention(definition, forms, Lexicon(lexicons, definition.words))
 
     def _find_file_above(self, folder: str, name: str) -> Path | None:

@@ -2,9 +2,9 @@
 
 import re
 
-from conventions.errors import ConfigError, ReadError
-from conventions.reading.cells import label_key
-from conventions.terminal import counted
+from conventions.io.cells import label_key
+from conventions.support.errors import ConfigError, ReadError
+from conventions.support.terminal import counted
 from conventions.testset.facts import PERSON, FactTable
 from conventions.testset.material import Material
 

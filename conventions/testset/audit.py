@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple, Unpack
 
 from conventions.audio.library import Library
 from conventions.audio.pairing import AudioFinder
-from conventions.errors import ConfigError, ReadError, unknown_name
 from conventions.scoring.out_of_vocabulary import OutOfVocabulary
 from conventions.settings.options import Paths
-from conventions.terminal import counted
+from conventions.support.errors import ConfigError, ReadError, unknown_name
+from conventions.support.terminal import counted
 from conventions.testset.apart import BY_UTTERANCE, require_comparable
 from conventions.testset.balance import Balance, balance_of, by_speaker, unknown_words
 from conventions.testset.material import Material, require_columns

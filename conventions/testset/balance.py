@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean, pstdev
 from typing import NamedTuple
 
-from conventions.lexicon import Lexicon
+from conventions.markup.lexicon import Lexicon
 from conventions.scoring.out_of_vocabulary import OutOfVocabulary
 from conventions.scoring.vocabulary import spelling_of
 from conventions.testset.facts import FactTable

@@ -3,8 +3,8 @@
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Sequence
 
-from conventions.errors import ContentError
-from conventions.terminal import counted
+from conventions.support.errors import ContentError
+from conventions.support.terminal import counted
 from conventions.testset.facts import GENDER, FactTable
 from conventions.testset.material import Entry
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from conventions.errors import ContentError
+from conventions.support.errors import ContentError
 
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]

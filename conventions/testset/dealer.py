@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conventions.errors import ConfigError, ContentError
+from conventions.support.errors import ConfigError, ContentError
 from conventions.testset.casting import Cast, Takes
 from conventions.testset.components import Floats, Indexes, numbered
 from conventions.testset.draw import Draw

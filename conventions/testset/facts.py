@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from conventions.audio.library import name_key
-from conventions.errors import ReadError
-from conventions.reading.cells import Column, DecimalMark, label_key
-from conventions.reading.headings import HEADINGS, TEXT_HEADINGS
-from conventions.reading.tables import heading_key
+from conventions.io.cells import Column, DecimalMark, label_key
+from conventions.io.headings import HEADINGS, TEXT_HEADINGS
+from conventions.io.tables import heading_key
+from conventions.support.errors import ReadError
 from conventions.testset.speaker_list import gender_of
 
 Facts = Mapping[str, str | float]

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from conventions.errors import ConfigError
-from conventions.lexicon import Lexicon
+from conventions.markup.lexicon import Lexicon
 from conventions.model.document import Document
+from conventions.support.errors import ConfigError
 from conventions.testset.facts import Facts, FactTable, Wanted
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from conventions import limits
-from conventions.errors import ConfigError
 from conventions.settings.options import PathName
+from conventions.support import limits
+from conventions.support.errors import ConfigError
 
 
 @dataclass(frozen=True)

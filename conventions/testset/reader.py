@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from conventions.errors import ReadError
+from conventions.extension.format import Reading
+from conventions.io.cells import Column, DecimalMark, label_key
+from conventions.io.tables import Table, find_table, read_table
 from conventions.model.source import Source
 from conventions.model.tier import Tier
 from conventions.normalizing.notation import is_unscored
 from conventions.normalizing.plain import PlainWords
 from conventions.normalizing.run import Styler
-from conventions.reading.cells import Column, DecimalMark, label_key
-from conventions.reading.format import Reading
-from conventions.reading.tables import Table, find_table, read_table
 from conventions.settings.options import Options, PathName, Paths, as_paths
 from conventions.settings.workspace import Workspace
-from conventions.terminal import counted
+from conventions.support.errors import ReadError
+from conventions.support.terminal import counted
 from conventions.testset.facts import (
     FACT_HEADINGS,
     GENDER,

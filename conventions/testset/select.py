@@ -7,17 +7,17 @@ from typing import NamedTuple, Unpack
 
 import numpy as np
 
-from conventions.errors import ConfigError, ContentError
-from conventions.inputs import add_inputs, current_inputs, recording_inputs
-from conventions.lexicon import Lexicon
+from conventions.io.outputs import refuse_inputs, write_output
+from conventions.io.tables import table_lines
+from conventions.markup.lexicon import Lexicon
 from conventions.model.findings import seconds
-from conventions.outputs import refuse_inputs, write_output
-from conventions.reading.tables import table_lines
 from conventions.scoring.out_of_vocabulary import OutOfVocabulary
 from conventions.settings.options import PathName, Paths
 from conventions.settings.transcript import DEFAULT_CONVENTION
 from conventions.settings.workspace import Workspace
-from conventions.terminal import counted
+from conventions.support.errors import ConfigError, ContentError
+from conventions.support.inputs import add_inputs, current_inputs, recording_inputs
+from conventions.support.terminal import counted
 from conventions.testset.apart import require_comparable
 from conventions.testset.balance import Balance, balance_of, by_speaker, count_unknown, unknown_words
 from conventions.testset.casting import Cast

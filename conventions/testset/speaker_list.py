@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from conventions.io.cells import label_key
 from conventions.model.source import Source
-from conventions.reading.cells import label_key
 
 _GENDERS = {
     **dict.fromkeys(("m", "male", "man", "men", "masculine", "male_masculine"), "male"),

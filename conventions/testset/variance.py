@@ -6,15 +6,15 @@ from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
-from conventions.errors import ContentError, ReadError
+from conventions.extension.format import Reading
+from conventions.io.cells import DecimalMark, label_key
+from conventions.io.tables import Table, read_table
 from conventions.model.source import Source
-from conventions.reading.cells import DecimalMark, label_key
-from conventions.reading.format import Reading
-from conventions.reading.tables import Table, read_table
 from conventions.scoring.vocabulary import spelling_of
 from conventions.settings.options import Options, PathName
 from conventions.settings.workspace import Workspace
-from conventions.terminal import counted
+from conventions.support.errors import ContentError, ReadError
+from conventions.support.terminal import counted
 from conventions.testset.components import Component, Design
 from conventions.testset.facts import SENTENCE_HEADINGS, SPEAKER_HEADINGS
 

@@ -9,7 +9,7 @@ import soundfile
 from conventions.audio.clips import cut_clip
 from conventions.audio.decode import open_audio
 from conventions.audio.synthetic import speech
-from conventions.errors import ReadError
+from conventions.support.errors import ReadError
 from tests.audio.sounds import speech_in, tracks, write
 
 KINDS = ["wav", "flac", "mp3", "ogg", "sph", "aiff", "au", "w64", "rf64"]

@@ -6,9 +6,9 @@ import pytest
 from conventions import check, check_text, fix, fix_text
 from conventions.checking.checker import Checker
 from conventions.checking.fixer import fix as fix_in_memory
-from conventions.errors import WriteError
+from conventions.io.outputs import save_sources
 from conventions.settings.workspace import Workspace
-from conventions.writing import save_sources
+from conventions.support.errors import WriteError
 
 TEXT = "sw1001A-ms98-a-0001  0.0\t3.0 a café is {}  {}sw1001A-ms98-a-0002 3.0 6.0 so then"
 

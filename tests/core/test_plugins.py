@@ -6,10 +6,10 @@ import pytest
 
 from conventions.api import FormRule, hookimpl
 from conventions.checking.checker import Checker
-from conventions.errors import PluginError
-from conventions.hookspecs import Lazy
-from conventions.registry import Registry, installed_plugins
+from conventions.extension.hooks import Lazy
+from conventions.extension.registry import Registry, installed_plugins
 from conventions.settings.workspace import Workspace
+from conventions.support.errors import PluginError
 
 
 def with_plugin(**hooks):

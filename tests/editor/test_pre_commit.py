@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from conventions.registry import installed
+from conventions.extension.registry import installed
 
 ROOT = Path(__file__).parents[2]
 PACKAGED = ["conventions", "plugins", "grammars", "pyproject.toml", "README.md", ".pre-commit-hooks.yaml"]

@@ -13,13 +13,13 @@ from conventions import ContentError, check_text, fix_text, normalize_text
 from conventions.checking import fixer
 from conventions.checking.checker import Checker
 from conventions.checking.session import Session
-from conventions.errors import ConventionsError
+from conventions.extension.format import Format
+from conventions.extension.registry import installed
 from conventions.lsp.analysis import Analysis
 from conventions.lsp.fixes import fix_all, quick_fix
 from conventions.normalizing.run import Styler
-from conventions.reading.format import Format
-from conventions.registry import installed
 from conventions.settings.workspace import Workspace
+from conventions.support.errors import ConventionsError
 from tests.formats.samples import write
 
 CONVENTIONS = [name for name in installed().definitions if name not in ("base", "english")]

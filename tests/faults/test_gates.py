@@ -9,7 +9,7 @@ import soundfile
 
 import conventions
 from conventions.audio.synthetic import RATE, speech
-from conventions.baseline import likeness
+from conventions.checking.baseline import likeness
 
 pytestmark = pytest.mark.filterwarnings("ignore:stale baseline entry")
 

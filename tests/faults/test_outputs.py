@@ -14,7 +14,7 @@ import soundfile
 
 import conventions
 from conventions.cli.main import main
-from conventions.errors import WriteError
+from conventions.support.errors import WriteError
 
 STM = "r A ann 0 2 we baked bread\nr B bo 2 4 uh was it good\n"
 FILES = {

@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from conventions.checking.fixer import fix
+from conventions.converting.translating import translate
+from conventions.extension.registry import installed
 from conventions.model.forms import Kind
 from conventions.normalizing.normalizer import Normalizer
 from conventions.normalizing.style import Style
-from conventions.registry import installed
 from conventions.settings.workspace import Workspace
-from conventions.translating import translate
 
 MARKS = "{ } (( )) ( ) [ ] [/ < > << >> # @ @@ - -- -, ... . , ? ; ' \" ’ + / 3 é \xa0 \x07 \n"
 WORDS = "I A T V. TV FBI -er -'s th we We gonna Er twenty two one-hundred fianc3e Dr. HOME there'll"

@@ -1,9 +1,9 @@
 import pytest
 
 from conventions.checking.checker import Checker
-from conventions.errors import ConfigError
+from conventions.converting.translating import translate
 from conventions.settings.workspace import Workspace
-from conventions.translating import translate
+from conventions.support.errors import ConfigError
 
 ISIP = Workspace({"convention": "isip"})
 

@@ -1,7 +1,7 @@
 import pytest
 
 import conventions
-from conventions import limits
+from conventions.support import limits
 
 
 @pytest.fixture

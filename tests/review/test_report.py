@@ -3,7 +3,7 @@ import json
 import pytest
 
 import conventions
-from conventions import limits
+from conventions.support import limits
 
 SPARE = "conventions-baseline.json"
 HOSTILE = "</script><img/src=x/onerror=document.title='run'><!--"

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from conventions.errors import ReadError
 from conventions.normalizing.glm import parse_glm
+from conventions.support.errors import ReadError
 from tests.scoring.nist_tools import needs_sctk, sctk
 
 RULES = """\

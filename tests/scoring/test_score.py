@@ -6,7 +6,8 @@ import unicodedata
 import pytest
 
 import conventions
-from conventions import ConfigError, ContentError, limits
+from conventions import ConfigError, ContentError
+from conventions.support import limits
 
 
 def edits(reference, hypothesis, **options):

@@ -7,7 +7,7 @@ import pytest
 
 import conventions
 from conventions import ConfigError, ContentError, Plan, audit_testset, select_testset
-from conventions.errors import WriteError
+from conventions.support.errors import WriteError
 
 WORDS = [a + b for a in "bdfgklmnprst" for b in ("ab", "ed", "ig", "om", "un")]
 

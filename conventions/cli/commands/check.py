@@ -5,18 +5,22 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from conventions.checking.checker import AudioError, Checker
 from conventions.checking.coverage import Coverage, note_on_no_files
-from conventions.checking.reporter import Reporter, Tally
 from conventions.checking.run import Action, FileResult, check_files
 from conventions.cli import baselines, flags
 from conventions.cli.output import Notes, complain, emit, tell, uses_color, with_progress
 from conventions.cli.piping import replace_buffer
-from conventions.errors import ConfigError, ConventionsError
-from conventions.reading.discovery import STANDARD_INPUT
+from conventions.extension.reporter import Reporter, Tally
+from conventions.settings.discovery import STANDARD_INPUT
 from conventions.settings.workspace import Workspace
-from conventions.terminal import counted
+from conventions.support.errors import ConfigError, ConventionsError
+from conventions.support.terminal import counted
+
+if TYPE_CHECKING:
+    from conventions.extension.page import Page
 
 _CONFLICTS = {
     "--watch": ("--fix", "--diff", "--write-baseline", "--prune-baseline", STANDARD_INPUT),
@@ -98,7 +102,8 @@ def _refuse_conflicts(arguments: Namespace) -> None:
 
 def _check(arguments: Namespace, checker: Checker, files: Sequence[str] | None = None) -> int:
     """`files` are by default all those under the paths."""
-    reporter, tally = checker.workspace.registry.reporters.get(arguments.output_format)(uses_color()), Tally()
+    kind = checker.workspace.registry.reporters.get(arguments.output_format)
+    reporter, tally = kind(uses_color(), partial(_page, checker.workspace)), Tally()
     try:
         files = _find(arguments, checker.workspace) if files is None else files
         return _check_and_report(arguments, checker, files, reporter, tally)
@@ -163,3 +168,12 @@ def _tallied(results: Iterable[FileResult], tally: Tally) -> Iterator[FileResult
         coverage.add(result.coverage, result.had_findings)
         yield result
     notes.tell(coverage.conclude())
+
+
+def _page(workspace: Workspace, rule: str) -> "Page | None":
+    from conventions.checking.pages import explain
+
+    try:
+        return explain(rule, **workspace.options)
+    except ConfigError:
+        return None

@@ -7,7 +7,7 @@ import shtab
 
 from conventions.cli.main import COMMANDS, make_parser
 from conventions.cli.output import emit
-from conventions.registry import Registry, installed
+from conventions.extension.registry import Registry, installed
 
 
 def add_arguments(parser: ArgumentParser) -> None:

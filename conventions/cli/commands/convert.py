@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from conventions.cli import flags
 from conventions.cli.exporting import add_output, deliver, workspace_for
-from conventions.converting import Converter
+from conventions.converting.run import Converter
 from conventions.exporting.export import Export, Target
 
 

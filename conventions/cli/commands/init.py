@@ -8,11 +8,11 @@ from pathlib import Path
 from conventions.cli import flags
 from conventions.cli.output import tell
 from conventions.corpus.starter import starting_configuration
-from conventions.errors import ConfigError, WriteError
-from conventions.outputs import write_output
-from conventions.registry import installed
+from conventions.extension.registry import installed
+from conventions.io.outputs import write_output
 from conventions.settings.config import FILE_NAME, Config
 from conventions.settings.workspace import Workspace
+from conventions.support.errors import ConfigError, WriteError
 
 
 def add_arguments(parser: ArgumentParser) -> None:

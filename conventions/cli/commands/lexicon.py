@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from conventions.cli import flags
 from conventions.cli.output import emit, emit_json, tell
 from conventions.corpus.missing_words import missing_words
-from conventions.terminal import counted
+from conventions.support.terminal import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:

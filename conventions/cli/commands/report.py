@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from conventions.cli import flags
 from conventions.cli.output import Notes, complain, tell, with_progress
 from conventions.review.release import CLIP_MEGABYTES, report
-from conventions.terminal import counted
+from conventions.support.terminal import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
-from conventions.audio.segmenting import segment
 from conventions.cli import flags
 from conventions.cli.output import tell, with_progress
 from conventions.model.forms import NEEDS_REVIEW
-from conventions.terminal import counted
+from conventions.segmenting.run import segment
+from conventions.support.terminal import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:

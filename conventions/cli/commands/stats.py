@@ -8,7 +8,7 @@ from conventions.cli.output import Notes, emit, emit_json, emit_lines, with_prog
 from conventions.corpus.sittings import without_log_columns
 from conventions.corpus.stats import Stats, count_files, summarize
 from conventions.settings.workspace import Workspace
-from conventions.terminal import printable
+from conventions.support.terminal import printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:

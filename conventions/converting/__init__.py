@@ -1,0 +1,1 @@
+"""Changing transcripts' format or convention."""

@@ -1,0 +1,88 @@
+"""Changing transcripts' format, their convention, or both."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Unpack
+
+from conventions.converting.translating import translate
+from conventions.exporting.export import Export, Target, Written
+from conventions.exporting.rows import without_blanks
+from conventions.model.document import Document
+from conventions.model.tier import Tier
+from conventions.normalizing.plain import PlainWords, holds_notation
+from conventions.settings.options import Options, PathName, Paths
+from conventions.settings.transcript import DEFAULT_CONVENTION, Transcript
+from conventions.settings.workspace import Workspace
+from conventions.support.inputs import recording_inputs
+
+
+class Converter:
+    def __init__(self, workspace: Workspace, to_convention: PathName | None) -> None:
+        self._translated: Workspace | None = None
+        if to_convention is not None:
+            self._translated = Workspace(workspace.options | {"convention": to_convention})
+            self._translated.convention_in()
+
+    def __call__(self, transcript: Transcript, target: Target) -> tuple[Document, list[str]]:
+        document, convention, format = transcript.document, transcript.convention, target.format
+        notes = list(document.notes)
+        if self._translated:
+            convention = self._translated.convention_in(document.path.parent)
+            document, losses = translate(transcript, convention, target.workspace.registry)
+            notes += [f"{loss.where}: {loss.message}" for loss in losses if loss.review]
+            if counts := Counter(loss.kind for loss in losses if not loss.review):
+                listed = ", ".join(f"{kind} ({count:,})" for kind, count in counts.most_common())
+                notes.append(f"{document.path}: not carried over to `{convention.name}`: {listed}")
+        elif not holds_notation(format) and convention.name != format.convention:
+            plain = PlainWords()
+            document = plain.of_marked_up(document)
+            notes += plain.notes(format, f"--to-convention {convention.name} keeps the text as it is")
+        if "blank silences" not in format.holds:
+            document = without_blanks(document, lambda tier: tier.blank_is_silence)
+        if dropped := dict.fromkeys(each for tier in document.tiers for each in _dropped(tier, target)):
+            notes.append(f"not carried over to {format.name}: {', '.join(dropped)}")
+        if convention.name != (format.convention or DEFAULT_CONVENTION):
+            notes.append(f"the text is in the `{convention.name}` convention; say so when you read it")
+        return document, notes
+
+
+def _dropped(tier: Tier, target: Target) -> Iterator[str]:
+    """What the tier has and the output has no place for."""
+    holds: Sequence[str] = target.format.holds
+    if not len(tier):
+        return
+    ids_name_speaker = "ids" in holds and tier.ids[0].startswith("_".join(tier.speaker.split()))
+    has = {
+        "ids": tier.has_ids,
+        "times": tier.timed,
+        "speakers": tier.speaker and not ids_name_speaker,
+        "audio links": tier.media and tier.media.path,
+        "audio commands": tier.media and tier.media.command,
+    }
+    yield from (name for name, present in has.items() if present and name not in holds)
+    yield from target.format.drops(tier)
+    # Word times take a file of their own unless they are all that is written.
+    keeps_words = "word times" in holds and (target.is_folder or "ids" not in holds)
+    if not keeps_words and ("rows of words" not in holds if tier.one_word_each else tier.words is not None):
+        yield "word times"
+    if "other columns" not in holds or (tier.one_word_each and "rows of words" not in holds):
+        yield from (f"`{name}`" for name, cells in tier.extras.items() if name not in holds and any(cells))
+
+
+@recording_inputs()
+def convert(
+    paths: Paths,
+    output: PathName,
+    *,
+    to: str,
+    to_convention: PathName | None = None,
+    force: bool = False,
+    **options: Unpack[Options],
+) -> Written:
+    """Write transcripts in the format `to`, as one file or a folder. On any error, nothing is written.
+
+    A file that may hold someone's work raises `WriteError`, unless `force`. An input always does.
+    """
+    workspace = Workspace(options)
+    export = Export(Target(workspace, to, output), Converter(workspace, to_convention), "converted")
+    return export.saved(paths, force)

@@ -1,0 +1,1 @@
+"""The registry of plugins, and the base classes that they extend."""

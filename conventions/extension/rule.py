@@ -1,0 +1,200 @@
+"""The base classes of rules. A rule's scope says how often the engine must call it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar, cast, get_args
+
+from conventions.audio.limits import Limits
+from conventions.extension.convention import Convention
+from conventions.io.toml_table import Table
+from conventions.model.document import Document
+from conventions.model.findings import Flag, Severity
+from conventions.model.forms import Form
+from conventions.model.tier import Tier, Utterance
+
+if TYPE_CHECKING:
+    from conventions.audio.track import Track
+
+Value = TypeVar("Value")
+
+
+class Option(NamedTuple):
+    default: Any
+    description: str
+
+
+def option(default: Value, description: str) -> Value:
+    """Declare a setting: a flag, a number, a string, a tuple of strings or a dict of strings."""
+    return cast(Value, Option(default, description))
+
+
+def word_list(description: str, *default: str) -> tuple[str, ...]:
+    return option(default, description)
+
+
+def word_map(description: str) -> Mapping[str, str]:
+    return option({}, description)
+
+
+class Rule:
+    """A subclass's docstring is its page, and the examples in it run as tests."""
+
+    name: str
+    severity: Severity = "error"
+    blocks_fixes: ClassVar[bool] = False
+    """A finding of this rule shows that the file is being misread, so nothing in it is fixed."""
+    needs: ClassVar[str] = "something that the transcript lacks"
+    """What is missing when `can_judge` is false. It ends the message "`NAME` needs …"."""
+    example_convention: ClassVar[str] = "isip"
+    example_settings: ClassVar[str] = ""
+    """The configuration, in TOML, that the examples suppose."""
+
+    def __init__(self, convention: Convention, settings: Sequence[Table] = ()) -> None:
+        self.convention, self.lexicon = convention, convention.lexicon
+        for attribute, declared in self.options().items():
+            value = declared.default
+            for table in settings:
+                value = _overridden(value, attribute.replace("_", "-"), table)
+            setattr(self, attribute, value)
+        for table in settings:
+            self.severity = table.choice("severity", get_args(Severity), self.severity)
+            table.get("template", "")
+            table.finish()
+
+    @classmethod
+    def of(cls, convention: Convention) -> Self:
+        """This rule with a convention's settings, for code that needs its word lists or its verdicts."""
+        return cls(convention, convention.definition.rule_tables.get(cls.name, ()))
+
+    @classmethod
+    def options(cls) -> dict[str, Option]:
+        members = (item for base in reversed(cls.__mro__) for item in vars(base).items())
+        return {name: member for name, member in members if isinstance(member, Option)}
+
+    def yields_to(self, other: "Rule") -> bool:
+        """Whether this rule keeps quiet about a token that `other` has flagged."""
+        return False
+
+    def constrain(self, limits: Limits) -> Limits:
+        """`limits` with what this rule asks of boundaries, so that `segment` and fixes obey it."""
+        return limits
+
+    def can_judge(self, document: Document) -> bool:
+        """False if the rule lacks what it `needs`. It then counts as not run, so no entry of it is stale."""
+        return True
+
+    def offers(self) -> Iterable[str]:
+        """The tokens that an editor should offer to complete, such as the tags that are allowed."""
+        return ()
+
+
+def _overridden(value: Any, key: str, table: Table) -> Any:
+    """`key` replaces a setting, and `extend-key` adds to a list or table."""
+    value = table.get(key, value)
+    if isinstance(value, tuple):
+        return value + table.strings(f"extend-{key}")
+    if isinstance(value, dict):
+        return value | table.get(f"extend-{key}", {})
+    return value
+
+
+class FormRule(Rule):
+    """Judges a token on its own. It is asked once for each distinct token."""
+
+    def check(self, form: Form) -> Flag | None:
+        raise NotImplementedError
+
+    def in_context(self, flag: Flag, utterance: Utterance, position: int) -> Flag | None:
+        """The flag for one occurrence of a flagged token, whose neighbours may put the fix in doubt."""
+        return flag
+
+
+class ContextRule(Rule):
+    """Judges a token by its neighbours, wherever a token that `wakes` it occurs."""
+
+    def wakes(self, form: Form) -> object:
+        raise NotImplementedError
+
+    def check(self, utterance: Utterance, position: int) -> Flag | None:
+        raise NotImplementedError
+
+
+class PhraseRule(Rule):
+    """Judges each occurrence of some phrases, in any case and inside any markup."""
+
+    def phrases(self) -> Iterable[str]:
+        """Each has two words or more."""
+        raise NotImplementedError
+
+    def check(self, utterance: Utterance, position: int, phrase: str) -> Flag | None:
+        """`position` is that of the phrase's first token."""
+        raise NotImplementedError
+
+
+class DocumentRule(Rule):
+    """Judges a whole file, such as both sides of a conversation. Its flags name their utterances."""
+
+    can_pool: ClassVar[bool] = False
+    """Its flags stay the same if the engine, for speed, puts a manifest's separate clips on one tier."""
+
+    def check_document(self, document: Document) -> Iterable[Flag]:
+        raise NotImplementedError
+
+
+class TierRule(DocumentRule):
+    """Judges one speaker's utterances together. Working on the tier's columns is what makes it fast."""
+
+    def applies_to(self, tier: Tier) -> bool:
+        return True
+
+    def can_judge(self, document: Document) -> bool:
+        return any(map(self.applies_to, document.tiers))
+
+    def check(self, tier: Tier) -> Iterable[Flag]:
+        raise NotImplementedError
+
+    def check_document(self, document: Document) -> Iterable[Flag]:
+        flags: list[Flag] = []
+        for tier in document.tiers:
+            if self.applies_to(tier):
+                flags += self.check(tier)
+        return flags
+
+
+class TimingRule(TierRule):
+    """A tier rule for utterances that have times."""
+
+    needs = "utterances with times"
+
+    def applies_to(self, tier: Tier) -> bool:
+        return tier.timed and not tier.one_word_each
+
+
+class AudioRule(DocumentRule):
+    """Judges a tier against its channel of the audio. Without audio, `check_document` runs instead."""
+
+    needs = "--audio and utterances with times"
+    has_audio = False
+    limits = Limits()
+    """Set by the engine, from all the convention's rules."""
+
+    def applies_to(self, tier: Tier) -> bool:
+        return tier.timed and not tier.one_word_each
+
+    def can_judge(self, document: Document) -> bool:
+        return self.has_audio and any(map(self.applies_to, document.tiers))
+
+    def check(self, tier: Tier, audio: "Track") -> Iterable[Flag]:
+        raise NotImplementedError
+
+    def check_document(self, document: Document) -> Iterable[Flag]:
+        return ()
+
+
+class UtteranceRule(DocumentRule):
+    """Judges each utterance. It is the simplest scope with context, and the slowest."""
+
+    def check(self, utterance: Utterance) -> Iterable[Flag]:
+        raise NotImplementedError
+
+    def check_document(self, document: Document) -> Iterable[Flag]:
+        return [flag._replace(utterance=each) for each in document for flag in self.check(each)]

@@ -1,0 +1,46 @@
+"""What a translator plugin provides."""
+
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+from conventions.extension.convention import Convention
+from conventions.model.document import Document
+from conventions.model.source import Span
+from conventions.model.tier import Utterance
+
+
+class Loss(NamedTuple):
+    """Something that a translation dropped, or had to guess."""
+
+    kind: str
+    """A plural under which to count it, such as `comments`."""
+    message: str
+    utterance: Utterance
+    """In the original."""
+    characters: Span
+    review: bool
+    """Whether a person must look at the place. If not, the target convention just has no room for it."""
+
+    @property
+    def where(self) -> str:
+        source = self.utterance.tier.source
+        line, column = source.position(self.utterance.place.locate(self.characters)[0])
+        return f"{source.path}:{line}:{column}"
+
+
+class Translation(NamedTuple):
+    text: str
+    losses: Sequence[Loss] = ()
+
+
+class Translator:
+    """Translates the utterances of one document, which it may study first."""
+
+    name: ClassVar[str]
+    """The two markups, as in `ldc-to-isip`."""
+
+    def __init__(self, source: Convention, target: Convention, document: Document) -> None:
+        self.source, self.target, self.document = source, target, document
+
+    def translate(self, utterance: Utterance) -> Translation:
+        raise NotImplementedError

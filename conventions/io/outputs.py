@@ -1,0 +1,96 @@
+"""The one rule for what an output may replace.
+
+An input of the run is never replaced. Any other file is replaced only if nothing is lost: it is empty, it
+holds the same already, or it is an output of the same kind that nobody has touched. `force` replaces
+the rest.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from conventions.io.seals import is_intact, seal
+from conventions.model.source import Source
+from conventions.support.errors import WriteError
+from conventions.support.inputs import inputs_among
+from conventions.support.writing import Change, Drafts, blaming, drafting, same_content
+
+_MOST_LISTED = 10
+
+
+@contextmanager
+def writing_outputs(
+    kind: str,
+    force: bool = False,
+    *,
+    is_own: Callable[[Path], bool] = lambda _: False,
+    advice: str = "use --force to overwrite",
+) -> Iterator[Drafts]:
+    """Drafts that take their places when the block ends: all of them, or on any error none.
+
+    `kind` says what the files are, such as `normalized trn`. `is_own` tells a file of that kind that has no
+    seal, if its content can show that. Raises a `WriteError` that names the files in the way.
+    """
+    with drafting() as drafts:
+        yield drafts
+        refuse_inputs(change.path for change in drafts.changes)
+        needed = [
+            each for each in drafts.changes if not (each.draft and same_content(each.draft, each.target))
+        ]
+        refusals = [] if force else [why for each in needed if (why := _refusal(each, kind, is_own))]
+        if refusals:
+            more = [f"and {len(refusals) - _MOST_LISTED:,} more"] if len(refusals) > _MOST_LISTED else []
+            outcome = f"nothing was written; choose another output, or {advice}"
+            raise WriteError("\n".join([*refusals[:_MOST_LISTED], *more, outcome]))
+        drafts.commit(needed)
+    for change in drafts.changes:
+        if change.draft:
+            seal(change.target, kind)
+            # Or make would find a file that came out the same to be still out of date.
+            with suppress(OSError):
+                os.utime(change.target)
+
+
+def write_output(path: Path, chunks: Iterable[str], kind: str, force: bool = False) -> None:
+    """Write one output in UTF-8, as its text is produced."""
+    with writing_outputs(kind, force) as drafts:
+        drafts.write(path, map(str.encode, chunks))
+
+
+def refuse_inputs(paths: Iterable[Path]) -> None:
+    """Raise a `WriteError` if the run has read one of these files."""
+    for path in inputs_among(paths):
+        raise input_in_the_way(path)
+
+
+def input_in_the_way(path: object) -> WriteError:
+    return WriteError(f"{path}: not written: this is one of the inputs; choose another output")
+
+
+def _refusal(change: Change, kind: str, is_own: Callable[[Path], bool]) -> str:
+    path, target, draft = change
+    if not target.exists() or not target.stat().st_size:
+        return ""
+    intact = is_intact(target, kind)
+    if intact or (intact is None and is_own(target)):
+        return ""
+    if draft is None:
+        return f"{path} would not match the new files, and would have to be removed"
+    if intact is None:
+        return f"{path} exists, and may hold someone's work"
+    return f"{path} is not as this command wrote it, and may hold someone's work"
+
+
+def save_sources(sources: Iterable[Source]) -> None:
+    """Write edited sources back: all of them, or none if one cannot be written or has changed on disk."""
+    if not (sources := list(sources)):
+        return
+    with drafting() as drafts:
+        for source in sources:
+            drafts.write(source.path, [source.encode()])
+        for source in sources:
+            with blaming(source.path):
+                if source.path.read_bytes() != source.stored:
+                    raise WriteError(f"{source.path}: not fixed: the file changed while it was being checked")
+        drafts.commit(drafts.changes)

@@ -1,0 +1,139 @@
+"""Signs of a layout that no reader knows. Read as prose, its times and labels would become words."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from conventions.model.document import Document
+from conventions.model.tier import Utterance
+from conventions.support.errors import ReadError
+
+_EXPORT = "export the transcript as a table or as plain text"
+_OTHER_KINDS = {
+    r"\AooBinaryFile": "is in Praat's binary form; open it in Praat and use Save > Save as text file",
+    r"\A(?:PK\x03\x04|\xd0\xcf\x11\xe0)": f"is a Word, Excel or zip file; {_EXPORT}",
+    r"\A%PDF-": f"is a PDF file; {_EXPORT}",
+    r"\A\{\\rtf": f"is in Rich Text Format; {_EXPORT}",
+    r"\A(?:RIFF....WAVE|fLaC|OggS|NIST_1A)": "is audio, not a transcript",
+    r"\A\s*(?:<\?xml[^>]*>\s*)?+<(?!ANNOTATION_DOCUMENT)(?:!|\?|html|[\w:]+\s+[\w:]+=\")": (
+        f"is XML or HTML of a kind that no reader knows; {_EXPORT}"
+    ),
+    r"\A\s*(?:\[\s*(?:[\[{]\s*)?\"|\[\s*\{|\{\s*[\r\n]\s*\")": (
+        "is a JSON document; only JSON Lines is read, with one object on each line"
+    ),
+    r"^@(?:Begin|Participants:.*)\s*$|^\*[A-Z0-9]{1,7}:\t": f"is in CHAT, which no reader knows; {_EXPORT}",
+    r"^[\d:]+[.,]\d+ +--> +[\d:]+[.,]\d+": f"holds subtitles, which no reader knows; {_EXPORT}",
+    r"^(?:SPEAKER|SPKR-INFO)(?:\s+\S+){4}\s+<NA>": "is RTTM, which says who spoke when and has no words",
+}
+_OPENING_CHARACTERS = 5_000
+_LINES_THAT_TELL = 500
+
+_CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,:;-]\d+)?"
+_SECONDS = r"\d+[.,]\d+s?"
+_NAME = r"[^\W\d_a-z][\w.'’-]*(?: (?:[^\W_a-z][\w.'’-]*|van|von|de[lnr]?|da|di|du|la|le|al|bin)){0,3}"
+_WORDS = r"[^\W\d][\w.'’-]*(?: [\w.'’-]+){0,3}"
+_LABEL = rf"[*_>\s]*({_WORDS})(?: ?\([^()]{{1,30}}\))?[*_]*\s?(?::(?![\d/:\w])|：)"
+
+
+class _Sign(NamedTuple):
+    what: str
+    pattern: str
+    """Matches at the start of a line. A group in it is a label, and counts only where labels come back."""
+    fewest: int = 1
+    share: float = 0.0
+
+
+_SIGNS = (
+    _Sign(
+        "a time", rf"[\[(<{{#|]+\s*(?:{_CLOCK}|{_SECONDS})|(?:{_CLOCK}|{_SECONDS})(?:\t|\s\s|\s*[-–>]+\s*\d)"
+    ),
+    _Sign(
+        "a time", rf"(?:\S+\s+){{0,4}}(?:{_CLOCK}|{_SECONDS})[\s,;|]+(?:{_CLOCK}|{_SECONDS})(?!\S)", share=0.3
+    ),
+    _Sign("a time", rf".*?[,;|](?:{_SECONDS}|{_CLOCK}|\d+)[,;|](?:\d+\.\d+|{_CLOCK})", share=0.5),
+    _Sign("a time", r"\d+\s+\d{4,}\s", share=0.9),
+    _Sign("a time", rf"(?:{_CLOCK}|{_SECONDS})(?!\w)", fewest=2, share=0.1),
+    _Sign("a time", rf"(?:{_CLOCK}|{_SECONDS})\s+{_NAME}:|{_CLOCK}$|{_NAME}(?:\t|\s\s+)\(?{_CLOCK}"),
+    _Sign("a time", rf"{_NAME}[\s,|-]+{_CLOCK}(?:\s?[AP]M)?:?$", fewest=2),
+    # Not the time in a tag such as `[inaudible 00:01:02]`, which is dropped with it.
+    _Sign("a time", rf"[^\[]*?(?:\d\d:\d\d:\d\d|[\[#]{_CLOCK}[\]#]|\({_CLOCK}\):|<\|{_SECONDS}\|>)"),
+    _Sign("a time", rf".*\({_CLOCK}\)", fewest=2, share=0.2),
+    _Sign("columns", r"[^\t]+\t+[^\t]|[^|]*\|", share=0.5),
+    _Sign("a line's number", r"\d+[.):]?(?:\s|$)", fewest=3, share=0.8),
+    _Sign("a speaker's label", _LABEL, fewest=2, share=0.05),
+    _Sign("a speaker's label", rf"[*_>\s]*(?!Note:){_NAME}[*_]*\s?(?::(?![\d/:])|：)", share=0.5),
+    _Sign(
+        "a speaker's label", rf"[*_]*(?i:speaker|spk)[ _]?(?:\d+|[A-Z])[*_]*$|\(({_NAME})\)\s|>+\s*({_NAME}):"
+    ),
+    _Sign("a speaker's label", rf"({_NAME})(?:\s+[-–—]+\s|\s?>)|([QA])\.\s", fewest=2, share=0.4),
+    _Sign("a speaker's label", r"([A-Za-z]+[\d_]\w*|[A-Z]{2,}(?=\s.*[a-z]))\s", fewest=2, share=0.6),
+)
+
+
+def refuse_other_kind(path: object, text: str) -> None:
+    """Raises a `ReadError` if a file opens as one of a kind that is not read."""
+    for pattern, cause in _OTHER_KINDS.items():
+        if re.search(pattern, text[:_OPENING_CHARACTERS], re.MULTILINE):
+            raise ReadError(path, cause)
+
+
+class _Line(NamedTuple):
+    text: str
+    utterance: Utterance
+    offset: int
+    """In the utterance's text. Past 0, the line only continues an utterance."""
+
+
+def refuse_structure(document: Document) -> None:
+    """For a format told by its shape. Raises a `ReadError` if what was read is not all words."""
+    lines = list(islice(_lines(document), _LINES_THAT_TELL))
+    suspects = [(line, sign.what) for sign in _SIGNS for line in _showing(sign, lines)[:1]]
+    suspects += [(line, "a speaker's label") for line in (*_stray_labels(lines), *_lone_names(lines))]
+    for (text, utterance, offset), what in suspects[:1]:
+        cause = (
+            f"`{text[:40]}` holds {what}, in a layout that no reader knows; save the file as a table with"
+            " a header, or if all of it is speech, name its format with --format"
+        )
+        raise document.source.error(cause, utterance.place.locate((offset, offset))[0])
+
+
+def _lines(document: Document) -> Iterator[_Line]:
+    for utterance in document:
+        for line in re.finditer(r"\S[^\r\n]*", utterance.text):
+            yield _Line(line[0][:2000].rstrip(), utterance, line.start())
+
+
+def _showing(sign: _Sign, lines: list[_Line]) -> list[_Line]:
+    """The lines with a sign, if there are enough to tell."""
+    match = re.compile(sign.pattern).match
+    found = [(line, each.lastindex and each[each.lastindex]) for line in lines if (each := match(line.text))]
+    labels = Counter(label for _, label in found)
+    comes_back = any(label is None or uses > 1 for label, uses in labels.items())
+    is_enough = len(found) >= max(sign.fewest, sign.share * len(lines))
+    return [line for line, _ in found] if is_enough and (comes_back or len(found) == len(lines) > 1) else []
+
+
+def _stray_labels(lines: list[_Line]) -> list[_Line]:
+    """Where a turn is a line or a paragraph, another that starts like a label is not part of the last."""
+    further = [line for line in lines if line.offset]
+    return [
+        line
+        for line in further
+        if re.match(_LABEL, line.text)
+        and (
+            3 * len(further) <= len(lines) + 1
+            or re.search(r"\n\s*\n\s*$", line.utterance.text[: line.offset])
+        )
+    ]
+
+
+def _lone_names(lines: list[_Line]) -> list[_Line]:
+    """Names on lines of their own, each above what that speaker said."""
+    is_name = [bool(re.fullmatch(_NAME, line.text)) and line.text[-1] != "." for line in lines]
+    names = [line for line, named in zip(lines, is_name, strict=True) if named]
+    alternate = is_name[:1] == [True] and not is_name[-1] and (True, True) not in pairwise(is_name)
+    return (
+        names if alternate and 1 < len({line.text for line in names}) < len(names) >= len(lines) / 5 else []
+    )

@@ -1,0 +1,1 @@
+"""Grammars, declared tags, brackets and lexicons."""

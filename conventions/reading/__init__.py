@@ -1,1 +1,0 @@
-"""From paths to documents: finding files, decoding them and choosing their format."""

@@ -1,0 +1,1 @@
+"""Proposing utterance boundaries from audio."""

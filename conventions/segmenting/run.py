@@ -1,0 +1,64 @@
+"""Propose a recording's utterances."""
+
+from pathlib import Path
+from typing import NamedTuple, Unpack
+
+from conventions.audio.channel import read_channels
+from conventions.audio.track import Track
+from conventions.checking.checker import make_rules
+from conventions.checking.rule_set import limits_of
+from conventions.model.time import SECOND
+from conventions.segmenting.boundaries import choose_boundaries
+from conventions.segmenting.drafts import Drafts
+from conventions.segmenting.sides import chosen_sides, sides_of
+from conventions.settings.options import Options, PathName
+from conventions.settings.workspace import Workspace
+from conventions.support.inputs import recording_inputs
+from conventions.support.progress import no_progress
+
+
+class Segment(NamedTuple):
+    """A proposed utterance. The channel is counted from 0, and times are seconds."""
+
+    channel: int
+    start: float
+    end: float
+    is_speech: bool
+    needs_review: bool
+    """The speech is too long, and has no pause to cut at."""
+
+
+@recording_inputs()
+def segment(
+    recording: PathName,
+    output: PathName | None = None,
+    *,
+    channel: str | None = None,
+    force: bool = False,
+    **options: Unpack[Options],
+) -> list[Segment]:
+    """Utterances that obey the convention and account for all of `recording`, one channel after another.
+
+    `output` is a file, whose name gives its format unless `format` does, or a folder for one file a side.
+    A file that may hold someone's work raises `WriteError`, unless `force`. `channel` is `A`, `B` or a
+    number from 1.
+    """
+    audio, workspace = Path(recording), Workspace(options)
+    place = Path(output or audio)
+    convention = workspace.convention_in(place if place.is_dir() else place.parent)
+    limits = limits_of(make_rules(convention, workspace.registry))
+    progress = options.get("progress", no_progress)
+    channels = read_channels(audio, progress=progress)
+    sides = chosen_sides(sides_of(audio, len(channels)), channel, audio)
+    if drafts := Drafts(workspace, output, audio, sides) if output else None:
+        sides = [side for written in drafts.files.values() for side in written]
+    proposed = {
+        side.channel: choose_boundaries(Track(channels[side.channel]), limits, progress) for side in sides
+    }
+    if drafts:
+        drafts.write(proposed, limits, force)
+    return [
+        Segment(index, each.start / SECOND, each.end / SECOND, each.is_speech, each.is_too_long(limits))
+        for index, stretches in proposed.items()
+        for each in stretches
+    ]

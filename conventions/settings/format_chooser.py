@@ -1,0 +1,87 @@
+"""Telling a file's format, from its name or else from the shape of its lines."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from fnmatch import translate
+from functools import cache, lru_cache
+
+from conventions.extension.format import Format
+from conventions.io.structure import refuse_other_kind
+from conventions.model.source import Source
+from conventions.support.errors import ReadError
+
+
+@cache
+def _matcher(globs: tuple[str, ...]) -> Callable[[str], object]:
+    return re.compile("|".join(map(translate, globs)) or "(?!)").match
+
+
+class FormatChooser:
+    """Loads a format only when the likelier ones will not do, since each adds to start-up."""
+
+    def __init__(self, names: Iterable[str], load: Callable[[str], Format], likeliest: str) -> None:
+        self._names, self._load = sorted(names, key=lambda name: name != likeliest), load
+        # A search asks about each name several times.
+        self.by_name = lru_cache(maxsize=256)(self._by_name)
+
+    @property
+    def _formats(self) -> list[Format]:
+        return list(map(self._load, self._names))
+
+    @property
+    def likeliest(self) -> Format:
+        return self._load(self._names[0])
+
+    def _by_name(self, name: str) -> Format | None:
+        name = _plain(name)
+        suffix = name.rpartition(".")[2]
+        first, *others = self._names
+        for format in map(self._load, [first, *[suffix] * (suffix in others), *others]):
+            if _matcher(format.patterns)(name):
+                return format
+        return None
+
+    def is_candidate(self, name: str) -> bool:
+        return bool(self.by_name(name) or self.sharing(name))
+
+    def sharing(self, name: str) -> list[Format]:
+        """The formats that a file of this name may be in, if its name gives none for sure."""
+        return [format for format in self._formats if _matcher(format.shared_patterns)(_plain(name))]
+
+    def by_shape(self, source: Source) -> Format:
+        """Raises a `ReadError` if the shape leaves a doubt."""
+        refuse_other_kind(source.path, source.text)
+        fitting = [format for format in self._formats if format.fits(source)]
+        names = {format.name for format in fitting}
+        fitting = [format for format in fitting if names.isdisjoint(format.yields_to)]
+        odd_lines = {format: format.odd_line(source) for format in fitting}
+        exact = [format for format in fitting if odd_lines[format] is None]
+        if fitting and not exact:
+            # Taking it for prose would make words of its ids.
+            cause = (
+                f"most lines are in the {fitting[0].name} format, as in `{fitting[0].example}`, but not this"
+                " one; correct it, or choose another format with --format"
+            )
+            raise ReadError(source.path, cause, odd_lines[fitting[0]])
+        exact = exact or [format for format in self._formats if format.is_last_resort]
+        if len(exact) == 1:
+            return exact[0]
+        either = " or ".join(format.name for format in exact)
+        cause = f"could be {either}" if exact else "is in no known format"
+        raise ReadError(source.path, f"{cause}; choose one with --format")
+
+    def main_file(self, path: str) -> str:
+        if named := self.by_name(os.path.basename(path)):
+            return named.main_file(path)
+        folder_formats = (format for format in self._formats if format.writes_folder == "always")
+        return next((main for format in folder_formats if (main := format.main_file(path)) != path), path)
+
+    def copies_in(self, names: Sequence[str]) -> set[str]:
+        if all(map(self.by_name, names)):
+            return set()
+        return {name for format in self._formats for name in format.copies_in(names)}
+
+
+def _plain(name: str) -> str:
+    return name.lower().removesuffix(".gz")

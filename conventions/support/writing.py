@@ -1,0 +1,162 @@
+"""Replacing files so that all are wholly old or all wholly new, whatever interrupts."""
+
+import filecmp
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from conventions.support.errors import WriteError
+from conventions.support.termination import on_termination
+
+_DESCRIPTOR_FOLDERS = Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd")
+
+
+class Change(NamedTuple):
+    path: Path
+    """As the user gave it."""
+    target: Path
+    """With symbolic links followed, so that a link stays a link."""
+    draft: Path | None
+    """The new content, beside the target. None if the file is to be removed."""
+
+
+class Drafts:
+    """Changes to files, none of which shows until all can be made. Get one from `drafting`."""
+
+    def __init__(self) -> None:
+        self.changes: list[Change] = []
+        self._temporary: list[Path] = []
+        self._new_folders: list[Path] = []
+        self._begun: list[tuple[Path, Path | None]] = []
+        """Each target that may have changed, with its backup if it existed."""
+
+    def make_folder(self, folder: Path) -> None:
+        if folder.exists() and not folder.is_dir():
+            raise WriteError(f"{folder}: not written: this is a file, and a folder is needed")
+        with blaming(folder):
+            self._new_folders[:0] = [each for each in (folder, *folder.parents) if not each.exists()]
+            folder.mkdir(parents=True, exist_ok=True)
+
+    def write(self, path: Path, chunks: Iterable[bytes]) -> None:
+        """Draft a file, which keeps its mode and owner. A device or a pipe is written at once."""
+        with blaming(path):
+            if stream := _stream(path):
+                with stream:
+                    stream.writelines(chunks)
+                return
+            target = Path(os.path.realpath(path))
+            draft = self._beside(target)
+            with draft.open("xb") as file:
+                if target.exists():
+                    _copy_ownership(target, draft)
+                file.writelines(chunks)
+                file.flush()
+                os.fsync(file.fileno())
+        self.changes.append(Change(path, target, draft))
+
+    def remove(self, path: Path) -> None:
+        if path.exists():
+            self.changes.append(Change(path, path, None))
+
+    def commit(self, changes: list[Change]) -> None:
+        """Make these changes. If one fails, `drafting` undoes those before it."""
+        for path, target, _ in changes:
+            if target.exists() and not os.access(target, os.W_OK):
+                raise WriteError(f"{path}: not written: the file is read-only")
+        for path, target, draft in changes:
+            with blaming(path):
+                if len(changes) > 1:
+                    self._begun.append((target, self._backup(target)))
+                if draft:
+                    os.replace(draft, target)
+                else:
+                    target.unlink()
+        self._begun, self._new_folders = [], []
+
+    def discard(self) -> None:
+        """Undo what is half done, and leave no temporary file. Safe at any moment, and more than once."""
+        for target, backup in reversed(self._begun):
+            try:
+                if backup:
+                    os.replace(backup, target)
+                else:
+                    target.unlink()
+            except OSError:
+                if backup in self._temporary and backup.exists() and not same_content(backup, target):
+                    # It is the only copy of the old file.
+                    self._temporary.remove(backup)
+        for path in self._temporary:
+            with suppress(OSError):
+                path.unlink()
+        for folder in self._new_folders:
+            with suppress(OSError):
+                folder.rmdir()
+
+    def _beside(self, target: Path) -> Path:
+        self._temporary.append(target.with_name(f".conventions-{os.urandom(6).hex()}.tmp"))
+        return self._temporary[-1]
+
+    def _backup(self, target: Path) -> Path | None:
+        if not target.exists():
+            return None
+        backup = self._beside(target)
+        try:
+            os.link(target, backup)
+        except OSError:
+            # Some file systems have no hard links.
+            shutil.copy2(target, backup)
+        return backup
+
+
+@contextmanager
+def drafting() -> Iterator[Drafts]:
+    """Drafts that are gone when the block ends, also by an error or a signal, unless it commits them."""
+    drafts = Drafts()
+    with on_termination(drafts.discard):
+        try:
+            yield drafts
+        finally:
+            drafts.discard()
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    """Replace one file, whatever it holds. A file that a user names as an output goes through `outputs`."""
+    with drafting() as drafts:
+        drafts.write(path, [content])
+        drafts.commit(drafts.changes)
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise WriteError(f"{path}: not written: {error.strerror or error}") from error
+
+
+def _stream(path: Path) -> BinaryIO | None:
+    """The open device or pipe that the path names, if it names one."""
+    if path.is_file():
+        # Redirected, /dev/stdout is a file, and one that the shell may be appending to.
+        return path.open("ab") if path.parent in _DESCRIPTOR_FOLDERS else None
+    return path.open("wb") if path.exists() else None
+
+
+def _copy_ownership(original: Path, draft: Path) -> None:
+    shutil.copymode(original, draft)
+    if hasattr(os, "chown"):
+        status = original.stat()
+        with suppress(PermissionError):
+            os.chown(draft, status.st_uid, status.st_gid)
+
+
+def same_content(one: Path, other: Path) -> bool:
+    """False also if either cannot be read."""
+    with suppress(OSError):
+        return filecmp.cmp(one, other, shallow=False)
+    return False
