@@ -11,7 +11,7 @@ from conventions.model.document import Document
 from conventions.model.tier import Tier
 from conventions.normalizing.plain import PlainWords, holds_notation
 from conventions.settings.options import Options, PathName, Paths
-from conventions.settings.transcript import DEFAULT_CONVENTION, Transcript
+from conventions.settings.transcript import Transcript
 from conventions.settings.workspace import Workspace
 from conventions.support.inputs import recording_inputs
 
@@ -41,7 +41,7 @@ class Converter:
             document = without_blanks(document, lambda tier: tier.blank_is_silence)
         if dropped := dict.fromkeys(each for tier in document.tiers for each in _dropped(tier, target)):
             notes.append(f"not carried over to {format.name}: {', '.join(dropped)}")
-        if convention.name != (format.convention or DEFAULT_CONVENTION):
+        if convention.name != (format.convention or target.workspace.defaults["convention"]):
             notes.append(f"the text is in the `{convention.name}` convention; say so when you read it")
         return document, notes
 

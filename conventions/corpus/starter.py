@@ -8,11 +8,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Unpack
 
 from conventions.checking.checker import Checker
+from conventions.extension.registry import installed
 from conventions.markup.misspelt import likeness
 from conventions.model.forms import Form, Kind
 from conventions.settings.discovery import Found
 from conventions.settings.options import Options, Paths
-from conventions.settings.transcript import DEFAULT_CONVENTION, STRING_CONVENTION, Transcript
+from conventions.settings.transcript import Transcript
 from conventions.settings.workspace import Workspace
 from conventions.support.errors import ConventionsError, ReadError
 from conventions.support.terminal import counted, printable
@@ -94,13 +95,17 @@ def _tokens(transcripts: Iterable[Transcript]) -> Counter[Form]:
 def _fitting_convention(options: Options, transcripts: Sequence[Transcript]) -> str:
     """A house style only for text that has its markup, and keeps its rules."""
     if not any(form.kind is Kind.MALFORMED for form in _tokens(transcripts)):
-        return DEFAULT_CONVENTION
-    workspace = Workspace(options | {"convention": STRING_CONVENTION})
+        return installed().defaults["convention"]
+    workspace = Workspace(options | {"convention": installed().defaults["string convention"]})
     again = [workspace.open(each.document.path) for each in transcripts]
     forms = _tokens(again)
     has_markup = any(form.laughed or form.variant or (form.partial and form.intended) for form in forms)
     keeps_rules = _findings(workspace, again).total() < _MOST_FINDINGS_A_TOKEN * forms.total()
-    return STRING_CONVENTION if has_markup and keeps_rules else DEFAULT_CONVENTION
+    return (
+        installed().defaults["string convention"]
+        if has_markup and keeps_rules
+        else installed().defaults["convention"]
+    )
 
 
 def _findings(workspace: Workspace, transcripts: Sequence[Transcript]) -> Counter[str]:
@@ -150,7 +155,7 @@ def _tags(transcripts: Sequence[Transcript]) -> str:
     """The tags in use, in text whose convention lists none."""
     events: Counter[str] = Counter()
     round_speech: set[str] = set()
-    unlisted = (each for each in transcripts if each.convention.name == DEFAULT_CONVENTION)
+    unlisted = (each for each in transcripts if each.convention.name == installed().defaults["convention"])
     for form, count in _tokens(unlisted).items():
         if form.kind is Kind.MALFORMED:
             round_speech.update(form.text)

@@ -5,7 +5,7 @@ A plugin is a module named by an entry point in the group `conventions`.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -94,3 +94,9 @@ def conventions_definitions() -> Iterable[Path]:
 def conventions_styles() -> Iterable[Path]:
     """Style files. Each is known by its name without `.toml`."""
     return ()
+
+
+@hookspec
+def conventions_defaults() -> Mapping[str, str]:
+    """What is used where nobody chooses, by role. The built-in plugin fills each role."""
+    return {}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from functools import cache
 from glob import escape, glob
@@ -91,6 +92,7 @@ class Registry:
             except (pluggy.PluginValidationError, ValueError) as error:
                 raise _broken(name, error) from error
         hook = manager.hook
+        self.defaults: Mapping[str, str] = ChainMap(*hook.conventions_defaults())
         self.rules: Catalog[type[Rule]] = Catalog("rule", hook.conventions_rules)
         self.templates: Catalog[type[Rule]] = Catalog("template", hook.conventions_templates)
         self.formats: Catalog[type[Format]] = Catalog("format", hook.conventions_formats)

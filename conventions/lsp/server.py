@@ -63,7 +63,7 @@ def make_server(options: Options) -> Editor:
 
 @lru_cache(maxsize=1)
 def _snor(workspace: Workspace) -> Styler:
-    return Styler(workspace, "snor")
+    return Styler(workspace, workspace.defaults["style"])
 
 
 def _hover(editor: Editor, params: types.HoverParams) -> types.Hover | None:

@@ -18,7 +18,7 @@ from conventions.normalizing.glm import GlmFilter, read_filter
 from conventions.normalizing.normalizer import Normalizer
 from conventions.normalizing.notation import is_spoken, unclosed_brace
 from conventions.normalizing.plain import PlainWords, holds_notation
-from conventions.normalizing.style import DEFAULT_STYLE, Style, read_style
+from conventions.normalizing.style import Style, read_style
 from conventions.settings.config import Config
 from conventions.settings.files import locate
 from conventions.settings.options import Options, PathName, Paths
@@ -75,7 +75,8 @@ class Styler:
         registry = self.workspace.registry
         path = config.style if self._style_name is None else None
         style = read_style(
-            path or locate(os.fspath(self._style_name or DEFAULT_STYLE), registry.styles), registry
+            path or locate(os.fspath(self._style_name or registry.defaults["style"]), registry.styles),
+            registry,
         )
         if not self._plain:
             return style
@@ -109,7 +110,7 @@ def normalized_target(workspace: Workspace, to: str | None, output: PathName | N
     """With no format named, the output's name gives it, so that the file can be read again."""
     if to is None:
         named = workspace.chooser.by_name(Path(output).name) if output else None
-        to = named.name if named else "trn"
+        to = named.name if named else workspace.defaults["normalized format"]
     return Target(workspace, to, output)
 
 

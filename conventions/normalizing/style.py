@@ -9,8 +9,6 @@ from conventions.normalizing.numbers import languages
 from conventions.settings.files import extension_chain
 from conventions.support.errors import ConfigError
 
-DEFAULT_STYLE = "snor"
-
 _CHOICES = {
     "case": ("upper", "lower", "keep"),
     "fragments": ("keep", "optional", "drop", "complete"),

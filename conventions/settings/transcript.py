@@ -9,10 +9,6 @@ from conventions.model.document import Document
 from conventions.model.source import Source
 from conventions.settings.config import Config
 
-DEFAULT_CONVENTION = "written"
-"""For a file whose format implies none. It has no house style."""
-STRING_CONVENTION = "isip"
-"""Where there is no file: for strings, and for the rules' pages."""
 HOW_TO_CHOOSE = 'choose one with --convention NAME, or `convention = "NAME"` in conventions.toml'
 
 

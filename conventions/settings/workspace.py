@@ -23,7 +23,7 @@ from conventions.settings.discovery import STANDARD_INPUT, Found, Search
 from conventions.settings.files import locate
 from conventions.settings.format_chooser import FormatChooser
 from conventions.settings.options import Options, PathName, Paths, as_paths
-from conventions.settings.transcript import DEFAULT_CONVENTION, STRING_CONVENTION, Transcript, bound
+from conventions.settings.transcript import Transcript, bound
 from conventions.support.errors import ConfigError, unknown_name
 
 _FOLDERS_REMEMBERED = 4096
@@ -35,9 +35,7 @@ class _Lines(Format):
     name = "lines"
 
     def read(self, source: Source, reading: Reading) -> Document:
-        document = document_of_lines(source)
-        document.convention = STRING_CONVENTION
-        return document
+        return document_of_lines(source)
 
 
 class Workspace:
@@ -48,6 +46,7 @@ class Workspace:
             if key not in Options.__annotations__:
                 raise unknown_name("option", key, Options.__annotations__)
         self.options, self.registry = options, registry or installed()
+        self.defaults = self.registry.defaults
         self.format = cache(self._format)
         self.config_in = lru_cache(_FOLDERS_REMEMBERED)(self._config_in)
         self._configs: dict[str, Config] = {}
@@ -121,10 +120,12 @@ class Workspace:
         if "format" in self.options:
             return self.open("text", text)
         document = _Lines().read(Source(Path("text"), text), Reading())
+        document.convention = self.defaults["string convention"]
         return self._transcript(document, _Lines(), Reading(), os.getcwd(), is_certain=True)
 
-    def convention_in(self, folder: PathName = ".", implied: str = STRING_CONVENTION) -> Convention:
-        """The convention for a file in this folder whose format implies `implied`."""
+    def convention_in(self, folder: PathName = ".", implied: str = "") -> Convention:
+        """The convention for a file in this folder whose format implies `implied`; else that of strings."""
+        implied = implied or self.defaults["string convention"]
         folder = os.path.abspath(folder)
         config = self.config_in(folder)
         definition = self._definition(config, implied)
@@ -136,13 +137,13 @@ class Workspace:
 
     @cached_property
     def chooser(self) -> FormatChooser:
-        return FormatChooser(self.registry.formats, self.format, likeliest="isip")
+        return FormatChooser(self.registry.formats, self.format, self.defaults["likeliest format"])
 
     def _transcript(
         self, document: Document, format: Format, reading: Reading, folder: str, is_certain: bool
     ) -> Transcript:
         config = self.config_in(folder)
-        convention = self.convention_in(folder, document.convention or DEFAULT_CONVENTION)
+        convention = self.convention_in(folder, document.convention or self.defaults["convention"])
         is_chosen = is_certain or bool(self.options.get("convention") or config.convention)
         return Transcript(bound(document, convention), format, reading, config, convention, is_chosen)
 

@@ -13,7 +13,6 @@ from conventions.markup.lexicon import Lexicon
 from conventions.model.findings import seconds
 from conventions.scoring.out_of_vocabulary import OutOfVocabulary
 from conventions.settings.options import PathName, Paths
-from conventions.settings.transcript import DEFAULT_CONVENTION
 from conventions.settings.workspace import Workspace
 from conventions.support.errors import ConfigError, ContentError
 from conventions.support.inputs import add_inputs, current_inputs, recording_inputs
@@ -83,7 +82,8 @@ def select_testset(
             f"{trained.unattributed[0]} does not say who speaks, so only its sentences are kept out"
         )
     for name in sorted(
-        material.conventions - {reader.workspace.convention_in(implied=DEFAULT_CONVENTION).name}
+        material.conventions
+        - {reader.workspace.convention_in(implied=reader.workspace.defaults["convention"]).name}
     ):
         reader.notes.append(f"the text is in the `{name}` convention; say so when you read it")
     measures, groups = require_columns(material, reader.wanted)

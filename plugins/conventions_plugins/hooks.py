@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from conventions.hookspecs import Lazy, hookimpl, modules_of
+from conventions_plugins.defaults import DEFAULTS
 
 _HERE = Path(__file__).parent
 
@@ -45,6 +46,11 @@ def conventions_definitions() -> list[Path]:
 @hookimpl
 def conventions_styles() -> list[Path]:
     return _toml_files("styles")
+
+
+@hookimpl
+def conventions_defaults() -> dict[str, str]:
+    return DEFAULTS
 
 
 def _toml_files(folder: str) -> list[Path]:

@@ -1,0 +1,12 @@
+"""What the engine uses where nobody chooses."""
+
+DEFAULTS = {
+    # For a file whose format implies none. It has no house style.
+    "convention": "written",
+    # For strings and rules' pages, which have no file to imply one.
+    "string convention": "isip",
+    # Tried first on a file's name, since loading each further format adds to start-up.
+    "likeliest format": "isip",
+    "style": "snor",
+    "normalized format": "trn",
+}
