@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from conventions.normalizing.run import write_normalized as write_normalized
     from conventions.review.alignments import report_alignments as report_alignments
     from conventions.review.release import report as report
-    from conventions.scoring.cross_validation import Comparison as Comparison
-    from conventions.scoring.cross_validation import compare as compare
+    from conventions.scoring.compare.run import Comparison as Comparison
+    from conventions.scoring.compare.run import compare as compare
     from conventions.scoring.results import Score as Score
     from conventions.scoring.run import score as score
     from conventions.segmenting.run import Segment as Segment
@@ -61,7 +61,7 @@ else:
         "normalizing.run": "normalize normalize_text parse write_normalized",
         "review.alignments": "report_alignments",
         "review.release": "report",
-        "scoring.cross_validation": "Comparison compare",
+        "scoring.compare.run": "Comparison compare",
         "scoring.results": "Score",
         "scoring.run": "score",
         "testset.audit": "audit_testset",

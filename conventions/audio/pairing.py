@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from conventions.audio.library import SUFFIXES, Library, name_key
+from conventions.audio.folder import SUFFIXES, AudioFolder, name_key
 from conventions.model.document import Document
 from conventions.model.tier import Tier
 from conventions.support.errors import ConfigError, ReadError
@@ -54,8 +54,8 @@ class AudioFinder:
         """Of the recordings that took the one file given: by whether the file is named for them."""
 
     @cached_property
-    def _library(self) -> Library:
-        return Library(self._given)
+    def _library(self) -> AudioFolder:
+        return AudioFolder(self._given)
 
     def pair(self, document: Document) -> Iterator[tuple[Tier, Pairing | ReadError]]:
         tiers = [tier for tier in document.tiers if len(tier)]

@@ -74,11 +74,11 @@ class Checker:
         self.workspace, self.given_baseline = workspace, baseline
         options = workspace.options
         self._rules = cache(self._rule_set)
-        self._listener = None
+        self._track_reader = None
         if "audio" in options:
-            from conventions.audio.listener import Listener
+            from conventions.audio.track_reader import TrackReader
 
-            self._listener = Listener(Path(options["audio"]), options.get("progress", no_progress))
+            self._track_reader = TrackReader(Path(options["audio"]), options.get("progress", no_progress))
         self._read_baseline = cache(_read_baseline)
 
     def __reduce__(self) -> tuple[type["Checker"], tuple[object, ...]]:
@@ -117,12 +117,12 @@ class Checker:
         return Review(*sort_out(findings, baseline, transcript, ran))
 
     def _rule_set(self, convention: Convention) -> RuleSet:
-        return RuleSet(make_rules(convention, self.workspace.registry), convention, bool(self._listener))
+        return RuleSet(make_rules(convention, self.workspace.registry), convention, bool(self._track_reader))
 
     def _findings(self, transcript: Transcript, problems: list[ReadError]) -> list[Finding]:
         document, rules = transcript.document, self._rules(transcript.convention)
         flagged = rules.flags(document)
-        for tier, track in self._listener.tracks(document, problems) if self._listener else ():
+        for tier, track in self._track_reader.tracks(document, problems) if self._track_reader else ():
             flagged += rules.audio_flags(tier, track)
         locator, ignored = Locator(transcript.format), transcript.config.ignored_rules(document.path)
         findings = []

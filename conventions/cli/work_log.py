@@ -60,7 +60,7 @@ def work_lines(work: "WorkStats") -> Iterator[str]:
 
 
 def _table(works: Sequence["Work"], labels: list[str]) -> Iterator[str]:
-    from conventions.scoring.layout import table
+    from conventions.scoring.output.layout import table
 
     rows = [[*labels, *_HEADINGS]]
     for work in works:

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import combinations
 from typing import Literal, NamedTuple, Unpack
 
-from conventions.audio.library import name_key
+from conventions.audio.folder import name_key
 from conventions.checking.checker import Checker
 from conventions.corpus.sittings import Sitting, read_work_log, without_log_columns
 from conventions.io.cells import DateOrder, DecimalMark, TimeUnit, label_key

@@ -5,8 +5,8 @@ from typing import Any
 
 from conventions.model.findings import seconds
 from conventions.review.page import render, write_page
-from conventions.scoring.cross_validation import Comparison
-from conventions.scoring.layout import percent
+from conventions.scoring.compare.run import Comparison
+from conventions.scoring.output.layout import percent
 from conventions.scoring.results import Score, ScoredUtterance
 from conventions.settings.options import PathName
 from conventions.support import limits

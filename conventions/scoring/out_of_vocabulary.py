@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from conventions.markup.lexicon import Lexicon
-from conventions.scoring.vocabulary import is_fragment, spelling_of
+from conventions.scoring.align.vocabulary import is_fragment, spelling_of
 
 
 class OutOfVocabulary(NamedTuple):

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from conventions.markup.lexicon import Lexicon
-from conventions.scoring.alignment import Alignment, Step
-from conventions.scoring.headings import Grouping, Heading, Headings
+from conventions.scoring.align.alignment import Alignment, Step
+from conventions.scoring.align.cost_table import UNUSED
+from conventions.scoring.align.ragged import Ints
 from conventions.scoring.out_of_vocabulary import OutOfVocabulary
-from conventions.scoring.ragged import Ints
-from conventions.scoring.statistics import rate_interval
-from conventions.scoring.table import UNUSED
+from conventions.scoring.pairing.headings import Grouping, Heading, Headings
+from conventions.scoring.statistics.formulas import rate_interval
 
 
 class Counts(NamedTuple):

@@ -9,18 +9,18 @@ from typing import Unpack
 from conventions.model.left_out import UTTERANCE
 from conventions.normalizing.glm import read_glm
 from conventions.normalizing.run import Styler
-from conventions.scoring.directory import Directory, some_of
-from conventions.scoring.encoding import Encoder
-from conventions.scoring.equivalents import HESITATION_PAIRS, read_homophones
-from conventions.scoring.inputs import Others, read_reference, same_column_warnings, thread_count
-from conventions.scoring.paired import Paired
-from conventions.scoring.pairing import Pairing
-from conventions.scoring.pieces import Pieces
+from conventions.scoring.align.vocabulary import Vocabulary
+from conventions.scoring.inputs.encoding import Encoder
+from conventions.scoring.inputs.files import Others, read_reference, same_column_warnings, thread_count
+from conventions.scoring.inputs.homophones import HESITATION_PAIRS, read_homophones
+from conventions.scoring.inputs.transcript_set import TranscriptSet
+from conventions.scoring.pairing.index import ReferenceIndex, some_of
+from conventions.scoring.pairing.pairing import Pairing
+from conventions.scoring.pairing.pieces import Pieces
+from conventions.scoring.pairing.utterances import Paired
 from conventions.scoring.results import Method, Score, SystemScore
-from conventions.scoring.side import Side
 from conventions.scoring.significance import significance
 from conventions.scoring.unmatchable import unmatchable_warnings
-from conventions.scoring.vocabulary import Vocabulary
 from conventions.settings.options import Options, PathName, Paths, as_paths
 from conventions.settings.workspace import Workspace
 from conventions.support.errors import ConfigError, ContentError
@@ -57,10 +57,10 @@ def score(
 
     mapping = read_glm(glm, encoding) if glm else None
     encoder = Encoder(chosen, mapping, digits=characters)
-    directory, encoded = Directory(ours), encoder.encode(ours, "ref")
+    directory, encoded = ReferenceIndex(ours), encoder.encode(ours, "ref")
     systems, warnings, left_out = {}, ours.notes(), ours.left_out.lines("of the reference")
     for name, files in others.systems(hypotheses):
-        side = Side(list(map(others.open, files)), files.left_out)
+        side = TranscriptSet(list(map(others.open, files)), files.left_out)
         hypothesis = encoder.encode(side, "hyp")
         pieces = Pieces(hypothesis, sharing=bool(glm))
         pairing = Pairing(encoded, side, pieces)

@@ -5,8 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from conventions.scoring.results import Significance, SystemScore
-from conventions.scoring.statistics import Numbers, matched_pairs_p, sign_p, signed_rank_p, signed_ranks
-from conventions.scoring.stretches import stretch_differences
+from conventions.scoring.statistics.formulas import (
+    Numbers,
+    matched_pairs_p,
+    sign_p,
+    signed_rank_p,
+    signed_ranks,
+)
+from conventions.scoring.statistics.stretches import stretch_differences
 
 LEVEL = 0.05
 

@@ -8,14 +8,16 @@ from collections import Counter
 import numpy as np
 
 from conventions.normalizing.glm import Glm
-from conventions.scoring.directory import some_of
-from conventions.scoring.encoding import Encoded
-from conventions.scoring.side import Side
-from conventions.scoring.vocabulary import FIRST_WORD, WordIds
+from conventions.scoring.align.vocabulary import FIRST_WORD, WordIds
+from conventions.scoring.inputs.encoding import Encoded
+from conventions.scoring.inputs.transcript_set import TranscriptSet
+from conventions.scoring.pairing.index import some_of
 from conventions.support.terminal import counted
 
 
-def unmatchable_warnings(glm: Glm | None, ids: WordIds, reference: Encoded, hypothesis: Side) -> list[str]:
+def unmatchable_warnings(
+    glm: Glm | None, ids: WordIds, reference: Encoded, hypothesis: TranscriptSet
+) -> list[str]:
     if glm is None:
         return []
     ours = glm.filter(reference.side.transcripts[0].format.name, "ref")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple, Unpack
 
-from conventions.audio.library import Library
+from conventions.audio.folder import AudioFolder
 from conventions.audio.pairing import AudioFinder
 from conventions.scoring.out_of_vocabulary import OutOfVocabulary
 from conventions.settings.options import Paths
@@ -189,9 +189,9 @@ def _missing_audio(material: Material, audio: Path) -> Iterator[str]:
                 missing[tier.recording or tier.ids[0]] = None
     yield from missing
     if rest := [entry.id for entry in material.entries if entry.id not in linked]:
-        library = Library(audio)
+        library = AudioFolder(audio)
         yield from (name for name in rest if not _has_file(library, name, audio))
 
 
-def _has_file(library: Library, name: str, near: Path) -> bool:
+def _has_file(library: AudioFolder, name: str, near: Path) -> bool:
     return bool(library.find(name, near) or library.find(Path(name).stem, near))

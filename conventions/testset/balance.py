@@ -6,8 +6,8 @@ from statistics import fmean, pstdev
 from typing import NamedTuple
 
 from conventions.markup.lexicon import Lexicon
+from conventions.scoring.align.vocabulary import spelling_of
 from conventions.scoring.out_of_vocabulary import OutOfVocabulary
-from conventions.scoring.vocabulary import spelling_of
 from conventions.testset.facts import FactTable
 from conventions.testset.material import Entry
 

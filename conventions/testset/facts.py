@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from conventions.audio.library import name_key
+from conventions.audio.folder import name_key
 from conventions.io.cells import Column, DecimalMark, label_key
 from conventions.io.headings import HEADINGS, TEXT_HEADINGS
 from conventions.io.tables import heading_key

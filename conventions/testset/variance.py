@@ -10,7 +10,7 @@ from conventions.extension.format import Reading
 from conventions.io.cells import DecimalMark, label_key
 from conventions.io.tables import Table, read_table
 from conventions.model.source import Source
-from conventions.scoring.vocabulary import spelling_of
+from conventions.scoring.align.vocabulary import spelling_of
 from conventions.settings.options import Options, PathName
 from conventions.settings.workspace import Workspace
 from conventions.support.errors import ContentError, ReadError

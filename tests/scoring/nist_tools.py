@@ -7,9 +7,9 @@ import subprocess
 
 import pytest
 
-from conventions.scoring.align import align
-from conventions.scoring.ragged import Ragged
-from conventions.scoring.vocabulary import Vocabulary, WordIds
+from conventions.scoring.align.aligner import align
+from conventions.scoring.align.ragged import Ragged
+from conventions.scoring.align.vocabulary import Vocabulary, WordIds
 
 needs_sctk = pytest.mark.skipif(not shutil.which("sctk"), reason="NIST's sctk is not installed")
 

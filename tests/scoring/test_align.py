@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from conventions.scoring import align, long_pair
+from conventions.scoring.align import aligner, long_pair
 from tests.scoring.nist_tools import aligned, edits_of, needs_sctk, random_texts, sclite, write_trn
 
 
@@ -101,8 +101,8 @@ def hard_pairs():
 def test_blocks_give_the_steps_of_a_whole_table(monkeypatch, beam):
     references, hypotheses = zip(*hard_pairs(), strict=True)
     whole = aligned(references, hypotheses)
-    monkeypatch.setattr(align, "TABLE_CELLS", 0)
-    monkeypatch.setattr(align, "LONG_PAIR_CELLS", 0)
+    monkeypatch.setattr(aligner, "TABLE_CELLS", 0)
+    monkeypatch.setattr(aligner, "LONG_PAIR_CELLS", 0)
     monkeypatch.setattr(long_pair, "BEAM", beam)
     blocks = aligned(references, hypotheses)
     for pair in range(len(references)):
@@ -112,7 +112,7 @@ def test_blocks_give_the_steps_of_a_whole_table(monkeypatch, beam):
 @needs_sctk
 def test_a_long_pair_gets_sclites_edits(tmp_path):
     words = random.Random(1).choices([f"w{number}" for number in range(40)], k=2400)
-    assert len(words) ** 2 > align.LONG_PAIR_CELLS
+    assert len(words) ** 2 > aligner.LONG_PAIR_CELLS
     sides = [" ".join(words)], [" ".join(noisy_copy(2, words, 0.3))]
     [(_, steps)] = sclite(
         write_trn(tmp_path / "ref.trn", sides[0]), write_trn(tmp_path / "hyp.trn", sides[1])

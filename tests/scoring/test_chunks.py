@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from conventions.scoring.chunks import split_texts
+from conventions.scoring.inputs.chunks import split_texts
 
 
 def round_trip(texts):

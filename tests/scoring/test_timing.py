@@ -1,6 +1,6 @@
 import numpy as np
 
-from conventions.scoring.timing import assign_words, match_boundaries
+from conventions.scoring.inputs.timing import assign_words, match_boundaries
 
 
 def assigned(segment_ends, *words):

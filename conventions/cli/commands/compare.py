@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from conventions.cli import flags
 from conventions.cli.commands.score import add_report_flags, show
-from conventions.scoring.cross_validation import TOLERANCE, compare
+from conventions.scoring.compare.run import TOLERANCE, compare
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from conventions.cli import flags
 from conventions.cli.output import emit_json, emit_lines, tell
 
 if TYPE_CHECKING:
-    from conventions.scoring.cross_validation import Comparison
+    from conventions.scoring.compare.run import Comparison
     from conventions.scoring.results import Score
 
 
@@ -40,11 +40,11 @@ def show(result: "Score | Comparison", arguments: Namespace) -> None:
 
         report_alignments(result, arguments.report, force=arguments.force)
     if arguments.output_format == "json":
-        from conventions.scoring.as_json import as_json
+        from conventions.scoring.output.as_json import as_json
 
         emit_json(as_json(result, arguments.details, arguments.top))
     else:
-        from conventions.scoring.as_text import as_text
+        from conventions.scoring.output.as_text import as_text
 
         emit_lines(as_text(result, arguments.details, arguments.top))
     for line in result.left_out:

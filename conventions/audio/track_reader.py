@@ -1,0 +1,87 @@
+"""Gives each tier of a document its track, one recording at a time so that memory stays flat."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from conventions.audio.channel import Channel, read_channels
+from conventions.audio.pairing import AudioFinder, Pairing
+from conventions.audio.track import Periods, Track
+from conventions.model.document import Document
+from conventions.model.tier import Tier
+from conventions.support.errors import ReadError
+from conventions.support.progress import Progress
+from conventions.support.terminal import counted
+
+
+class TrackReader:
+    def __init__(self, given: Path, progress: Progress) -> None:
+        self._finder, self._progress = AudioFinder(given), progress
+        # A call's sides come one after the other, and a fix checks its file again.
+        self._last_paths: tuple[Path, ...] = ()
+        self._last_channels: list[Channel] = []
+
+    def tracks(self, document: Document, problems: list[ReadError]) -> Iterator[tuple[Tier, Track]]:
+        """Each tier with its track. `problems` gets an error for each recording that cannot be had."""
+        recordings: dict[tuple[Path, ...], list[tuple[Tier, Pairing]]] = {}
+        for tier, pairing in self._finder.pair(document):
+            if isinstance(pairing, ReadError):
+                problems.append(pairing)
+            else:
+                paths = tuple(sorted(filter(None, (pairing.path, pairing.other_side))))
+                recordings.setdefault(paths, []).append((tier, pairing))
+        for paths, paired in self._progress(recordings.items(), len(recordings), "Reading audio"):
+            try:
+                yield from _tracks(paired, self._channels(paths))
+            except ReadError as error:
+                problems.append(error)
+
+    def _channels(self, paths: tuple[Path, ...]) -> list[Channel]:
+        if paths != self._last_paths:
+            self._last_paths, self._last_channels = (), []
+            self._last_paths, self._last_channels = paths, read_channels(*paths, progress=self._progress)
+        return self._last_channels
+
+
+def _tracks(paired: list[tuple[Tier, Pairing]], channels: list[Channel]) -> list[tuple[Tier, Track]]:
+    tracks = [(tier, _track(tier, pairing, channels)) for tier, pairing in paired]
+    for (tier, track), (_, pairing) in zip(tracks, paired, strict=True):
+        # Tiers that name no channel may be heard on all of them, as in a room.
+        sharing = [
+            other
+            for other, its in tracks
+            if other is not tier and (its.channel is track.channel or pairing.channel is None)
+        ]
+        if sharing:
+            track.other_speakers = _talk(sharing)
+    return tracks
+
+
+def _track(tier: Tier, pairing: Pairing, channels: list[Channel]) -> Track:
+    offset = tier.media.offset if tier.media else 0
+    choices = [Track(channel, offset, channels) for channel in channels if channel.path == pairing.path]
+    if len(choices) == 1 and pairing.may_be_one_side:
+        return choices[0]
+    if pairing.channel is None:
+        if not tier.timed:
+            return max(choices, key=lambda track: track.loud_time(track.start, track.end))
+        return max(choices, key=lambda track: track.agreement(tier)) if choices[1:] else choices[0]
+    if pairing.channel >= len(choices):
+        raise ReadError(
+            pairing.path,
+            f"has {counted(len(choices), 'channel')}, but {tier.speaker or tier.source.path} is on channel "
+            f"{pairing.channel + 1}; a file that holds one side needs the side in its name",
+        )
+    return choices[pairing.channel]
+
+
+def _talk(tiers: list[Tier]) -> Periods:
+    starts: list[int] = []
+    ends: list[int] = []
+    rows = (zip(tier.starts, tier.ends, tier.silent, strict=False) for tier in tiers)
+    for start, end in sorted((start, end) for row in rows for start, end, silent in row if not silent):
+        if ends and start <= ends[-1]:
+            ends[-1] = max(end, ends[-1])
+        elif start < end:
+            starts.append(start)
+            ends.append(end)
+    return Periods(starts, ends)

@@ -1,0 +1,128 @@
+"""Words in NIST's syntax as integers, with what skipping each costs and which ones match."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from conventions.scoring.align.ragged import Bools, Ints, Ragged
+
+# The first ids are no words. START stands before each utterance in a table of costs.
+START, OPEN, BAR, CLOSE, EMPTY, FIRST_WORD = range(6)
+SYMBOLS = ("", "{", "/", "}", "@")
+
+# sclite's costs, in thousandths so that sums are exact.
+SUBSTITUTION_COST = 4000
+SKIP_COST = 3000
+OPTIONAL_SKIP_COST = 2000
+EMPTY_SKIP_COST = 1
+
+
+def is_optional(word: str) -> bool:
+    return word[:1] == "(" and word[-1] == ")" and len(word) > 2
+
+
+def spelling_of(word: str) -> str:
+    """The word without the parentheses that make it optional."""
+    return word[1:-1] if is_optional(word) else word
+
+
+def is_fragment(spelling: str) -> bool:
+    return (spelling[:1] == "-" or spelling[-1:] == "-") and len(spelling) > 1
+
+
+class WordIds(dict[str, int]):
+    """Numbers each word when it is first looked up."""
+
+    def __init__(self) -> None:
+        super().__init__((symbol, number) for number, symbol in enumerate(SYMBOLS))
+
+    def __missing__(self, word: str) -> int:
+        self[word] = number = len(self)
+        return number
+
+    def characters(self) -> Ragged:
+        """For each word so far, the ids of its characters, which are optional if it is."""
+        rows = [[number] for number in range(FIRST_WORD)]
+        for word in list(self)[FIRST_WORD:]:
+            letters = [
+                f"\\{each}" if each in SYMBOLS else each for each in spelling_of(word).removeprefix("\\")
+            ]
+            rows.append([self[f"({letter})" if is_optional(word) else letter] for letter in letters])
+        return Ragged.from_lists(rows)
+
+
+@dataclass(frozen=True)
+class _Fragments:
+    """A fragment's completions are a range of the words, sorted from the start or from the end."""
+
+    marked: Bools
+    active: Bools
+    from_end: Ints
+    first: Ints
+    stop: Ints
+    ranks: Ints
+
+    @classmethod
+    def among(cls, words: list[str], spellings: list[str]) -> "_Fragments":
+        marked, active = np.zeros((2, len(words)), bool)
+        from_end, first, stop = np.zeros((3, len(words)), np.intp)
+        ranks = np.zeros((2, len(words)), np.intp)
+        found = [number for number, text in enumerate(spellings) if "-" in text and is_fragment(text)]
+        marked[found] = True
+        # sclite looks for a leading hyphen before it removes parentheses, so it misses that of `(-ing)`.
+        active[found] = [words[number][0] == "-" or spellings[number][-1] == "-" for number in found]
+        from_end[found] = [spellings[number][0] == "-" for number in found]
+        for direction in set(from_end[found].tolist()):
+            keys = [text[::-1] for text in spellings] if direction else spellings
+            order = sorted(range(len(keys)), key=keys.__getitem__)
+            ranks[direction, order] = np.arange(len(keys))
+            for number in np.flatnonzero(marked & (from_end == direction)).tolist():
+                stem = keys[number][:-1]
+                first[number] = bisect_left(order, stem, key=keys.__getitem__)
+                stop[number] = bisect_left(order, stem + "\U0010ffff", key=keys.__getitem__)
+        return cls(marked, active, from_end, first, stop, ranks)
+
+    def match(self, reference: Ints, hypothesis: Ints) -> Bools:
+        # When both are fragments, only the reference's hyphen counts.
+        fragment = np.where(self.marked.take(reference), reference, hypothesis)
+        rank = self.ranks[self.from_end.take(fragment), reference + hypothesis - fragment]
+        completes = (self.first.take(fragment) <= rank) & (rank < self.stop.take(fragment))
+        matched: Bools = completes & (self.active.take(reference) | self.active.take(hypothesis))
+        return matched
+
+
+class Vocabulary:
+    """Arrays indexed by word id. `pairs` are different spellings that count as the same word."""
+
+    def __init__(self, ids: WordIds, pairs: Iterable[tuple[str, str]] = ()) -> None:
+        self.words = list(ids)
+        optional = [number for number, word in enumerate(self.words) if word[:1] == "(" and is_optional(word)]
+        spellings = self.words.copy()
+        spelling_ids = dict(ids)
+        self.spelling = np.arange(len(ids), dtype=np.int32)
+        for number in optional:
+            spellings[number] = spelling_of(spellings[number])
+            self.spelling[number] = spelling_ids.setdefault(spellings[number], number)
+
+        self.skip_cost = np.full(len(ids), SKIP_COST, np.int32)
+        self.skip_cost[:FIRST_WORD] = 0
+        self.skip_cost[EMPTY] = EMPTY_SKIP_COST
+        self.skip_cost[optional] = OPTIONAL_SKIP_COST
+
+        known = [[spelling_ids[word] for word in pair] for pair in pairs if spelling_ids.keys() >= set(pair)]
+        one, other = np.array(known, np.intp).reshape(-1, 2).T
+        self._pairs = np.concatenate([one * len(ids) + other, other * len(ids) + one])
+        self._fragments = _Fragments.among(self.words, spellings)
+        # The words that can match another spelling; all others need only compare `spelling`.
+        self.loose_in_hypothesis = self._fragments.marked
+        self.loose_in_reference = self._fragments.marked | np.isin(self.spelling, known)
+
+    def match(self, reference: Ints, hypothesis: Ints) -> Bools:
+        """Whether each reference word counts as the hypothesis word beside it."""
+        one, other = self.spelling.take(reference), self.spelling.take(hypothesis)
+        matched: Bools = (one == other) | self._fragments.match(reference, hypothesis)
+        if len(self._pairs):
+            matched |= np.isin(one.astype(np.intp) * len(self.words) + other, self._pairs)
+        return matched

@@ -1,0 +1,1 @@
+"""Cross-validation: transcribers against a reference, counting significant errors only."""

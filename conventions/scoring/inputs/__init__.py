@@ -1,0 +1,1 @@
+"""From the files of a reference or a hypothesis to rows of word ids."""

@@ -1,0 +1,194 @@
+"""Scores and comparisons as reports for people."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice, zip_longest
+from typing import TYPE_CHECKING
+
+from conventions.model.time import SECOND
+from conventions.scoring.output.layout import aligned, percent, table
+from conventions.scoring.results import Counts, Method, Score, Significance, SystemScore
+from conventions.support.terminal import counted
+
+if TYPE_CHECKING:
+    from conventions.scoring.compare.disagreements import Disagreement
+    from conventions.scoring.compare.run import Comparison, Transcriber
+
+_TRIALS = {
+    "matched-pairs": ("stretch", "stretches"),
+    "mcnemar": ("utterance",),
+    "sign": ("speaker",),
+    "wilcoxon": ("speaker",),
+}
+
+
+def _sections(sections: Iterable[Iterable[str]]) -> Iterator[str]:
+    """The lines, with a blank one between sections."""
+    started = False
+    for section in sections:
+        for number, line in enumerate(section):
+            if started and not number:
+                yield ""
+            yield line
+            started = True
+
+
+def _names(method: Method) -> tuple[str, str]:
+    return ("Characters", "CER") if method.characters else ("Words", "WER")
+
+
+def _counts_table(heading: str, groups: Iterable[tuple[str, Counts]], method: Method) -> Iterator[str]:
+    unit, rate = _names(method)
+    rows = [[heading, "Utterances", unit, "Correct", "Sub", "Del", "Ins", rate, "SER"]]
+    for name, counts in groups:
+        numbers = counts.utterances, counts.words, *counts[2:]
+        rows.append(
+            [name, *map("{:,}".format, numbers), percent(counts.wer), percent(counts.sentence_error_rate)]
+        )
+    return table(rows, "<>>>>>>>>")
+
+
+def _time(start: int | None, end: int | None) -> str:
+    return "" if start is None or end is None else f"{start / SECOND:.2f}-{end / SECOND:.2f} s"
+
+
+def _utterances(system: SystemScore) -> Iterator[Iterable[str]]:
+    for heading, counts, steps in system.utterances():
+        if steps:
+            title = heading.id, _time(heading.start, heading.end), "C {} S {} D {} I {}".format(*counts[2:])
+            yield ["  ".join(filter(None, title)), *aligned(steps)]
+
+
+def _commonest(system: SystemScore, top: int) -> Iterable[str]:
+    columns = [
+        [(f"{count:,}", " -> ".join(filter(None, step[1:]))) for step, count in system.commonest(edit, top)]
+        for edit in "SDI"
+    ]
+    rows = [[cell for pair in row for cell in pair] for row in zip_longest(*columns, fillvalue=("", ""))]
+    return table([["", "Substituted", "", "Deleted", "", "Inserted"], *rows], "><" * 3) if rows else ()
+
+
+def _tables(system: SystemScore, method: Method, top: int) -> Iterator[Iterable[str]]:
+    yield _counts_table("Speaker", [*system.speakers.items(), ("Total", system.total)], method)
+    if system.labels:
+        yield _counts_table("Label", system.labels.items(), method)
+    yield _commonest(system, top)
+
+
+def _verdict(system: SystemScore, method: Method) -> str:
+    total, (unit, rate) = system.total, _names(method)
+    amount = f"{counted(total.errors, 'error')} in {counted(total.words, unit.lower()[:-1])}"
+    if interval := system.interval:
+        amount += f"; 95% interval {percent(interval.low)} to {percent(interval.high)}, over {interval.over}"
+    return f"{system.name}: {rate} {'undefined' if total.wer is None else percent(total.wer)} ({amount})"
+
+
+def _unknown_words(system: SystemScore, top: int) -> Iterator[str]:
+    if found := system.out_of_vocabulary:
+        commonest = ", ".join(f"{word} {count:,}" for word, count in islice(found.unknown.items(), top))
+        amount = f"{sum(found.unknown.values()):,} of {counted(found.words, 'reference word')}"
+        yield f"Out of vocabulary: {percent(found.rate)} ({amount}){commonest and ': '}{commonest}"
+
+
+def _tests(tests: Sequence[Significance]) -> Iterable[str]:
+    rows = [
+        [
+            " / ".join(each.systems),
+            each.test,
+            counted(each.trials, *_TRIALS[each.test]),
+            f"{each.p:.3f}" if each.p >= 0.001 else "<0.001",
+            each.better or "neither",
+        ]
+        for each in tests
+    ]
+    return table([["Systems", "Test", "Evidence", "p", "Better"], *rows], "<<<><") if rows else ()
+
+
+def _method(method: Method) -> Iterator[str]:
+    glm = f" and the GLM {method.glm}" if method.glm else ""
+    yield f"Scored by conventions {method.version} with the style {method.style}{glm}."
+    if method.only_present:
+        yield "Utterances that a hypothesis lacks are left out."
+    if method.homophones:
+        yield f"The homophones in {method.homophones} count as correct."
+        yield "DARPA allowed that only for systems with no grammar."
+
+
+def _score_text(score: Score, details: bool, top: int) -> Iterator[str]:
+    def sections() -> Iterator[Iterable[str]]:
+        for system in score.systems:
+            yield [f"== {system.name} =="] if len(score.systems) > 1 else ()
+            yield from _utterances(system) if details else ()
+            yield from _tables(system, score.method, top)
+            yield _unknown_words(system, top)
+        yield _tests(score.tests)
+        yield [*(_verdict(system, score.method) for system in score.systems), *_method(score.method)]
+
+    return _sections(sections())
+
+
+def _in_context(found: "Disagreement") -> str:
+    change = f"[{found.reference or '*'} -> {found.other or '*'}]"
+    return f"{found.before.lower()} {change} {found.after.lower()}".strip()
+
+
+def _disagreements(found: "Sequence[Disagreement]") -> Iterable[str]:
+    rows = [
+        [
+            each.speaker,
+            _time(each.start, each.end),
+            _in_context(each),
+            each.other_place or each.reference_place or "",
+        ]
+        for each in found
+    ]
+    return table([["Speaker", "Time", "[Reference -> other]", "Line"], *rows], "<><<") if rows else ()
+
+
+def _segmentation(transcriber: "Transcriber", tolerance: float) -> Iterator[str]:
+    if transcriber.swapped:
+        yield f"  Sides swapped: {', '.join(transcriber.swapped)}"
+    if found := transcriber.boundaries:
+        share = percent(found.matched / found.reference if found.reference else None)
+        amount = f"{found.matched:,} of {found.reference:,} ({share}), and {len(found.extra):,} extra"
+        yield f"  Boundaries within {tolerance:g} s: {amount}"
+
+
+def _unmatched(transcriber: "Transcriber") -> Iterable[str]:
+    found = transcriber.boundaries
+    kinds: Mapping[str, Sequence[tuple[str, int]]] = (
+        {"missed": found.missed, "extra": found.extra} if found else {}
+    )
+    ordered = sorted((*boundary, kind) for kind, boundaries in kinds.items() for boundary in boundaries)
+    rows = [[speaker, f"{time / SECOND:.2f} s", kind] for speaker, time, kind in ordered]
+    return table([["Speaker", "Time", "Boundary"], *rows], "<><") if rows else ()
+
+
+def _comparison_text(comparison: "Comparison", details: bool, top: int) -> Iterator[str]:
+    method, transcribers = comparison.method, comparison.transcribers
+
+    def sections() -> Iterator[Iterable[str]]:
+        for each in transcribers:
+            yield [f"== {each.score.name} =="] if len(transcribers) > 1 else ()
+            yield from _utterances(each.score) if details else ()
+            yield _disagreements(each.disagreements)
+            yield _unmatched(each)
+            yield from _tables(each.score, method, top)
+        yield [
+            *(
+                line
+                for each in transcribers
+                for line in (_verdict(each.score, method), *_segmentation(each, comparison.tolerance))
+            ),
+            f"Compared by conventions {method.version}, counting significant errors only.",
+        ]
+
+    return _sections(sections())
+
+
+def as_text(result: "Score | Comparison", details: bool = False, top: int = 10) -> Iterator[str]:
+    """The report's lines. `top` is how many of the commonest errors to list."""
+    return (
+        _score_text(result, details, top)
+        if isinstance(result, Score)
+        else _comparison_text(result, details, top)
+    )

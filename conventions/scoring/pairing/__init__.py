@@ -1,0 +1,1 @@
+"""Which words of a hypothesis are scored against which utterances of the reference."""
