@@ -60,7 +60,7 @@ from conventions.model.time import SECOND, format_time, microseconds, parse_time
 from conventions.normalizing.speller import NOTHING, Speller, ends_in_number
 from conventions.support.errors import ConfigError, ContentError, ReadError
 from conventions.support.limits import ALTERNATION_DEPTH
-from conventions.support.terminal import counted, printable
+from conventions.support.terminal import counted, display_width, printable
 from conventions.support.version import __version__
 
 if TYPE_CHECKING:

@@ -10,11 +10,9 @@ from conventions.model.document import Document
 from conventions.settings.options import PathName
 from conventions.settings.transcript import Transcript
 from conventions.support.errors import ConfigError, ReadError
-from conventions.support.terminal import counted
+from conventions.support.terminal import some_of
 
 NO_UTTERANCE = "there is no utterance"
-
-_MOST_NAMED = 5
 
 
 class FileCoverage(NamedTuple):
@@ -111,12 +109,12 @@ class Coverage:
         If files were read and none was checked, raises `ReadError` where they hold no utterance, and
         `ConfigError` where no rule could run.
         """
-        notes = [f"nothing was checked in {_some_of(paths)}: {why}" for why, paths in self._unchecked.items()]
+        notes = [f"nothing was checked in {some_of(paths)}: {why}" for why, paths in self._unchecked.items()]
         if notes and not self._checked:
             if set(self._unchecked) != {NO_UTTERANCE}:
                 raise ConfigError("\n".join(notes))
             first, *others = self._unchecked[NO_UTTERANCE]
-            also = f" here or in {_some_of(others)}" if others else ""
+            also = f" here or in {some_of(others)}" if others else ""
             raise ReadError(first, f"nothing was checked: {NO_UTTERANCE}{also}")
         notes += [
             f"`{name}` did not run: {why}" for name, why in self._not_run.items() if name not in self._ran
@@ -133,12 +131,4 @@ def note_on_no_files(paths: Sequence[PathName]) -> str:
     """
     if not paths:
         raise ConfigError("nothing was checked: no file or folder is given")
-    return f"nothing was checked: `exclude` leaves out {_some_of(paths)}"
-
-
-def _some_of(paths: Sequence[PathName]) -> str:
-    """The first few names, and how many more there are."""
-    more = len(paths) - _MOST_NAMED
-    return ", ".join(map(str, paths[:_MOST_NAMED])) + (
-        f" and {counted(more, 'more file')}" if more > 0 else ""
-    )
+    return f"nothing was checked: `exclude` leaves out {some_of(paths)}"

@@ -10,27 +10,7 @@ from conventions.settings.config import FILE_NAMES
 from conventions.settings.files import extension_chain, locate
 from conventions.settings.options import Options, as_paths
 from conventions.settings.workspace import Workspace
-
-
-class Stamps:
-    """Tells whether files were changed, made or removed since they were added."""
-
-    def __init__(self, paths: Iterable[Path] = ()) -> None:
-        self._stamps = {path: _stamp(path) for path in paths}
-
-    def add(self, paths: Iterable[Path]) -> None:
-        self._stamps.update({path: _stamp(path) for path in paths if path not in self._stamps})
-
-    def changed(self) -> bool:
-        return any(_stamp(path) != stamp for path, stamp in self._stamps.items())
-
-
-def _stamp(path: Path) -> object:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
+from conventions.support.stamps import Stamps
 
 
 class Session:

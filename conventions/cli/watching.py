@@ -9,12 +9,13 @@ from typing import NoReturn
 from watchfiles import Change, watch
 
 from conventions.checking.checker import Checker
-from conventions.checking.session import Session, Stamps
+from conventions.checking.session import Session
 from conventions.cli.output import complain, tell
 from conventions.settings.config import FILE_NAMES
 from conventions.settings.options import Options
 from conventions.settings.workspace import Workspace
 from conventions.support.errors import ConventionsError
+from conventions.support.stamps import Stamps
 
 # Settings, and the files that links lead to, may lie outside the watched folders, so they are polled.
 _POLL_MILLISECONDS = 500

@@ -17,8 +17,9 @@ import pluggy
 
 from conventions.extension import hooks as hookspecs
 from conventions.extension.hooks import Lazy
-from conventions.support.cache import cached, stamp
+from conventions.support.cache import cached
 from conventions.support.errors import PluginError, unknown_name
+from conventions.support.stamps import stamp
 
 if TYPE_CHECKING:
     from conventions.extension.format import Format

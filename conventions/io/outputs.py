@@ -14,6 +14,7 @@ from conventions.io.seals import is_intact, seal
 from conventions.model.source import Source
 from conventions.support.errors import WriteError
 from conventions.support.inputs import inputs_among
+from conventions.support.terminal import first_few
 from conventions.support.writing import Change, Drafts, blaming, drafting, same_content
 
 _MOST_LISTED = 10
@@ -40,9 +41,8 @@ def writing_outputs(
         ]
         refusals = [] if force else [why for each in needed if (why := _refusal(each, kind, is_own))]
         if refusals:
-            more = [f"and {len(refusals) - _MOST_LISTED:,} more"] if len(refusals) > _MOST_LISTED else []
             outcome = f"nothing was written; choose another output, or {advice}"
-            raise WriteError("\n".join([*refusals[:_MOST_LISTED], *more, outcome]))
+            raise WriteError("\n".join([*first_few(refusals, _MOST_LISTED), outcome]))
         drafts.commit(needed)
     for change in drafts.changes:
         if change.draft:

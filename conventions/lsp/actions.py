@@ -6,7 +6,6 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from conventions.checking.session import Stamps
 from conventions.lsp.analysis import Analysis
 from conventions.lsp.editor import NAME, Editor, diagnostic, path_of
 from conventions.lsp.fixes import Offer, fix_all, quick_fix
@@ -16,6 +15,7 @@ from conventions.model.source import Source
 from conventions.settings.config import FILE_NAME
 from conventions.settings.words import add_word
 from conventions.support.errors import ConventionsError
+from conventions.support.stamps import Stamps
 from conventions.support.terminal import printable
 
 QUICK_FIX, FIX_ALL = "quickfix", f"source.fixAll.{NAME}"

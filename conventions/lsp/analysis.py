@@ -8,13 +8,14 @@ from pathlib import Path
 
 from conventions.checking.checker import AudioError
 from conventions.checking.coverage import NO_UTTERANCE, coverage_of
-from conventions.checking.session import Session, Stamps
+from conventions.checking.session import Session
 from conventions.extension.rule import DocumentRule
 from conventions.model.findings import Finding
 from conventions.model.source import Edit, Source
 from conventions.model.tier import Utterance
 from conventions.settings.transcript import Transcript
 from conventions.support.errors import ConventionsError, ReadError
+from conventions.support.stamps import Stamps
 
 _MOST_LINES_SET_ASIDE = 10
 

@@ -11,13 +11,14 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import from_fs_path, to_fs_path
 
-from conventions.checking.session import Session, Stamps
+from conventions.checking.session import Session
 from conventions.lsp.analysis import Analysis
 from conventions.lsp.places import Places
 from conventions.model.findings import Finding
 from conventions.model.source import Source
 from conventions.settings.options import Options
 from conventions.support.errors import ConventionsError, ReadError
+from conventions.support.stamps import Stamps
 from conventions.support.terminal import printable, printable_lines
 from conventions.support.version import __version__
 

@@ -14,8 +14,10 @@ from conventions.model.left_out import FILE, LeftOut
 from conventions.model.source import Source
 from conventions.settings.format_chooser import FormatChooser
 from conventions.support.errors import ConventionsError, ReadError
+from conventions.support.terminal import first_few
 
 STANDARD_INPUT = "-"
+_MOST_LISTED = 20
 _TOOLS_FOLDERS = re.compile(r"node_modules|__pycache__|__MACOSX|site-packages|.*\.(?:egg|dist)-info")
 # Sound, pictures, programs and settings, which nobody takes for a transcript.
 _NO_TEXT = (
@@ -64,7 +66,7 @@ class Found(list[str]):
                 "the result would be wrong if a transcript is among these; name each that is one,"
                 " and leave the others out with --exclude GLOB"
             )
-            raise ConventionsError("\n".join([*_listed(guesses), advice]))
+            raise ConventionsError("\n".join([*first_few(guesses, _MOST_LISTED), advice]))
         return self
 
 
@@ -114,7 +116,7 @@ class Search(NamedTuple):
         if not files:
             problem = f"{folder}: no transcript in this folder has a known format"
             advice = "; to read one of these as a transcript, name it:" * bool(others)
-            raise ConventionsError("\n".join([problem + advice, *_listed(others)]))
+            raise ConventionsError("\n".join([problem + advice, *first_few(others, _MOST_LISTED)]))
         skipped += others
         return files
 
@@ -173,10 +175,6 @@ def _is_word_list(head: Source, fewest: int) -> bool:
     lines = [line.strip() for line in head.lines if line.strip() and not line.startswith(("#", ";;"))][:200]
     entries = {line for line in lines if re.fullmatch(_ENTRY, line)}
     return len(lines) >= fewest and 10 * len(entries) >= 9 * len(lines)
-
-
-def _listed(skipped: list[Skipped], most: int = 20) -> list[str]:
-    return [*map(str, skipped[:most]), *[f"and {len(skipped) - most:,} more"] * (len(skipped) > most)]
 
 
 def _walk(folder: str, chooser: FormatChooser, seen: set[tuple[int, int]]) -> Iterator[str]:

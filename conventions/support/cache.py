@@ -1,6 +1,5 @@
 """A cache in the user's own folder. Whatever state it is in, results are the same."""
 
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
@@ -9,6 +8,7 @@ from importlib.util import find_spec
 from platformdirs import user_cache_path
 
 from conventions.support.errors import WriteError
+from conventions.support.stamps import stamp
 
 
 def cached(kind: str, key: bytes, build: Callable[[], bytes]) -> bytes:
@@ -34,12 +34,3 @@ def installation(package: str) -> str:
     """For a key: it changes whenever the package is installed again, and costs no import."""
     found = find_spec(package)
     return stamp(found.origin) if found and found.origin else ""
-
-
-def stamp(path: str) -> str:
-    """For a key: it changes whenever the file does."""
-    try:
-        status = os.stat(path)
-    except OSError:
-        return ""
-    return f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ino}"

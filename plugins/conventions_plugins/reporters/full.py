@@ -1,7 +1,6 @@
 from collections.abc import Sequence
-from unicodedata import combining, east_asian_width
 
-from conventions.api import Finding, Reporter, Tally, printable
+from conventions.api import Finding, Reporter, Tally, display_width, printable
 
 _COLORS = {"error": "1;31", "warning": "1;33", "place": "1", "fix": "32", "aside": "2"}
 _WIDTH = 100
@@ -26,7 +25,8 @@ class Full(Reporter):
         lines = [
             f"{place} {self._paint(finding.severity, finding.rule)} {printable(finding.message)}",
             f"    {before}{marked}{after}".rstrip(),
-            " " * (4 + _width(before)) + self._paint(finding.severity, "^" * max(1, _width(marked))),
+            " " * (4 + display_width(before))
+            + self._paint(finding.severity, "^" * max(1, display_width(marked))),
         ]
         if finding.tier:
             # Praat and ELAN show no line numbers.
@@ -56,9 +56,3 @@ def _excerpt(finding: Finding) -> tuple[str, str, str]:
     if len(after) > room - len(before):
         after = after[: max(0, room - len(before) - 1)] + "…"
     return before, marked, after
-
-
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
