@@ -61,6 +61,11 @@ _SIGNS = (
     _Sign("a time", rf"[^\[]*?(?:\d\d:\d\d:\d\d|[\[#]{_CLOCK}[\]#]|\({_CLOCK}\):|<\|{_SECONDS}\|>)"),
     _Sign("a time", rf".*\({_CLOCK}\)", fewest=2, share=0.2),
     _Sign("columns", r"[^\t]+\t+[^\t]|[^|]*\|", share=0.5),
+    _Sign("columns", r".*(?:[^\s\d],\S|\d,[^\s\d])", fewest=2, share=0.9),
+    _Sign(
+        "a page's header or footer",
+        r"(?i)page \d+(?: of \d+)?$|transcribed by |\W*end of (?:interview|transcript|tape)\W*$",
+    ),
     _Sign("a line's number", r"\d+[.):]?(?:\s|$)", fewest=3, share=0.8),
     _Sign("a speaker's label", _LABEL, fewest=2, share=0.05),
     _Sign("a speaker's label", rf"[*_>\s]*(?!Note:){_NAME}[*_]*\s?(?::(?![\d/:])|：)", share=0.5),
@@ -86,15 +91,19 @@ class _Line(NamedTuple):
     """In the utterance's text. Past 0, the line only continues an utterance."""
 
 
-def refuse_structure(document: Document) -> None:
-    """For a format told by its shape. Raises a `ReadError` if what was read is not all words."""
-    lines = list(islice(_lines(document), _LINES_THAT_TELL))
-    suspects = [(line, sign.what) for sign in _SIGNS for line in _showing(sign, lines)[:1]]
-    suspects += [(line, "a speaker's label") for line in (*_stray_labels(lines), *_lone_names(lines))]
+def refuse_structure(document: Document, format: str, is_guess: bool) -> None:
+    """Raises a `ReadError` if what was read is not all words. `is_guess` if its shape gave the format."""
+    if not is_guess and any(tier.speaker for tier in document.tiers):
+        return
+    lines = list(islice(_lines(document), _LINES_THAT_TELL if is_guess else 20))
+    signs = _SIGNS if is_guess else [_Sign("a speaker's label", rf"({_NAME}): ", fewest=2, share=0.9)]
+    suspects = [(line, sign.what) for sign in signs for line in _showing(sign, lines)[:1]]
+    if is_guess:
+        suspects += [(line, "a speaker's label") for line in (*_stray_labels(lines), *_lone_names(lines))]
     for (text, utterance, offset), what in suspects[:1]:
         cause = (
             f"`{text[:40]}` holds {what}, in a layout that no reader knows; save the file as a table with"
-            " a header, or if all of it is speech, name its format with --format"
+            f" a header, or if all of it is speech, give --format {format}"
         )
         raise document.source.error(cause, utterance.place.locate((offset, offset))[0])
 
@@ -112,7 +121,8 @@ def _showing(sign: _Sign, lines: list[_Line]) -> list[_Line]:
     labels = Counter(label for _, label in found)
     comes_back = any(label is None or uses > 1 for label, uses in labels.items())
     is_enough = len(found) >= max(sign.fewest, sign.share * len(lines))
-    return [line for line, _ in found] if is_enough and (comes_back or len(found) == len(lines) > 1) else []
+    on_every_line = len(found) == len(lines) > 1 and not any(" " in str(label) for label in labels)
+    return [line for line, _ in found] if is_enough and (comes_back or on_every_line) else []
 
 
 def _stray_labels(lines: list[_Line]) -> list[_Line]:
@@ -121,7 +131,7 @@ def _stray_labels(lines: list[_Line]) -> list[_Line]:
     return [
         line
         for line in further
-        if re.match(_LABEL, line.text)
+        if re.match(rf"{_LABEL}|{_NAME}; ", line.text)
         and (
             3 * len(further) <= len(lines) + 1
             or re.search(r"\n\s*\n\s*$", line.utterance.text[: line.offset])

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from conventions.markup.events import WORDS, EventNames
 from conventions.model.forms import Form, Kind, join_forms
 from conventions.model.markup import Markup, split_around
 
-_WORDS = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
-_ENDING = re.compile(r"(?:e?s|ed|ing)$")
 _TAG = re.compile(r"\[[^\[\]]*\]|<(?![\s\d=$-])[^<>]*>")
 _SPLIT_WORD = re.compile(r"[^\W\d_][\[\]<>]+[^\W\d_]")
+_STAMP = re.compile(r"\(\d{1,3}(?::\d\d){1,2}\)|#?(?<![\d:])\d\d:\d\d:\d\d(?:[-.,]\d+)?#?")
 _LONGEST_ASIDE = 60
 
 
@@ -35,15 +35,6 @@ class Brackets(NamedTuple):
             self.asides + other.asides,
         )
 
-    def is_sound(self, word: str) -> bool:
-        stem = _ENDING.sub("", word)
-        return not self.sounds.isdisjoint(
-            (word, word.removesuffix("s"), stem, f"{stem}e", stem[:-1] * (stem[-1:] == stem[-2:-1]))
-        )
-
-    def is_speech(self, words: list[str]) -> bool:
-        return any(word in self.speech or ("'" in word and not word.endswith("'s")) for word in words)
-
 
 class BracketReader(Markup):
     """For a markup whose grammar takes all square and angle brackets for events."""
@@ -51,7 +42,8 @@ class BracketReader(Markup):
     name = "brackets"
 
     def __init__(self, base: Markup, brackets: Brackets, is_english: Callable[[str], bool]) -> None:
-        self._base, self._brackets, self._is_english = base, brackets, is_english
+        self._base, self._brackets = base, brackets
+        self._names = EventNames(brackets.sounds, brackets.speech, is_english)
         self._openings = frozenset(pair[0] for pair in brackets.asides)
         self.joiners = "".join(sorted(self._openings.union(base.joiners)))  # type: ignore[misc]
 
@@ -63,8 +55,15 @@ class BracketReader(Markup):
     def parse(self, token: str) -> Form:
         if token.isalpha():
             return self._base.parse(token)
+        if (
+            ":" in token
+            and self._brackets.hold != "speech"
+            and not _TAG.search(token)
+            and _STAMP.search(token)
+        ):
+            return self._with_time_stamp(token)
         for aside in self._sounds_aside(token):
-            event = Form(aside[0], Kind.EVENT, name=" ".join(_WORDS.findall(aside[0].lower())))
+            event = Form(aside[0], Kind.EVENT, name=" ".join(WORDS.findall(aside[0].lower())))
             before, after = (self._forms(text) for text in (token[: aside.start()], token[aside.end() :]))
             return join_forms([*before, event, *after])._replace(text=token)
         spoken = token if self._brackets.hold == "events" else self._without_brackets_of_speech(token)
@@ -76,6 +75,16 @@ class BracketReader(Markup):
         problem = (
             f"the brackets in `{token[:60]}` may hold speech; keep such words with --brackets speech,"
             " drop them with --brackets events, or declare the marks under [tags]"
+        )
+        return Form(token, Kind.MALFORMED, problem=problem)
+
+    def _with_time_stamp(self, token: str) -> Form:
+        if self._brackets.hold == "events":
+            words = self._forms(_STAMP.sub(" ", token))
+            return join_forms([*words, Form(token, Kind.COMMENT)])._replace(text=token)
+        problem = (
+            f"`{token[:60]}` may be a time stamp; drop such times with --brackets events,"
+            " or have them read aloud with --brackets speech"
         )
         return Form(token, Kind.MALFORMED, problem=problem)
 
@@ -97,51 +106,11 @@ class BracketReader(Markup):
         return "".join(pieces)
 
     def _is_event(self, tag: re.Match[str]) -> bool:
-        inside, brackets = tag[0][1:-1].strip(), self._brackets
-        words = _WORDS.findall(inside.lower())
-        if not words:
-            return True
-        is_angled, is_one = tag[0][0] == "<", len(inside.split()) == 1
-        if '="' in inside or (is_angled and re.fullmatch(r"/.*|.*/|\|.*|[a-z]", inside)):
-            return True
-        if is_one and re.fullmatch(r"[*+&%<]?[^\W_]*[_\d][\w-]*[>/]?", inside) and not inside[0].isdigit():
-            return True
-        if brackets.is_speech(words):
-            return False
-        if any(map(brackets.is_sound, words)):
-            return True
-        is_glued = (tag.string[tag.start() - 1 : tag.start()] + tag.string[tag.end() : tag.end() + 1]).strip(
-            ".,?!"
-        )
-        if not re.fullmatch(r"[\w-]+", inside) or (
-            is_glued.isalpha() and not (is_angled and inside.isupper())
-        ):
-            return False
-        return is_angled or (
-            inside.isupper() and inside.isascii() and (len(inside) < 4 or not self._is_english(inside))
-        )
+        beside = tag.string[tag.start() - 1 : tag.start()] + tag.string[tag.end() : tag.end() + 1]
+        return self._names.fits_tag(tag[0][1:-1].strip(), tag[0][0] == "<", any(map(str.isalpha, beside)))
 
     def _sounds_aside(self, text: str) -> Iterator[re.Match[str]]:
-        return filter(self._names_sound, self._aside.finditer(text))
-
-    def _names_sound(self, aside: re.Match[str]) -> bool:
-        """`(laughs loudly)`, `(upbeat music)` and `{NS}` do. `(music industry)` does not."""
-        words, brackets = _WORDS.findall(aside[0].lower()), self._brackets
-        if not words or brackets.is_speech(words):
-            return False
-        if (
-            aside[0][0] in "{+"
-            and re.fullmatch(r"\W+[A-Z_]+\W+", aside[0])
-            and not self._is_long_word(words[0])
-        ):
-            return True
-        if words[0] in ("a", "an", "the", "and", "or", "of", "in", "with", "for", "as", "like"):
-            return False
-        starts_with_verb = words[0] not in brackets.sounds and brackets.is_sound(words[0])
-        return starts_with_verb or brackets.is_sound(words[-1])
-
-    def _is_long_word(self, word: str) -> bool:
-        return len(word) > 3 and self._is_english(word) and not self._brackets.is_sound(word)
+        return (aside for aside in self._aside.finditer(text) if self._names.fits_aside(aside[0]))
 
     @cached_property
     def _aside(self) -> re.Pattern[str]:

@@ -105,12 +105,13 @@ class Workspace:
         return source, reading
 
     def read(self, source: Source, reading: Reading) -> Transcript:
-        named = self._format_for(source.path) or self.chooser.by_name(source.path.name)
+        asked_for = self._format_for(source.path)
+        named = asked_for or self.chooser.by_name(source.path.name)
         format = named or self.chooser.by_shape(source)
         document = format.read(source, reading)
-        if not named:
-            refuse_structure(document)
-        elif format.convention_is_certain:
+        if not asked_for:
+            refuse_structure(document, format.name, is_guess=not named)
+        if named and format.convention_is_certain:
             document.convention = document.convention or format.convention
         is_certain = bool(named and format.convention_is_certain and document.convention)
         return self._transcript(document, format, reading, _folder_of(source.path), is_certain)

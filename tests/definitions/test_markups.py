@@ -101,11 +101,11 @@ def test_any_text_has_words_or_is_reported(convention, text):
     if set(markup.joiners).isdisjoint(text):
         assert [form.text for form in forms] == text.split()
     if any(form.kind is Kind.MALFORMED for form in forms):
-        assert convention != "written" or re.search(r"[][<>{]|\(\(|_1", text)
+        assert convention != "written" or re.search(r"[][<>{]|\(\(|_1|\d:\d", text)
         with pytest.raises(ContentError):
             normalize_text(text, convention=convention)
     elif any(each.rule == "garbled-text" for each in conventions.check_text(text, convention=convention)):
         with pytest.raises(ContentError, match="is garbled"):
             normalize_text(text, convention=convention)
-    elif convention == "written":
+    elif convention == "written" and Kind.UNTRANSCRIBED not in {form.kind for form in forms}:
         assert not re.search(r"[][<>(){}!?\"*;]", normalize_text(text, convention=convention))

@@ -86,6 +86,10 @@ LAYOUTS = {
     "deposition": ("Q. Did you bake it?\nA. I did.\nQ. When?\n", "label"),
     "names-above": ("Ann\nWe baked bread.\nBen\nWas it good?\nAnn\nIt was.\n", "label"),
     "numbered-turns": ("1 Ann: We baked.\n2 Ben: Was it good?\n3 Ann: It was.\n", "label"),
+    "mistyped-label": ("Tom: When?\nMary; After the war.\nTom: Where?\nMary: Leeds.\n", "label"),
+    "footer": ("Tom: When?\nMary: Then.\nTom: Where?\n\nPage 2 of 14\n", "footer"),
+    "two-texts": ("u1,nice .,nice .\nu2,okay .,o_k .\n", "columns"),
+    "clips": ("a.wav,hello there,3.2\nb.wav,good day,1.0\n", "columns"),
     "chat": ("@UTF8\n@Begin\n*MOT:\tis it warm ?\n@End\n", "CHAT"),
     "transcriber": ('<?xml version="1.0"?>\n<!DOCTYPE Trans>\n<Trans>oui</Trans>\n', "XML"),
     "subtitles": ("1\n00:00:01,000 --> 00:00:02,000\nWe baked bread.\n", "subtitles"),
@@ -108,6 +112,7 @@ def test_times_and_labels_never_become_words(tmp_path, text, cause):
         "We met at 10:30 and left at 11:15.\nThe score was 3:1.\nIt cost 2.50 or 3.75, I think.\n",
         "10:30 is when we start.\nSo be early.\n",
         "Here is the thing: it rained.\nWe stayed in.\nThen it cleared.\n",
+        "Remember this: never give up.\nHere is why: it works.\n",
         "Yeah\nRight\nYeah\nOkay\n",
         "It was [inaudible 00:01:02] all along.\n",
         "thank you all (again)\n",
@@ -119,6 +124,19 @@ def test_prose_is_still_prose(tmp_path, text):
 
 def test_naming_the_format_settles_a_doubt(tmp_path):
     assert words(write(tmp_path, "a.txt", "Remember: bake it.\n"), format="plain") == "REMEMBER BAKE IT"
+
+
+@pytest.mark.parametrize("stamp", ["(00:01:12)", "(1:29)", "00:01:15", "#00:00:03-2#"])
+def test_a_time_stamp_in_a_cell_is_not_spoken(tmp_path, stamp):
+    path = write(tmp_path, "a.csv", f"speaker,text\nTom,yes {stamp}\n")
+    with pytest.raises(ContentError, match="may be a time stamp"):
+        words(path)
+    assert words(path, brackets="events") == "YES"
+
+
+def test_labels_in_a_tables_cells_are_not_spoken(tmp_path):
+    with pytest.raises(ReadError, match=r"label.*--format table"):
+        read(write(tmp_path, "a.csv", "start,end,text\n0,2,Tom: Where?\n2,3,Mary: Leeds.\n"))
 
 
 def test_a_name_with_a_particle_starts_a_turn(tmp_path):
