@@ -16,7 +16,8 @@ from conventions.support.errors import ReadError
 Role = Literal["ref", "hyp"]
 
 _SECTION = re.compile(r'\s*\S+\s+INPUT_DEPENDENT_APPLICATION\s*=\s*"([^"]*)"')
-_SETTING = re.compile(r"""\*\s*(\w+)\s*=?\s*["']([^"']*)""")
+# A header line has one quoted value, and its keyword anywhere outside that.
+_SETTING = re.compile(r"""\*([^"']*)(["'])(.*?)(?:\2|$)(.*)""")
 _CONTEXT = re.compile(r"(?:^|\s)/([^/]*?)_+\S*([^/]*)$")
 _INNER_HYPHEN = re.compile(r"([^( ])-(?=[^) ])")
 _BRACES = re.compile(r"[{}]")
@@ -128,9 +129,9 @@ def parse_glm(text: str, path: object) -> Glm:
         try:
             if heading := _SECTION.match(line):
                 section = re.compile(heading[1]).pattern
-            elif setting := _SETTING.match(line):
-                if setting[1].lower() == "copy_no_hit":
-                    copies_unmatched = setting[2].upper().startswith(("T", "Y", "1"))
+            elif setting := _SETTING.match(line.partition(comment)[0]):
+                if "copy_no_hit" in (setting[1] + setting[4]).lower():
+                    copies_unmatched = setting[3].upper().startswith(("T", "Y", "1"))
             elif content := line.partition(comment)[0].strip():
                 rules.append(_rule(content, section))
         except (ValueError, re.error) as error:

@@ -55,6 +55,27 @@ def test_unmatched_text_can_be_dropped():
     assert glm.filter("trn", "ref")("a c a") == "B B"
 
 
+HEADERS = [
+    ('* desc : "x"', "B C B"),
+    ('* DESC: "Ann\'s rules => ours"', "B C B"),
+    ("* COPY_NO_HIT : 'no'", "B B"),
+    ('* "F" is copy_no_hit', "B B"),
+    ("* desc 'for F'", "B C B"),
+]
+
+
+@pytest.mark.parametrize(("header", "mapped"), HEADERS)
+def test_a_header_line_is_a_keyword_and_a_quoted_value(header, mapped):
+    assert parse_glm(f";;\n{header}\nA => [B ]\n", "map").filter("trn", "ref")("a c a") == mapped
+
+
+@needs_sctk
+@pytest.mark.parametrize(("header", "mapped"), HEADERS)
+def test_csrfilt_reads_those_header_lines_alike(write, header, mapped):
+    path = write("map.glm", f";;\n{header}\nA => [B ]\n")
+    assert sctk("csrfilt.sh", "-i", "txt", path, input="a c a\n").stdout.split() == mapped.split()
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
