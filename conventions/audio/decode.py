@@ -2,23 +2,32 @@
 
 import io
 import os
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import desphere
 import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
-from conventions.audio import headers, shorten
+from conventions.audio.sphere import SphereHeader
 from conventions.support.errors import ReadError
 from conventions.support.inputs import add_inputs
 from conventions.support.limits import AUDIO_CHANNELS, AUDIO_HOURS, AUDIO_RATES
 
 _MP3_TRAILER = 2048  # bytes of tags that may follow the audio
 _SIXTEEN_BIT = {"PCM_16", "ULAW", "ALAW"}
+_MAX_OGG_PAGE = 1 << 16
+_UNKNOWN_LENGTH = (1 << 63) - 1
+_TRUNCATED = "the audio is truncated or its header is wrong: the header declares {}, and the file holds {}"
+
+# libsndfile reads a truncated file as a shorter, valid one, and reports the overrun only in its log.
+_OVERRUN = re.compile(r"^ *(?:data|SSND|Data Size|riff|Riff size) *: (\d+) \(should be (\d+)\)", re.MULTILINE)
+# What sox, ffmpeg and recorders write for the size when they stream. Some round it down to whole frames.
+_STREAMED_SIZES = (0x7F000008, 0x7FFFF000, 0x80000000, 0xFFFFFFFF)
+_MAX_FRAME_BYTES = 8 * AUDIO_CHANNELS
 
 
 class _Sequential(soundfile.SoundFile):  # type: ignore[misc]
@@ -31,7 +40,7 @@ class Decoder:
     """An open audio file."""
 
     def __init__(
-        self, path: Path, file: soundfile.SoundFile, declared: int | None, unmeasured_mp3: BinaryIO | None
+        self, path: Path, file: soundfile.SoundFile, declared: int, unmeasured_mp3: BinaryIO | None
     ) -> None:
         self.path, self._file, self._declared, self._unmeasured_mp3 = path, file, declared, unmeasured_mp3
         self.rate: int = file.samplerate
@@ -66,12 +75,9 @@ class Decoder:
                     "this MP3 does not state its length and cannot be read to its end; convert it to WAV",
                 )
         # Up to a second after the declared end is padding.
-        elif self._declared is not None and not self._declared <= length <= self._declared + self.rate:
-            raise ReadError(
-                self.path,
-                f"the audio is truncated or its header is wrong: the header declares "
-                f"{self._declared / self.rate:.2f} s, and the file holds {length / self.rate:.2f} s",
-            )
+        elif self._declared != _UNKNOWN_LENGTH and not self._declared <= length <= self._declared + self.rate:
+            lengths = (f"{each / self.rate:.2f} s" for each in (self._declared, length))
+            raise ReadError(self.path, _TRUNCATED.format(*lengths))
         if not length:
             raise ReadError(self.path, "the file holds no samples")
 
@@ -86,29 +92,55 @@ def open_audio(path: Path) -> Iterator[Decoder]:
         if path.suffix.lower() == ".raw":
             raise ReadError(path, "raw audio has no header to give its rate and coding; convert it to WAV")
         with ExitStack() as stack:
-            sphere, unmeasured = headers.sphere_header(path), None
+            sphere, unmeasured = SphereHeader(path), None
             source: object = os.fsencode(path) if os.name == "posix" else path
-            if sphere and "shorten" in sphere.sample_coding.lower():
-                source = io.BytesIO(shorten.as_wav(path, sphere))
-            elif headers.is_unmeasured_mp3(path):
+            if sphere.is_shorten:
+                source = io.BytesIO(sphere.shorten_as_wav())
+            elif _is_unmeasured_mp3(path):
                 source = unmeasured = stack.enter_context(path.open("rb"))
             file = stack.enter_context(_Sequential(source))
-            _check_layout(path, file)
-            headers.check_container(path, file)
-            declared = sphere.sample_count if sphere else headers.declared_length(file)
-            yield Decoder(path, file, declared, unmeasured)
+            _check_header(path, file)
+            yield Decoder(path, file, sphere.number("sample_count") or file.frames, unmeasured)
     except OSError as error:
         raise ReadError(path, f"cannot read the audio: {error.strerror}") from error
     except soundfile.LibsndfileError as error:
         cause = error.error_string.removeprefix("Error : ").rstrip(".")
         raise ReadError(path, f"the audio is damaged, truncated or of an unknown kind ({cause})") from error
-    except desphere.DesphereError as error:
-        raise ReadError(path, f"cannot decode the SPHERE audio: {error}") from error
 
 
-def _check_layout(path: Path, file: soundfile.SoundFile) -> None:
+def _check_header(path: Path, file: soundfile.SoundFile) -> None:
     if file.samplerate not in AUDIO_RATES:
         limits = f"{AUDIO_RATES[0]:,} to {AUDIO_RATES[-1]:,} Hz"
         raise ReadError(path, f"the header gives a sample rate of {file.samplerate:,} Hz, outside {limits}")
     if file.channels > AUDIO_CHANNELS:
         raise ReadError(path, f"the header gives {file.channels} channels; the limit is {AUDIO_CHANNELS}")
+    if file.format == "OGG" and not _ogg_ends(path):
+        raise ReadError(path, "the audio is truncated: the Ogg stream has no end")
+    for declared, present in ((int(a), int(b)) for a, b in _OVERRUN.findall(file.extra_info)):
+        is_streamed = any(0 <= size - declared < _MAX_FRAME_BYTES for size in _STREAMED_SIZES)
+        if declared > present + 1 and not is_streamed:  # one byte may be padding
+            raise ReadError(path, _TRUNCATED.format(f"{declared:,} bytes", f"{present:,}"))
+
+
+def _ogg_ends(path: Path) -> bool:
+    """Whether the last page is whole, and marked as the end of the stream."""
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - _MAX_OGG_PAGE))
+        tail = file.read()
+    page = tail[tail.rfind(b"OggS\0") :]
+    if len(page) < 27:
+        return False
+    body = 27 + page[26]
+    return bool(page[5] & 4) and len(page) >= body + sum(page[27:body])
+
+
+def _is_unmeasured_mp3(path: Path) -> bool:
+    """Without a Xing or Info frame, an MP3's length is a guess from its size and first bit rate."""
+    if path.suffix.lower() != ".mp3":
+        return False
+    with path.open("rb") as file:
+        tag = file.read(10)
+        tag_size = sum(byte << 7 * place for place, byte in enumerate(reversed(tag[6:])))
+        file.seek(10 + tag_size if tag.startswith(b"ID3") else 0)
+        first_frame = file.read(64)
+    return first_frame.startswith(b"\xff") and b"Xing" not in first_frame and b"Info" not in first_frame

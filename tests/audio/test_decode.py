@@ -1,5 +1,7 @@
 import io
+import shutil
 import struct
+import subprocess
 import sys
 
 import numpy as np
@@ -137,6 +139,66 @@ def test_streamed_wav_has_no_size_to_hold_it_to(tmp_path):
     path = call(tmp_path, "wav")
     edit(path, b"data" + struct.pack("<I", 384_000), b"data\xff\xff\xff\xff")
     assert tracks(path)[0].end == 12_000_000
+
+
+@pytest.mark.parametrize("channels", [1, 2, 5])
+def test_soxs_size_for_a_stream_is_rounded_down_to_whole_frames(tmp_path, channels):
+    path, frame = write(tmp_path / "a.wav", *[speech(1, [])] * channels, subtype="PCM_24"), 3 * channels
+    edit(
+        path,
+        b"data" + struct.pack("<I", 8000 * frame),
+        b"data" + struct.pack("<I", 0x7FFFF000 // frame * frame),
+    )
+    assert decoded(path)[0].shape == (8000, channels)
+
+
+@pytest.mark.skipif(not shutil.which("sox"), reason="sox is not installed")
+@pytest.mark.parametrize("kind", ["wav -b 24", "wav -c 3", "aiff -b 24", "aifc", "au", "sph -c 2", "flac"])
+def test_what_sox_writes_to_a_pipe(tmp_path, kind):
+    command = f"sox -t raw -r 8000 -e signed -b 16 -c 1 - -t {kind} -".split()
+    path = tmp_path / f"piped.{kind.split()[0]}"
+    path.write_bytes(subprocess.run(command, input=bytes(16_002), capture_output=True, check=True).stdout)
+    assert len(decoded(path)[0]) == 8001
+
+
+def with_header(source, path, old, new):
+    content = source.read_bytes()
+    assert old in content[:1024]
+    path.write_bytes(content[:1024].replace(old, new).ljust(1024)[:1024] + content[1024:])
+    return path
+
+
+COMMENTS = [
+    (b"end_head", b"; copied from tape, not with shorten\n;sample_count -i 5\nend_head"),
+    (b"\nend_head", b" ; the last field\nend_head"),
+    (b"end_head", "speaker -s5 José\nend_head".encode()),
+]
+
+
+@pytest.mark.parametrize(("old", "new"), [*COMMENTS, (b"sample_count -i 96000\n", b"")])
+def test_sphere_headers_may_have_comments_and_no_count(tmp_path, old, new):
+    path = call(tmp_path, "sph")
+    assert np.array_equal(decoded(with_header(path, tmp_path / "b.sph", old, new))[0], decoded(path)[0])
+
+
+@pytest.mark.parametrize(("old", "new"), COMMENTS)
+def test_shorten_headers_may_have_comments(data, tmp_path, old, new):
+    path = data / "samples/sphere/123_2ulaw_shn.sph"
+    assert np.array_equal(decoded(with_header(path, tmp_path / "b.sph", old, new))[0], decoded(path)[0])
+
+
+def test_only_shorten_needs_desphere(tmp_path):
+    plain = call(tmp_path, "sph")
+    with_header(plain, tmp_path / "shn.sph", b"-s3 pcm", b"-s26 pcm,embedded-shorten-v2.00")
+    program = (
+        "import sys; sys.modules['desphere'] = None; import conventions;"
+        " print(conventions.segment('call.sph')[-1].end); conventions.segment('shn.sph')"
+    )
+    run = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True)
+    assert (
+        run.stdout == "12.0\n"
+        and "shn.sph: is compressed with shorten, which needs `pip install" in run.stderr
+    )
 
 
 @pytest.mark.parametrize(("samples", "cause"), [([], "no samples"), ([0, np.nan, np.inf], "not finite")])
