@@ -25,8 +25,7 @@ class ReadError(ConventionsError):
         self.path, self.cause, self.line = str(path), cause, line
 
     def __str__(self) -> str:
-        place = self.path if self.line is None else f"{self.path}:{self.line}"
-        return f"{place}: {self.cause}"
+        return f"{location(self.path, self.line)}: {self.cause}"
 
 
 class WriteError(ConventionsError):
@@ -37,6 +36,11 @@ class ContentError(ConventionsError):
     """Readable input that cannot be normalized, converted or scored."""
 
     exit_code = 1
+
+
+def location(path: object, line: int | None = None, column: int | None = None) -> str:
+    """`path:line:column`, or as much of it as is given, which editors and terminals can jump to."""
+    return ":".join(str(part) for part in (path, line, column) if part is not None)
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str], where: object = None) -> ConfigError:

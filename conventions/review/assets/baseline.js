@@ -49,6 +49,7 @@ class Decisions {
 function entryText({ entry, reason }) {
   const fields = reason || "reason" in entry ? { ...entry, reason } : entry;
   const isTime = (key) => key === "start" || key === "end";
-  const text = (key, value) => (isTime(key) && Number.isInteger(value) ? value.toFixed(1) : JSON.stringify(value));
+  const json = (value) => (Array.isArray(value) ? `[${value.map(json).join(", ")}]` : JSON.stringify(value));
+  const text = (key, value) => (isTime(key) && Number.isInteger(value) ? value.toFixed(1) : json(value));
   return `{${Object.entries(fields).map(([key, value]) => `${JSON.stringify(key)}: ${text(key, value)}`).join(", ")}}`;
 }
