@@ -124,7 +124,7 @@ class Checker:
         flagged = rules.flags(document)
         for tier, track in self._track_reader.tracks(document, problems) if self._track_reader else ():
             flagged += rules.audio_flags(tier, track)
-        locator, ignored = Locator(transcript.format), transcript.config.ignored_rules(document.path)
+        locator, ignored = Locator(transcript), transcript.config.ignored_rules(document.path)
         findings = []
         for rule, flag in flagged:
             if rule.name not in ignored:

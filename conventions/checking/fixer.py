@@ -68,7 +68,7 @@ def fix(transcript: Transcript, checker: Checker, unsafe: bool = False) -> Fixed
         if not applied:
             if fixable:
                 left = counted(len(fixable), "fix is", "fixes are")
-                notes.append(f"{path}:{fixable[0].line}: {left} not made: the file would be read differently")
+                notes.append(f"{fixable[0].where}: {left} not made: the file would be read differently")
             remaining = _without_fixes(review, fixable)
             return Fixed(transcript, remaining, count, list(sources.values()), list(dict.fromkeys(notes)))
         transcript, moved = applied.transcript, shift(edits_of(applied.fixes))
@@ -116,7 +116,7 @@ def blocker(transcript: Transcript, checker: Checker, review: Review) -> Finding
     guards, ignored = _guards(convention, checker.workspace.registry), transcript.config.ignored_rules
     for rule, flag in guards.flags(document) if guards.selected else ():
         if rule.name not in ignored(document.path):
-            return Locator(transcript.format).finding(rule.name, rule.severity, flag)
+            return Locator(transcript).finding(rule.name, rule.severity, flag)
     return None
 
 

@@ -1,12 +1,14 @@
 """From a rule's flag to a finding: the place in the file, and the edits that fix it."""
 
-from conventions.extension.format import Format
+from functools import cached_property
+
 from conventions.model.entities import without_entities
 from conventions.model.findings import Finding, Fix, Flag, Intent, Replace, Retime, Safety, Severity, seconds
 from conventions.model.markup import fold, may_be_spelling
 from conventions.model.source import Edit, Source, Span
-from conventions.model.tier import Utterance
+from conventions.model.tier import Tier, Utterance
 from conventions.model.time import format_time
+from conventions.settings.transcript import Transcript
 from conventions.support import limits
 
 # How much of a long line or utterance a finding keeps on each side of its place.
@@ -16,19 +18,21 @@ _SURROUNDINGS = 240
 class Locator:
     """Places the flags of one document."""
 
-    def __init__(self, format: Format) -> None:
-        self._format = format
-        self._token_spans: dict[tuple[int, int], list[Span]] = {}
+    def __init__(self, transcript: Transcript) -> None:
+        self._format, self._document = transcript.format, transcript.document
+        self._token_spans: dict[tuple[Tier, int], list[Span]] = {}
 
     def finding(self, rule: str, severity: Severity, flag: Flag) -> Finding:
         utterance = flag.utterance
         if utterance is None:
             raise ValueError("a flag from a tier or document rule must name its utterance")
-        tier, characters = utterance.tier, self._characters(flag, utterance)
-        source = tier.source
+        source, characters = utterance.tier.source, self._characters(flag, utterance)
         start, end = self._span(flag, utterance, characters)
         (line, column), (end_line, end_column) = source.position(start), source.position(end)
-        lead = utterance.text[max(0, characters[0] - _SURROUNDINGS) : characters[0]].lstrip()
+        owner = self._owner(utterance)
+        tier, text = owner.tier, owner.text
+        first, last = characters if owner is utterance else _whole(text)
+        lead = text[max(0, first - _SURROUNDINGS) : first].lstrip()
         return Finding(
             rule=rule,
             severity=severity,
@@ -49,21 +53,32 @@ class Locator:
             recording=tier.recording or None,
             before=source.text[start - min(column - 1, _SURROUNDINGS) : start],
             after=source.lines[end_line - 1][end_column - 1 : end_column - 1 + _SURROUNDINGS],
-            context=lead + utterance.text[characters[0] : characters[1] + _SURROUNDINGS].rstrip(),
-            context_span=(len(lead), len(lead) + characters[1] - characters[0]),
+            context=lead + text[first : last + _SURROUNDINGS].rstrip(),
+            context_span=(len(lead), len(lead) + last - first),
             details=flag.details,
+            facts=flag.facts,
+            row=(self._numbers[tier], owner.index) if tier in self._numbers else None,
         )
 
+    def _owner(self, row: Utterance) -> Utterance:
+        """A row of word times stands for the utterance that has its id, if there is one."""
+        return row if row.tier in self._numbers else self._by_id.get(row.id, row)
+
+    @cached_property
+    def _numbers(self) -> dict[Tier, int]:
+        return {tier: number for number, tier in enumerate(self._document.tiers)}
+
+    @cached_property
+    def _by_id(self) -> dict[str, Utterance]:
+        return {utterance.id: utterance for utterance in self._document}
+
     def _characters(self, flag: Flag, utterance: Utterance) -> Span:
-        if flag.characters:
-            return flag.characters
-        if flag.tokens:
-            # Remembered, or an utterance with many findings would take quadratic time.
-            key = id(utterance.tier), utterance.index
-            spans = self._token_spans.get(key) or self._token_spans.setdefault(key, utterance.token_spans())
-            return spans[flag.tokens[0]][0], spans[flag.tokens[1]][1]
-        text = utterance.text.rstrip()
-        return len(text) - len(text.lstrip()), len(text)
+        if flag.characters or not flag.tokens:
+            return flag.characters or _whole(utterance.text)
+        # Remembered, or an utterance with many findings would take quadratic time.
+        key = utterance.tier, utterance.index
+        spans = self._token_spans.get(key) or self._token_spans.setdefault(key, utterance.token_spans())
+        return spans[flag.tokens[0]][0], spans[flag.tokens[1]][1]
 
     def _span(self, flag: Flag, utterance: Utterance, characters: Span) -> Span:
         place = utterance.place
@@ -103,6 +118,12 @@ class Locator:
         moves += [self._format.replace_time(tier[later - 1], "end", time)] if not at_start or meet else []
         # ELAN's neighbours share one time slot, so their edits are the same edit.
         return sorted({edit for move in moves for edit in move}) if all(moves) else []
+
+
+def _whole(text: str) -> Span:
+    """All but the space round it."""
+    text = text.rstrip()
+    return len(text) - len(text.lstrip()), len(text)
 
 
 def _change(utterance: Utterance, characters: Span, replacement: str) -> Edit | None:

@@ -1,6 +1,5 @@
 """Rewriting a transcript's text in another convention's markup."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,8 +9,6 @@ from conventions.extension.convention import Convention
 from conventions.extension.registry import Registry
 from conventions.extension.translator import Loss
 from conventions.model.document import Document
-from conventions.model.source import Span
-from conventions.model.tier import Utterance
 from conventions.settings.transcript import Transcript
 from conventions.support.errors import ConfigError
 
@@ -25,7 +22,8 @@ class Translated(NamedTuple):
 def translate(transcript: Transcript, target: Convention, registry: Registry) -> Translated:
     """The document with its texts in the `target` convention. Word times are dropped, as words change.
 
-    The losses include each word of the result that the target's rules object to.
+    The losses include each word of the result that the target's rules object to, unless the translator
+    asks for a look at it already. Raises `ConfigError` if nothing translates between the two.
     """
     document, source = transcript.document, transcript.convention
     if source.definition.markup == target.definition.markup:
@@ -42,15 +40,14 @@ def translate(transcript: Transcript, target: Convention, registry: Registry) ->
         tiers.append(new := tier.with_texts([each.text for each in translations]))
         new.forms = target.forms
         losses[id(tier)] = rows = [list(each.losses) for each in translations]
-        queried = ((row, loss.message) for row, each in enumerate(rows) for loss in each if loss.review)
-        reported = {(row, word) for row, message in queried for word in message.split("`")[1::2]}
         for rule, flag in _word_rules(target, registry).check(new):
             assert flag.utterance and flag.tokens
-            row, word = flag.utterance.index, flag.utterance.tokens[flag.tokens[0]]
-            if (row, word) not in reported:
-                reported.add((row, word))
+            row, position = flag.utterance.index, flag.tokens[0]
+            origins = translations[row].origins
+            origin = origins[position] if position < len(origins) else (0, len(tier.texts[row]))
+            if not (origins and any(loss.review and loss.characters == origin for loss in rows[row])):
                 message = f"the result breaks `{rule.name}`: {flag.message}"
-                rows[row].append(Loss("breaches", message, tier[row], _find(word, tier[row]), review=True))
+                rows[row].append(Loss("breaches", message, tier[row], origin, review=True))
     ordered = [loss for each in document for loss in losses[id(each.tier)][each.index]]
     return Translated(document.with_tiers(tiers), ordered)
 
@@ -62,9 +59,3 @@ def _word_rules(convention: Convention, registry: Registry) -> TokenRules:
     return TokenRules(
         [rule for rule in make_rules(convention, registry) if rule.name in selected], convention.forms
     )
-
-
-def _find(word: str, original: Utterance) -> Span:
-    """Where a translated word stood, or else the whole text."""
-    found = re.search(rf"(?<!\w){re.escape(word)}(?!\w)", original.text, re.IGNORECASE)
-    return found.span() if found else (0, len(original.text))

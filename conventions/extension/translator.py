@@ -7,6 +7,7 @@ from conventions.extension.convention import Convention
 from conventions.model.document import Document
 from conventions.model.source import Span
 from conventions.model.tier import Utterance
+from conventions.support.errors import location
 
 
 class Loss(NamedTuple):
@@ -23,14 +24,18 @@ class Loss(NamedTuple):
 
     @property
     def where(self) -> str:
+        """The place as `path:line:column`."""
         source = self.utterance.tier.source
-        line, column = source.position(self.utterance.place.locate(self.characters)[0])
-        return f"{source.path}:{line}:{column}"
+        return location(source.path, *source.position(self.utterance.place.locate(self.characters)[0]))
 
 
 class Translation(NamedTuple):
+    """One utterance's text in the target convention."""
+
     text: str
     losses: Sequence[Loss] = ()
+    origins: Sequence[Span] = ()
+    """For each token of `text`, the characters of the original that it came from, if they are known."""
 
 
 class Translator:

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
+from conventions.model.document import Document
 from conventions.model.source import Edit, Span
 from conventions.model.tier import Utterance
 from conventions.model.time import SECOND
+from conventions.support.errors import location
 
 Severity = Literal["error", "warning"]
 Safety = Literal["safe", "unsafe"]
@@ -51,6 +53,8 @@ class Flag(NamedTuple):
     """With neither: the whole of this field."""
     details: Mapping[str, str | int | float] | None = None
     """For reporters, such as where in the audio to listen. Editors offer to add an `unlisted` word."""
+    facts: tuple[str, ...] = ()
+    """The message's figures and words that the flagged text does not give, such as a gap's length."""
 
 
 class Intent(NamedTuple):
@@ -88,7 +92,7 @@ class Finding(NamedTuple):
     utterance: str | None
     speaker: str | None
     start: float | None
-    """The utterance's start, in seconds."""
+    """The utterance's start, in seconds; in a word file, the word's."""
     end: float | None
     fix: Fix | None
     advice: str
@@ -102,6 +106,19 @@ class Finding(NamedTuple):
     context_span: Span
     """The part of `context` at fault: all of it, if the finding is about a time or an id."""
     details: Mapping[str, str | int | float] | None
+    facts: tuple[str, ...]
+    """The flag's. A baseline accepts the finding only while these stay the same."""
+    row: tuple[int, int] | None
+    """The index of the utterance's tier in the document, and its own index in that tier."""
+
+    @property
+    def where(self) -> str:
+        """The place as `path:line:column`."""
+        return location(self.path, self.line, self.column)
+
+    def utterance_in(self, document: Document) -> Utterance | None:
+        """Its utterance in the document that was checked. None for a word that belongs to no utterance."""
+        return self.row and document.tiers[self.row[0]][self.row[1]]
 
     def as_json(self) -> dict[str, object]:
         fields: dict[str, object] = dict(zip(self._fields[:13], self, strict=False))

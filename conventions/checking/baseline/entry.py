@@ -6,6 +6,9 @@ from typing import Required, TypedDict
 
 from conventions.model.findings import Finding
 
+Side = tuple[str | None, str | None, str | None]
+"""A recording, a speaker and a tier."""
+
 
 class Entry(TypedDict, total=False):
     """One accepted finding. What does not apply is left out."""
@@ -24,30 +27,43 @@ class Entry(TypedDict, total=False):
     """The utterance's words before `text`."""
     text: Required[str]
     after: str
+    facts: list[str]
     message: Required[str]
+    """For people to read. Only an entry of the first release, which has no `facts`, is known by it."""
     reason: str
 
 
 def entry_of(finding: Finding, path: str) -> Entry:
     """The entry that accepts a finding, in the transcript that the baseline calls `path`."""
     first, last = (0, 0) if is_known_by_words_after(finding) else finding.context_span
-    implied = PurePath(path).stem, (finding.speaker or "")[:-1]
+    recording, speaker, tier = side_of(path, finding.recording, finding.speaker, finding.tier)
     entry = {
         "path": path,
         "rule": finding.rule,
-        "recording": None if finding.recording in implied else finding.recording,
+        "recording": recording,
         "utterance": finding.utterance,
-        "speaker": finding.speaker,
-        "tier": finding.tier,
+        "speaker": speaker,
+        "tier": tier,
         "start": finding.start,
         "end": finding.end,
         "before": _plain(finding.context[:first]) or None,
         "text": _plain(finding.text),
         "after": _plain(finding.context[last:]) or None,
+        "facts": list(map(_plain, finding.facts)) or None,
         "message": finding.message,
         "reason": "",
     }
     return {key: value for key, value in entry.items() if value is not None}  # type: ignore[return-value]
+
+
+def side_of(path: str, recording: str | None, speaker: str | None, tier: str | None) -> Side:
+    """How an entry for the transcript at `path` names these."""
+    is_implied = recording in ("", PurePath(path).stem, (speaker or "")[:-1])
+    return None if is_implied else recording, speaker or None, tier or None
+
+
+def side_in(entry: Entry) -> Side:
+    return entry.get("recording"), entry.get("speaker"), entry.get("tier")
 
 
 def is_known_by_words_after(finding: Finding) -> bool:

@@ -11,7 +11,7 @@ from conventions.checking.baseline.entry import Entry, entry_of
 from conventions.io.decoding import load_source
 from conventions.model.findings import Finding
 from conventions.support import limits
-from conventions.support.errors import ConfigError, ReadError
+from conventions.support.errors import ConfigError, ReadError, location
 
 VERSION = 1
 
@@ -37,7 +37,8 @@ class Baseline:
             # Not a ReadError, which would be blamed on each transcript in turn.
             raise ConfigError(str(error)) from None
         except json.JSONDecodeError as error:
-            raise ConfigError(f"{path}:{error.lineno}: the baseline is not valid JSON: {error.msg}") from None
+            cause = f"the baseline is not valid JSON: {error.msg}"
+            raise ConfigError(f"{location(path, error.lineno)}: {cause}") from None
         except (RecursionError, ValueError):
             raise ConfigError(f"{path}: {_NOT_A_BASELINE}") from None
         return cls(path, _entries_in(stored, path))
@@ -122,6 +123,9 @@ def _problem(entry: Any) -> str:
         if key in _TIMES:
             if type(value) not in (int, float) or not abs(value) < limits.SECONDS:
                 return f"needs a number of seconds for `{key}`"
+        elif key == "facts":
+            if type(value) is not list or any(type(fact) is not str for fact in value):
+                return "needs a list of texts in quotes for `facts`"
         elif type(value) is not str and key in Entry.__annotations__:
             return f"needs text in quotes for `{key}`"
     return ""

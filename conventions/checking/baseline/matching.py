@@ -1,22 +1,17 @@
 """Which finding each entry stands for. An entry accepts one finding at most; in doubt, it accepts none."""
 
-import re
-import unicodedata
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from conventions.checking.baseline.entry import Entry
-
-# The quoted words and the figures of a message, but not the digits of an id or a file's name.
-_FACT = re.compile(r"`[^`]*`|(?<![\w.-])\d+(?:[.,]\d+)*(?![\w-]|\.\w)")
+from conventions.checking.baseline.entry import Entry, side_in
 
 
 def match(
-    found: Sequence[Entry], entries: Sequence[Entry], has_stayed: Callable[[Entry], bool]
+    found: Mapping[int, Entry], entries: Mapping[int, Entry], has_stayed: Callable[[Entry], bool]
 ) -> dict[int, int]:
-    """For the index of each accepted finding, the index of its entry.
+    """For the number of each accepted finding, the number of its entry.
 
     `has_stayed` tells whether an entry's utterance still has its id and times. If so, no other is it.
     """
@@ -62,9 +57,9 @@ class _Twins:
         self.unpaired = 0
 
 
-def _by_fault(entries: Sequence[Entry]) -> dict[Hashable, dict[_Spot, _Twins]]:
+def _by_fault(entries: Mapping[int, Entry]) -> dict[Hashable, dict[_Spot, _Twins]]:
     groups: dict[Hashable, dict[_Spot, _Twins]] = defaultdict(dict)
-    for index, entry in enumerate(entries):
+    for index, entry in entries.items():
         place = tuple(map(entry.get, ("utterance", "start", "end")))
         spots, spot = groups[_fault(entry)], _Spot(place, entry.get("before", ""), entry.get("after", ""))
         twins = spots.get(spot) or spots.setdefault(spot, _Twins(entry))
@@ -74,10 +69,8 @@ def _by_fault(entries: Sequence[Entry]) -> dict[Hashable, dict[_Spot, _Twins]]:
 
 
 def _fault(entry: Entry) -> Hashable:
-    # A gap that has grown is a new finding. A reworded message is not, nor are new hints after its `;`.
-    claim = unicodedata.normalize("NFC", entry["message"].partition("; ")[0])
-    whose = map(entry.get, ("recording", "speaker", "tier"))
-    return entry["rule"], entry["text"], *whose, *sorted(_FACT.findall(claim))
+    """What a finding and its entry must share. A gap that has grown has other facts, and so is new."""
+    return entry["rule"], entry["text"], *side_in(entry), *sorted(entry.get("facts", ()))
 
 
 class _Pairing:

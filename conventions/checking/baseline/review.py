@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 from functools import cache
 
-from conventions.checking.baseline.entry import Entry, entry_of, is_known_by_words_after
+from conventions.checking.baseline.entry import Entry, entry_of
 from conventions.checking.baseline.file import Baseline
 from conventions.checking.baseline.matching import match
+from conventions.checking.baseline.upgrade import by_missing_keys, with_facts, without
 from conventions.model.document import Document
 from conventions.model.findings import Finding, seconds
 from conventions.settings.transcript import Transcript
@@ -38,14 +39,12 @@ def _matched(findings: Sequence[Finding], entries: Sequence[Entry], document: Do
     def has_stayed(entry: Entry) -> bool:
         return tuple(map(entry.get, ("utterance", "start", "end"))) in places()
 
-    found = [entry_of(finding, entries[0]["path"]) for finding in findings]
-    matched = match(found, entries, has_stayed)
-
-    # Older entries for a finding on a label hold no words, and accept it on any turn.
-    labels = [n for n, each in enumerate(findings) if n not in matched and is_known_by_words_after(each)]
-    if labels:
-        used = set(matched.values())
-        wordless = [n for n, entry in enumerate(entries) if n not in used and "after" not in entry]
-        rest = match([found[n] | {"after": ""} for n in labels], [entries[n] for n in wordless], has_stayed)
-        matched.update({labels[one]: wordless[other] for one, other in rest.items()})
+    found = {number: entry_of(finding, entries[0]["path"]) for number, finding in enumerate(findings)}
+    stored = dict(enumerate(with_facts(entries, found.values())))
+    matched = match(found, stored, has_stayed)
+    for number in matched.values():
+        del stored[number]
+    for keys, older in by_missing_keys(stored, document).items():
+        rest = {n: without(keys, each, findings[n]) for n, each in found.items() if n not in matched}
+        matched.update(match(rest, older, has_stayed))
     return matched

@@ -9,6 +9,4 @@ class Concise(Reporter):
     name = "concise"
 
     def report(self, findings: Sequence[Finding]) -> str:
-        return "".join(
-            printable(f"{f.path}:{f.line}:{f.column}: {f.rule} {f.message}") + "\n" for f in findings
-        )
+        return "".join(printable(f"{each.where}: {each.rule} {each.message}") + "\n" for each in findings)

@@ -21,7 +21,7 @@ class Full(Reporter):
 
     def _block(self, finding: Finding) -> str:
         before, marked, after = _excerpt(finding)
-        place = self._paint("place", f"{finding.path}:{finding.line}:{finding.column}:")
+        place = self._paint("place", f"{finding.where}:")
         lines = [
             f"{place} {self._paint(finding.severity, finding.rule)} {printable(finding.message)}",
             f"    {before}{marked}{after}".rstrip(),

@@ -40,7 +40,7 @@ def _annotation(finding: Finding) -> str:
         # GitHub drops an annotation that has columns and several lines.
         place |= {"col": finding.column, "endColumn": finding.end_column}
     # The job's log shows only the message, so that names the place too.
-    lines = [f"{path}:{finding.line}:{finding.column}: {finding.rule} {finding.message}", finding.advice]
+    lines = [f"{finding._replace(path=path).where}: {finding.rule} {finding.message}", finding.advice]
     return _command(finding.severity, place | {"title": finding.rule}, lines)
 
 

@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 from time import process_time
 from typing import TYPE_CHECKING
 
-from conventions.api import Convention, Flag, Settings, Tier, TierRule, Utterance, option, safe, unsafe
+from conventions.api import Convention, Flag, Settings, Tier, TierRule, option, safe, unsafe
 from conventions_plugins.templates._base import Template
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Pattern(Template, TierRule):
                 matches = list(self._compiled.finditer(text, timeout=max(left, 1e-6)))
             except (TimeoutError, MemoryError):
                 raise self.error(
-                    f"the rule `{self.name}` timed out at {_place(tier[index])}; "
+                    f"the rule `{self.name}` timed out at {tier[index].where}; "
                     "simplify its `pattern`, where a repeat inside a repeat is the usual cause"
                 ) from None
             left -= process_time() - started
@@ -66,11 +66,6 @@ class Pattern(Template, TierRule):
             return match.expand(self.replacement) if self._fixes else None
         except (regex.error, IndexError) as error:
             raise self.error(f"`replacement` cannot be used: {error}") from None
-
-
-def _place(utterance: Utterance) -> str:
-    source = utterance.tier.source
-    return f"{source.path}:{source.position(utterance.place.locate((0, 0))[0])[0]}"
 
 
 def _repeats(pattern: str) -> int:

@@ -63,15 +63,15 @@ class Draft:
 
     def drop(self, kind: str, position: int, message: str) -> None:
         """Record what the target has no room for."""
-        self.losses.append(Loss(kind, message, self.utterance, self._spans[position], review=False))
+        self.losses.append(Loss(kind, message, self.utterance, self.spans[position], review=False))
 
     def query(self, kind: str, first: int, message: str, last: int | None = None) -> None:
         """Record a guess about these tokens, for a person to look at."""
-        characters = self._spans[first][0], self._spans[first if last is None else last][1]
+        characters = self.spans[first][0], self.spans[first if last is None else last][1]
         self.losses.append(Loss(kind, message, self.utterance, characters, review=True))
 
     @cached_property
-    def _spans(self) -> list[Span]:
+    def spans(self) -> list[Span]:
         return self.utterance.token_spans()
 
 

@@ -55,7 +55,8 @@ class LdcToIsip(Translator):
         text = " ".join(piece.text for piece in draft.pieces if piece.text)
         if utterance.tokens and not text:
             draft.query("empty utterances", 0, "nothing is left of this utterance", len(utterance.tokens) - 1)
-        return Translation(text, sorted(draft.losses, key=lambda loss: loss.characters))
+        origins = [draft.spans[piece.position] for piece in draft.pieces for _ in piece.text.split()]
+        return Translation(text, sorted(draft.losses, key=lambda loss: loss.characters), origins)
 
     def _tag(self, draft: Draft, piece: Piece) -> str:
         typed = " ".join(fold(piece.form.bare or piece.form.text).split())

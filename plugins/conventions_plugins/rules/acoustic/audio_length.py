@@ -43,4 +43,5 @@ class AudioLength(AudioRule):
             utterance=tier[last],
             field="end",
             details=audio.details(min(end, audio.end)),
+            facts=(show_time(abs(excess)),),
         )

@@ -58,4 +58,5 @@ class BoundaryEnergy(AudioRule):
                 utterance=tier[boundary.before if boundary.ends_one else boundary.before + 1],
                 field="end" if boundary.ends_one else "start",
                 details=audio.details(boundary.time, quiet) | {"decibels": round(level, 1)},
+                facts=(f"{level:.1f}",),
             )

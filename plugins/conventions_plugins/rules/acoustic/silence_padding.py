@@ -97,6 +97,7 @@ class SilencePadding(AudioRule):
             utterance=tier[index],
             field="start" if step < 0 else "end",
             details=audio.details(time, better) if audio else None,
+            facts=(show_time(buffer, limit),),
         )
 
     def _is_crowded(self, tier: Tier, index: int, step: int) -> bool:

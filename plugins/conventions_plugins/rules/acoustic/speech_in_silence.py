@@ -39,13 +39,14 @@ class SpeechInSilence(AudioRule):
             if missed:
                 hint = swap_hint(tier, audio) if hint is None else hint
                 first, last = missed[0]
-                when = f"{show_time(first)} to {show_time(last)}"
-                more = f", and {len(missed) - 1} more after it" if missed[1:] else ""
+                times, others = (show_time(first), show_time(last)), len(missed) - 1
+                more = f", and {others} more after it" if others else ""
                 yield Flag(
-                    f"this silence holds a loud sound from {when}{more}{hint}",
+                    f"this silence holds a loud sound from {times[0]} to {times[1]}{more}{hint}",
                     advice="listen, then transcribe it or give the noise an utterance of its own",
                     utterance=tier[index],
                     details=audio.details((first + last) // 2),
+                    facts=(*times, str(others)) if others else times,
                 )
 
 

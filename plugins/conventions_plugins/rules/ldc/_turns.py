@@ -145,7 +145,7 @@ class MarkRule(TierRule):
                     opens = position < first or (position == first and mark in leading(form))
                     closes = position > last or (position == last and mark in trailing(form))
                     if message := self.fault(mark, opens, closes):
-                        flag = Flag(message, utterance=utterance, tokens=(position, position))
+                        flag = Flag(message, utterance=utterance, tokens=(position, position), facts=(mark,))
                         yield flag if opens or closes else _with_comma(flag, utterance, position, mark)
 
     def _holds_one(self, form: Form) -> bool:

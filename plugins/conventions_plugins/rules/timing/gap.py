@@ -30,6 +30,7 @@ class Gap(TimingRule):
         for earlier, later in seams(tier):
             gap = tier.starts[later] - tier.ends[earlier]
             if gap > microseconds(self.tolerance_seconds):
-                message = f"starts {show_time(gap)} after {tier[earlier].label} ends"
+                length = show_time(gap)
+                message = f"starts {length} after {tier[earlier].label} ends"
                 advice = "move one boundary to meet the other, or add a silence between them"
-                yield Flag(message, advice=advice, utterance=tier[later], field="start")
+                yield Flag(message, advice=advice, utterance=tier[later], field="start", facts=(length,))

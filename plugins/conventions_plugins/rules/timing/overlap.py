@@ -26,4 +26,4 @@ class Overlap(TimingRule):
             shared = min(tier.ends[earlier], tier.ends[later]) - tier.starts[later]
             if shared > microseconds(self.tolerance_seconds):
                 message = f"{tier[later].label} overlaps {tier[earlier].label} by {show_time(shared)}"
-                yield Flag(message, utterance=tier[later], field="start")
+                yield Flag(message, utterance=tier[later], field="start", facts=(show_time(shared),))

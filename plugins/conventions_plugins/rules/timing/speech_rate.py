@@ -56,7 +56,7 @@ class SpeechRate(TimingRule):
         else:
             return None
         message = f"{counted(words, 'word')} in {show_time(duration)} is {verdict} words a second"
-        return Flag(message, advice=advice, utterance=tier[index])
+        return Flag(message, advice=advice, utterance=tier[index], facts=(show_time(duration),))
 
 
 def _is_irregular(form: Form) -> bool:

@@ -68,7 +68,8 @@ def _other_words(tier: Tier, words: Tier) -> Iterator[Flag]:
             other = f"`{aligned[same]}`" if same < len(aligned) else "no more words"
             where = "here" if same < len(sounded) else "after the last word"
             at = (sounded[same], sounded[same]) if same < len(sounded) else None
-            yield Flag(f"{words.source.path.name} has {other} {where}", utterance=tier[index], tokens=at)
+            message = f"{words.source.path.name} has {other} {where}"
+            yield Flag(message, utterance=tier[index], tokens=at, facts=tuple(aligned[same : same + 1]))
     for name in timed.keys() - tier.ids:
         message = f"{tier.source.path.name} has no utterance `{name}`"
         yield Flag(message, utterance=words[words.rows_by_id[name][0]], field="id")
@@ -81,8 +82,9 @@ def _other_bounds(tier: Tier, words: Tier) -> Iterator[Flag]:
     ends = {words.ids[row - 1]: words.ends[row - 1] for row in [*changes, len(words)]}
     for index, (name, start, end) in enumerate(zip(tier.ids, tier.starts, tier.ends, strict=True)):
         if name in starts and (starts[name] != start or ends[name] != end):
-            run = f"from {show_time(starts[name], start)} to {show_time(ends[name], end)}"
-            yield Flag(f"in {words.source.path.name} it runs {run}", utterance=tier[index], field="times")
+            times = show_time(starts[name], start), show_time(ends[name], end)
+            message = f"in {words.source.path.name} it runs from {times[0]} to {times[1]}"
+            yield Flag(message, utterance=tier[index], field="times", facts=times)
 
 
 def _breaks(words: Tier) -> Iterator[Flag]:
@@ -91,12 +93,12 @@ def _breaks(words: Tier) -> Iterator[Flag]:
     for row in compress(count(1), map(ne, words.starts[1:], words.ends)):
         gap = words.starts[row] - words.ends[row - 1]
         message = f"starts {show_time(abs(gap))} {'after' if gap > 0 else 'before'} the word before it ends"
-        yield Flag(message, utterance=words[row], field="start")
+        yield Flag(message, utterance=words[row], field="start", facts=(show_time(abs(gap)),))
 
 
 def _no_length(words: Tier) -> Iterator[Flag]:
     for row in compress(count(), map(ge, words.starts, words.ends)):
-        if words.ends[row] < words.starts[row]:
-            yield Flag(f"`{words.texts[row]}` ends before it starts", utterance=words[row], field="times")
-        elif is_word(words.forms[words.texts[row]]):
-            yield Flag(f"`{words.texts[row]}` has no length", utterance=words[row], field="times")
+        word, is_reversed = words.texts[row], words.ends[row] < words.starts[row]
+        if is_reversed or is_word(words.forms[word]):
+            message = f"`{word}` ends before it starts" if is_reversed else f"`{word}` has no length"
+            yield Flag(message, utterance=words[row], field="times", facts=(word,))

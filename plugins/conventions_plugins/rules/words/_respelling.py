@@ -32,7 +32,7 @@ class Respelling(FormRule):
             return None
         right, sure = self._corrections[form.intended]
         fix: Replace | None = (safe if sure else unsafe)(form.respelled(right))
-        return Flag(self.message.format(wrong=form.intended, right=right), fix)
+        return Flag(self.message.format(wrong=form.intended, right=right), fix, facts=(form.intended,))
 
     def in_context(self, flag: Flag, utterance: Utterance, position: int) -> Flag | None:
         before, token = (utterance.form(position + step) or NOTHING for step in (-1, 0))
