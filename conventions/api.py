@@ -44,6 +44,7 @@ from conventions.model.forms import (
     join_forms,
 )
 from conventions.model.garbled import garbled_in
+from conventions.model.identity import Recording, Side, audio_channels, split_side
 from conventions.model.left_out import TIER, UTTERANCE, WORD
 from conventions.model.markup import (
     PLAIN_CHARACTERS,
@@ -54,8 +55,8 @@ from conventions.model.markup import (
     is_invisible,
     split_around,
 )
-from conventions.model.source import Edit, Place, Source, Span
-from conventions.model.tier import Media, Tier, Utterance
+from conventions.model.source import Edit, Place, Source, Span, as_field
+from conventions.model.tier import IntervalTier, Media, Tier, Utterance, WordTier, pick
 from conventions.model.time import SECOND, format_time, microseconds, parse_time, parse_times, show_time
 from conventions.normalizing.speller import NOTHING, Speller, ends_in_number
 from conventions.support.errors import ConfigError, ContentError, ReadError

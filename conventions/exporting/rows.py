@@ -5,8 +5,7 @@ from itertools import compress
 
 from conventions.model.document import Document
 from conventions.model.forms import is_silence
-from conventions.model.source import Place
-from conventions.model.tier import Tier
+from conventions.model.tier import Tier, WordTier
 from conventions.model.time import SECOND
 from conventions.support.errors import ContentError
 
@@ -38,12 +37,13 @@ def only_rows(document: Document, rows_of: Callable[[Tier], Sequence[int]]) -> D
 
 def with_utterances(document: Document) -> Document:
     """Tiers of timed words become utterances, which end at pauses."""
-    other = document.with_tiers([_joined(tier) if tier.one_word_each else tier for tier in document.tiers])
+    tiers = [_joined(tier) if isinstance(tier, WordTier) else tier for tier in document.tiers]
+    other = document.with_tiers(tiers)
     other.order = None
     return other
 
 
-def _joined(tier: Tier) -> Tier:
+def _joined(tier: WordTier) -> Tier:
     spoken = compress(range(len(tier)), map(str.strip, tier.texts))
     words = tier.only(sorted(spoken, key=tier.starts.__getitem__))
     groups: list[list[int]] = []
@@ -55,15 +55,23 @@ def _joined(tier: Tier) -> Tier:
             ends.append(end)
         groups[-1].append(row)
         ends[-1] = max(ends[-1], end)
-
-    def place(index: int) -> Place:
-        return words.place(groups[index][0])
-
-    joined = words.only([rows[0] for rows in groups])
-    joined.texts = [" ".join(words.texts[row].strip() for row in rows) for rows in groups]
-    joined.ids, joined.ends, joined.place = tier.ids[: len(groups)], ends, place
-    joined.one_word_each, joined.extras, joined.read_words = False, {}, lambda: words
-    words.ids = [name for name, rows in zip(joined.ids, groups, strict=True) for _ in rows]
+    ids = tier.ids[: len(groups)]
+    joined = Tier(
+        tier.source,
+        [" ".join(words.texts[row].strip() for row in rows) for rows in groups],
+        ids,
+        lambda index: words.place(groups[index][0]),
+        starts=[words.starts[rows[0]] for rows in groups],
+        ends=ends,
+        speaker=tier.speaker,
+        side=tier.side,
+        has_ids=False,
+        media=tier.media,
+        read_words=lambda: words.changed(
+            ids=[name for name, rows in zip(ids, groups, strict=True) for _ in rows]
+        ),
+    )
+    joined.forms = tier.forms
     return joined
 
 
@@ -72,7 +80,7 @@ def by_recording(documents: Iterable[Document]) -> list[Document]:
     parts: dict[str, list[tuple[Document, Tier]]] = {}
     for document in documents:
         for tier in document.tiers:
-            parts.setdefault(tier.recording or document.path.stem, []).append((document, tier))
+            parts.setdefault(tier.recording or document.source.name, []).append((document, tier))
     recordings = []
     for pairs in parts.values():
         first, tiers = pairs[0][0], [tier for _, tier in pairs]

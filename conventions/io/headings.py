@@ -14,6 +14,10 @@ HEADINGS = {
     "id": ("id", "utterance_id", "utt_id", "uttid", "utt", "segment_id", "key", "utterance"),
     "speaker": ("speaker", "speaker_id", "spk", "spk_id", "client_id", "participant", "talker", "tier"),
     "recording": ("recording_id", "recording", "file_id", "call_id", "conversation_id"),
+    "session": (
+        *("session_id", "session", "meeting_id", "meeting", "interview_id", "interview", "episode_id"),
+        *("episode", "dialogue_id", "dialog_id", "talk_id", "video_id", "conversation", "call"),
+    ),
     "audio": (
         *("audio_filepath", "audio", "audio_path", "audio_file", "wav", "wav_filename"),
         *("path", "file", "file_name", "filename"),

@@ -77,7 +77,6 @@ def document_of_lines(source: Source) -> Document:
         span = start, start + len(source.lines[numbers[index]])
         return Place(span, span)
 
-    name = "_".join(source.path.stem.split())
     texts = [source.lines[number] for number in numbers]
-    ids = [f"{name}-{number + 1:04}" for number in numbers]
-    return Document(source, [Tier(source, texts, ids, place, recording=name, has_ids=False)])
+    ids = [f"{source.name}-{number + 1:04}" for number in numbers]
+    return Document(source, [Tier(source, texts, ids, place, has_ids=False)])

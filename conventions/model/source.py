@@ -35,6 +35,11 @@ class Source:
         self.unedited = text
 
     @cached_property
+    def name(self) -> str:
+        """What the file's name calls its recording: `my_call` for `my call.txt.gz`."""
+        return as_field(self.path.with_suffix("").stem if is_compressed(self.path) else self.path.stem)
+
+    @cached_property
     def lines(self) -> list[str]:
         """The lines without their ends. The last is empty if the text ends with a line end."""
         return _LINE_END.split(self.text) if "\r" in self.text else self.text.split("\n")
@@ -95,6 +100,11 @@ class Source:
 
 def is_compressed(path: Path) -> bool:
     return path.name.lower().endswith(".gz")
+
+
+def as_field(name: str) -> str:
+    """The name with `_` for its blanks, so that it can be one field of a line."""
+    return "_".join(name.split())
 
 
 class Place(NamedTuple):

@@ -4,17 +4,24 @@ A tier keeps its utterances as columns, since an object for each would cost more
 An `Utterance` is a view of one row, made when something needs it.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from copy import copy
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property, reduce
 from operator import iadd, sub
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from conventions.model.forms import Form, FormTest, is_silence
+from conventions.model.identity import Recording, Side
 from conventions.model.markup import FormTable
 from conventions.model.source import Place, Source, Span
 from conventions.model.time import format_time
+
+Cell = TypeVar("Cell")
+
+# A tier called `1` may be no more than Praat's first, and one called `C` a third speaker's.
+_NAMED_FOR_CHANNEL = re.compile(r"a|b|left|right|ch\d\d?", re.IGNORECASE)
 
 
 class Media(NamedTuple):
@@ -24,62 +31,52 @@ class Media(NamedTuple):
     offset: int = 0
     """The time in the audio at which the transcript's time 0 falls."""
     channel: int | None = None
-    """Counted from 0, if the transcript says."""
+    """Of that file, counted from 0, if the link itself says."""
     problem: str = ""
     """Why there is no path, such as a command standing in its place."""
     command: str = ""
     """Such a command, for a writer to copy. It is never run."""
 
 
-class Tier:
-    """One speaker's utterances in one recording, in the file's order."""
+_FILES_OWN = Side(Recording("", "?"))
 
-    forms: FormTable
+
+@dataclass(eq=False, repr=False)
+class Tier:
+    """One speaker's utterances on one side of a recording, in the file's order."""
+
+    source: Source
+    texts: Sequence[str]
+    ids: Sequence[str]
+    place: Callable[[int], Place]
+    """Where the utterance with an index stands in the source. Called only for findings."""
+    _: KW_ONLY
+    starts: Sequence[int] = ()
+    """Microseconds, as are `ends`. Empty if the format has no times."""
+    ends: Sequence[int] = ()
+    speaker: str = ""
+    side: Side = _FILES_OWN
+    """By default, all of the recording that the file is named for."""
+    name: str = ""
+    """What the file calls the tier, if its tiers have names."""
+    has_ids: bool = True
+    """False if the file has no ids and the reader made these up."""
+    covers_all_time: bool = False
+    """The format accounts for every moment of the recording, so a gap is a fault."""
+    media: Media | None = None
+    extras: Mapping[str, Sequence[object]] = field(default_factory=dict)
+    """Further columns that the file has, by name."""
+    read_words: Callable[[], "Tier | None"] | None = None
+    forms: FormTable = field(init=False)
     """Set by the engine once the convention is known."""
 
-    def __init__(
-        self,
-        source: Source,
-        texts: Sequence[str],
-        ids: Sequence[str],
-        place: Callable[[int], Place],
-        *,
-        starts: Sequence[int] = (),
-        ends: Sequence[int] = (),
-        speaker: str = "",
-        recording: str = "",
-        channel: str = "",
-        name: str = "",
-        has_ids: bool = True,
-        id_prefix: str = "",
-        covers_all_time: bool = False,
-        blank_is_silence: bool = False,
-        one_word_each: bool = False,
-        media: Media | None = None,
-        extras: Mapping[str, Sequence[object]] | None = None,
-        read_words: Callable[[], "Tier | None"] | None = None,
-    ) -> None:
-        self.source, self.texts, self.ids = source, texts, ids
-        self.place = place
-        """Where the utterance with an index stands in the source. Called only for findings."""
+    blank_is_silence: ClassVar[bool] = False
+    one_word_each: ClassVar[bool] = False
+
+    def __post_init__(self) -> None:
         self.known_places: dict[int, Place] = {}
-        self.starts, self.ends = starts, ends
-        """Microseconds. Empty if the format has no times."""
-        self.speaker, self.recording, self.channel = speaker, recording, channel
-        self.name = name
-        """What Praat or ELAN calls the tier."""
-        self.has_ids = has_ids
-        """False if the file has no ids and the reader made these up."""
-        self.id_prefix = id_prefix
-        """If set, each id should be this followed by the utterance's number."""
-        self.covers_all_time = covers_all_time
-        self.blank_is_silence = blank_is_silence
-        self.one_word_each = one_word_each
-        """The rows are timed words, as in CTM, and rules about utterances' lengths do not apply."""
-        self.media = media
-        self.extras = extras or {}
-        """Further columns that the format holds, such as STM's labels."""
-        self.read_words = read_words
+        if self.side is _FILES_OWN:
+            self.side = Side(Recording.of_file(self.source))
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -93,6 +90,34 @@ class Tier:
     @property
     def timed(self) -> bool:
         return bool(self.starts)
+
+    @property
+    def has_timed_utterances(self) -> bool:
+        return self.timed
+
+    @property
+    def recording(self) -> str:
+        """The recording's name. Only `side.recording` tells it from a namesake in another folder."""
+        return self.side.recording.name
+
+    @property
+    def channel(self) -> str:
+        return self.side.channel
+
+    @property
+    def audio_side(self) -> Side:
+        """`side`, with all else that says where to listen: a file `call-A`, a tier `left`, or the link."""
+        side = self.side.split()
+        if not side.channel and _NAMED_FOR_CHANNEL.fullmatch(self.name):
+            side = Side.on(side.recording, self.name)
+        if self.media and self.media.channel is not None:
+            return side._replace(audio_channel=self.media.channel)
+        return side
+
+    @property
+    def id_prefix(self) -> str:
+        """If the format numbers its utterances: what each id should have before its number."""
+        return ""
 
     @cached_property
     def durations(self) -> list[int]:
@@ -155,27 +180,50 @@ class Tier:
             rows.setdefault(name, []).append(index)
         return rows
 
-    def with_texts(
-        self, texts: Sequence[str], read_words: Callable[[], "Tier | None"] | None = None
-    ) -> "Tier":
-        """The same utterances with other texts, for a writer."""
-        other = copy(self)
-        for derived in ("tokens", "sizes", "all_text", "all_tokens", "vocabulary", "silent", "words"):
-            vars(other).pop(derived, None)
-        other.texts, other.read_words = texts, read_words
+    def changed(self, **columns: Any) -> Self:
+        """A copy with other values for some of the arguments that made it."""
+        other = replace(self, **columns)
+        other.forms = self.forms
         return other
 
-    def only(self, rows: Sequence[int]) -> "Tier":
-        """Some of the utterances, for a writer."""
-        other = self.with_texts([self.texts[row] for row in rows], self.read_words)
-        for derived in ("durations", "rows_by_id"):
-            vars(other).pop(derived, None)
-        other.ids, other.known_places = [self.ids[row] for row in rows], {}
-        if self.timed:
-            other.starts, other.ends = [self.starts[row] for row in rows], [self.ends[row] for row in rows]
-        other.extras = {name: [cells[row] for row in rows] for name, cells in self.extras.items()}
-        other.place, other.covers_all_time = lambda index: self.place(rows[index]), False
-        return other
+    def with_texts(self, texts: Sequence[str], read_words: Callable[[], "Tier | None"] | None = None) -> Self:
+        """The same utterances with other texts. The word times were for the old ones."""
+        return self.changed(texts=texts, read_words=read_words)
+
+    def only(self, rows: Sequence[int]) -> Self:
+        """Some of the utterances."""
+        return self.changed(
+            texts=pick(self.texts, rows),
+            ids=pick(self.ids, rows),
+            place=lambda index: self.place(rows[index]),
+            starts=pick(self.starts, rows),
+            ends=pick(self.ends, rows),
+            extras={name: pick(column, rows) for name, column in self.extras.items()},
+            covers_all_time=False,
+        )
+
+
+class IntervalTier(Tier):
+    """Utterances and the pauses between them, as in Praat: a blank row is silence, not missing text."""
+
+    blank_is_silence = True
+
+
+class WordTier(IntervalTier):
+    """Timed words, as in CTM. They have no ids, and rules about utterances do not apply to them."""
+
+    one_word_each = True
+
+    @property
+    def has_timed_utterances(self) -> bool:
+        return False
+
+
+def pick(column: Sequence[Cell], rows: Sequence[int]) -> Sequence[Cell]:
+    """Some rows of a column. A column that the file lacks stays empty."""
+    if isinstance(rows, range):
+        return column[rows.start : rows.stop]
+    return list(map(column.__getitem__, rows)) if column else ()
 
 
 class Utterance:

@@ -8,10 +8,11 @@ from conventions.audio.limits import Limits
 from conventions.audio.pairing import split_side
 from conventions.extension.format import Format
 from conventions.io.outputs import refuse_inputs, writing_outputs
+from conventions.model import identity
 from conventions.model.document import Document
 from conventions.model.forms import NEEDS_REVIEW, UNTRANSCRIBED
 from conventions.model.source import Place, Source
-from conventions.model.tier import Media, Tier
+from conventions.model.tier import IntervalTier, Media, Tier
 from conventions.segmenting.boundaries import Stretch
 from conventions.segmenting.sides import Side, chosen_sides, recording_name
 from conventions.settings.discovery import STANDARD_INPUT
@@ -58,7 +59,7 @@ class Drafts:
                 drafts.write(path, map(str.encode, texts))
 
     def _tier(self, path: Path, side: Side, stretches: Sequence[Stretch], limits: Limits) -> Tier:
-        tier = Tier(
+        tier = IntervalTier(
             Source(path, ""),
             [_placeholder(stretch, limits) for stretch in stretches],
             [f"{side.name}-{number:04}" for number in range(1, len(stretches) + 1)],
@@ -66,11 +67,9 @@ class Drafts:
             starts=[stretch.start for stretch in stretches],
             ends=[stretch.end for stretch in stretches],
             speaker=side.name,
-            recording=recording_name(self._audio),
-            channel=side.label,
+            side=identity.Side(identity.Recording(recording_name(self._audio)), side.label, side.channel),
             name=side.label,
             covers_all_time=True,
-            blank_is_silence=True,
             media=Media(self._audio.absolute(), channel=side.channel),
         )
         tier.forms = self._workspace.convention_in(path.parent).forms

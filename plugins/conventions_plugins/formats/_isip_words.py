@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from conventions.api import Document, Edit, FollowUp, Place, Tier, Utterance, format_time, is_silence
+from conventions_plugins.formats._rows import Owner
 from conventions_plugins.formats._word_times import share_time
 from conventions_plugins.formats._writing import SILENCE
 
@@ -15,7 +16,7 @@ class _Entry(NamedTuple):
     text: str
 
 
-def utterances_of(words: Tier) -> Tier:
+def utterances_of(words: Tier, owner: Owner) -> Tier:
     """The utterances that a word file's rows make up."""
     groups = list(words.rows_by_id.values())
     spoken = [[row for row in rows if words.texts[row] != SILENCE] or rows[:1] for rows in groups]
@@ -41,6 +42,8 @@ def utterances_of(words: Tier) -> Tier:
         place,
         starts=[words.starts[rows[0]] for rows in groups],
         ends=[words.ends[rows[-1]] for rows in groups],
+        speaker=owner.speaker,
+        side=owner.side,
         covers_all_time=True,
         read_words=lambda: words,
     )

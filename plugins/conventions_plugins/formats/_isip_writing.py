@@ -1,16 +1,13 @@
 """Any timed document as ISIP's sides: numbered utterances that account for all the time."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from conventions.api import Document, Tier, format_time
-from conventions_plugins.formats._rows import as_field
+from conventions.api import Document, Tier, as_field, format_time
+from conventions_plugins.formats._rows import owner_named
 from conventions_plugins.formats._word_times import share_time
 from conventions_plugins.formats._writing import SILENCE, full_side, one_line, require_times
-
-_CALL_SIDE = re.compile(r"[^-]*\d[AB]")
 
 
 class _Line(NamedTuple):
@@ -59,7 +56,7 @@ def sides_of(document: Document) -> Iterator[WrittenSide]:
         prefix = tier.id_prefix or tier.ids[0].rstrip("0123456789")
         if not keeps_ids(tier):
             name = _side_name(tier, alone=on_channel[tier.recording, tier.channel.upper()] == 1)
-            prefix = f"{name}-ms98-a-" if _CALL_SIDE.fullmatch(name) else f"{name}-"
+            prefix = f"{name}-ms98-a-" if _is_call_side(name) else f"{name}-"
             while prefix.lower() in taken:
                 prefix += "b-"
             lines = list(_filled(lines, 0, max(tier.ends)))
@@ -79,9 +76,13 @@ def keeps_ids(tier: Tier) -> bool:
     return meet and numbered and prefix.endswith("-") and prefix == as_field(prefix)
 
 
+def _is_call_side(name: str) -> bool:
+    return "-" not in name and bool(owner_named(name).side.channel)
+
+
 def _side_name(tier: Tier, alone: bool) -> str:
     speaker, recording, channel = full_side(tier)
-    if alone and _CALL_SIDE.fullmatch(recording + channel.upper()):
+    if alone and _is_call_side(recording + channel.upper()):
         return recording + channel.upper()
     if not tier.speaker:
         return recording

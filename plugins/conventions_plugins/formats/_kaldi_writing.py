@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
-from conventions.api import ContentError, Document, format_time
-from conventions_plugins.formats._rows import as_field, stem_of
+from conventions.api import ContentError, Document, as_field, format_time
 from conventions_plugins.formats._writing import audio_of, one_line
 
 _BY_UTTERANCE = ("text", "utt2spk", "segments")
@@ -30,7 +29,7 @@ def listings_of(document: Document) -> dict[str, str]:
             lines["spk2gender"].append(f"{speaker} {gender}")
         recordings = ids
         if tier.timed:
-            file, channel = as_field(tier.recording) or stem_of(tier.source.path), as_field(tier.channel)
+            file, channel = as_field(tier.recording) or tier.source.name, as_field(tier.channel)
             recordings = [f"{file}-{channel}" if channel else file]
             if channel:
                 lines["reco2file_and_channel"].append(f"{recordings[0]} {file} {channel}")

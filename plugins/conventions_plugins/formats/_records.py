@@ -15,12 +15,14 @@ from conventions.api import (
     Media,
     ReadError,
     Reading,
+    Recording,
+    Side,
 )
-from conventions_plugins.formats._rows import Rows, Side, side_named, speakers_in, stem_of
+from conventions_plugins.formats._rows import Owner, Rows, owner_named, speakers_in
 from conventions_plugins.formats._time_units import UNITS, in_seconds, scaled, unit_of
 
 REMOTE = Media(None, problem="its link is not to a local file, and is never fetched")
-NAME_ROLES: Sequence[str] = ("speaker", "recording", "channel", "audio")
+NAME_ROLES: Sequence[str] = ("speaker", "recording", "session", "channel", "audio")
 TIME_ROLES = ("start", "end", "duration", "offset")
 
 
@@ -77,25 +79,24 @@ def document_of(rows: Rows, names: Mapping[str, Sequence[str]]) -> Document:
     """`names` has those of the speaker, recording, channel and audio columns that the file has."""
     blank, path = [""] * len(rows.texts), rows.source.path
     audio, channels = names.get("audio", blank), names.get("channel", blank)
-    recordings = names.get("recording") or _recordings_of(audio)
+    # A session names the recording, unless each row is a clip cut from it.
+    sessions = None if all(audio) and not any(rows.starts) else names.get("session")
+    recordings = names.get("recording") or sessions or _recordings_of(audio)
     if rows.ids is None and all(audio) and len(set(recordings)) == len(recordings) and not any(rows.starts):
         # A clip's name is its utterance's.
         rows = rows._replace(ids=recordings)
-    if rows.ids is not None and not names and not rows.starts:
-        return rows.document(speakers_in(rows.ids), side_named)
-    keys = list(zip(names.get("speaker", blank), recordings, channels, audio, strict=True))
-    stem = stem_of(path)
+    if rows.ids is not None and names.keys() <= {"session"} and not rows.starts:
+        return rows.document(speakers_in(rows.ids), owner_named)
+    files_own, folder = Recording.of_file(rows.source), path.parent
 
-    def side_of(key: tuple[str, str, str, str]) -> Side:
-        speaker, recording, channel, _ = key
-        if not channel and (side := side_named(speaker)).channel and recording in ("", side.recording):
-            return side
-        return Side(speaker, recording or stem, channel)
+    def owner_of(key: tuple[str, str, str, str]) -> Owner:
+        speaker, recording, channel, link = key
+        side = owner_named(speaker).side
+        if channel or not side.channel or recording not in ("", side.recording.name):
+            side = Side.on(Recording(recording) if recording else files_own, channel)
+        return Owner(speaker, side, linked(folder, link) if link else None)
 
-    document, folder = rows.document(keys, side_of), path.parent
-    for tier, (*_, link) in zip(document.tiers, dict.fromkeys(keys), strict=True):
-        tier.media = linked(folder, link) if link else None
-    return document
+    return rows.document(zip(names.get("speaker", blank), recordings, channels, audio, strict=True), owner_of)
 
 
 def linked(folder: Path, link: str) -> Media:

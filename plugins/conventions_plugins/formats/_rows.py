@@ -1,59 +1,61 @@
 """From a file's rows to its tiers, and the names that a file leaves unsaid."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, groupby
-from pathlib import Path
 from typing import NamedTuple, TypeVar, overload
 
-from conventions.api import Document, Place, Source, Tier
+from conventions.api import (
+    Document,
+    Media,
+    Place,
+    Recording,
+    Side,
+    Source,
+    Tier,
+    as_field,
+    audio_channels,
+    pick,
+    split_side,
+)
 
-Cell = TypeVar("Cell")
 Key = TypeVar("Key")
 
-_CALL_SIDE = re.compile(r"(.*\d)([AB])", re.IGNORECASE)
 
+class Owner(NamedTuple):
+    """Whose utterances a tier holds, and where they can be heard."""
 
-class Side(NamedTuple):
-    """Whose utterances a tier holds."""
-
-    speaker: str = ""
-    recording: str = ""
-    channel: str = ""
+    speaker: str
+    side: Side
+    media: Media | None = None
 
     @property
     def label(self) -> str:
-        """A name with no spaces that tells this side from those of other recordings."""
+        """A name with no spaces that tells this speaker from those of other recordings."""
         # The speaker comes first, which is where sclite and Kaldi look for it in an id.
-        if self.speaker.startswith(self.recording):
+        if self.speaker.startswith(self.side.recording.name):
             return as_field(self.speaker)
-        return as_field("-".join(filter(None, (self.speaker, self.recording))))
+        return as_field("-".join(filter(None, (self.speaker, self.side.recording.name))))
 
 
-def side_named(speaker: str) -> Side:
+def owner_named(speaker: str) -> Owner:
     """`sw2001A` is channel `A` of `sw2001`. Any other speaker has a recording to itself."""
-    call = _CALL_SIDE.fullmatch(speaker)
-    return Side(speaker, call[1], call[2].upper()) if call else Side(speaker, speaker)
+    call, channel = split_side(speaker)
+    # `Speaker_A` is a person.
+    if len(channel) == 1 and speaker == call + channel:
+        return Owner(speaker, Side.on(Recording(call), channel.upper()))
+    return Owner(speaker, Side(Recording(speaker)))
 
 
-def side_on(recording: str, channel: str) -> Side:
-    """The side whose speaker is known only by its channel."""
-    joined = recording + channel
-    return Side(joined if _CALL_SIDE.fullmatch(joined) else f"{recording}-{channel}", recording, channel)
+def owner_on(recording: Recording, channel: str) -> Owner:
+    """For a speaker who is known only by the channel."""
+    side = Side.on(recording, channel)
+    return Owner(side.name, side)
 
 
 def speakers_in(ids: Sequence[str]) -> Iterator[str]:
     """As sclite takes them: up to an id's first `-`, or else its first `_`."""
     return (name.partition("-")[0] if "-" in name else name.partition("_")[0] * ("_" in name) for name in ids)
-
-
-def as_field(name: str) -> str:
-    return "_".join(name.split())
-
-
-def stem_of(path: Path) -> str:
-    return as_field(path.with_suffix("").stem if path.suffix.lower() == ".gz" else path.stem)
 
 
 class NumberedIds(Sequence[str]):
@@ -101,7 +103,11 @@ class Rows(NamedTuple):
     extras: Mapping[str, Sequence[object]] = {}
 
     def document(
-        self, keys: Iterable[Key], side_of: Callable[[Key], Side], convention: str | None = None
+        self,
+        keys: Iterable[Key],
+        owner_of: Callable[[Key], Owner],
+        convention: str | None = None,
+        kind: type[Tier] = Tier,
     ) -> Document:
         """A tier for each distinct key. There is a key for each row."""
         runs: dict[Key, list[range]] = {}
@@ -111,40 +117,46 @@ class Rows(NamedTuple):
             runs.setdefault(key, []).append(range(start, done))
         groups = [each[0] if len(each) == 1 else list(chain.from_iterable(each)) for each in runs.values()]
         numbering, table = Numbering(), self._replace(place=remembering(self.place))
-        tiers = [table._tier(rows, side_of(key), numbering) for key, rows in zip(runs, groups, strict=True)]
+        owners = _with_audio_channels(list(map(owner_of, runs)))
+        tiers = [table._tier(kind, *each, numbering) for each in zip(groups, owners, strict=True)]
         interleaved = any(len(each) > 1 for each in runs.values())
         order = _file_order(groups, done) if interleaved else None
         return Document(self.source, tiers, convention=convention, order=order)
 
-    def _tier(self, rows: Sequence[int], side: Side, numbering: Numbering) -> Tier:
-        ids = pick(self.ids or (), rows) or numbering.ids(side.label or stem_of(self.source.path), len(rows))
+    def _tier(self, kind: type[Tier], rows: Sequence[int], owner: Owner, numbering: Numbering) -> Tier:
+        ids = pick(self.ids or (), rows) or numbering.ids(owner.label or self.source.name, len(rows))
         # Apart from `self`, so that the file's whole columns are freed once the tiers have their parts.
         place = self.place
-        return Tier(
+        return kind(
             self.source,
             pick(self.texts, rows),
             ids,
             lambda index: place(rows[index]),
             starts=pick(self.starts, rows),
             ends=pick(self.ends, rows),
-            speaker=side.speaker,
-            recording=side.recording,
-            channel=side.channel,
+            speaker=owner.speaker,
+            side=owner.side,
             has_ids=self.ids is not None,
+            media=owner.media,
             extras={name: pick(column, rows) for name, column in self.extras.items()},
         )
+
+
+def _with_audio_channels(owners: list[Owner]) -> Iterator[Owner]:
+    """Which audio channel `1` is depends on whether its recording also has a `0`."""
+    labels: dict[Recording, set[str]] = {}
+    for _, side, _ in owners:
+        labels.setdefault(side.recording, set()).add(side.channel)
+    for owner in owners:
+        recording, channel, _ = owner.side
+        if len(labels[recording]) > 1:
+            owner = owner._replace(side=Side(recording, channel, audio_channels(labels[recording])[channel]))
+        yield owner
 
 
 def remembering(place: Callable[[int], Place]) -> Callable[[int], Place]:
     """Placing an utterance reads all of it, which a long one must not pay for each of its findings."""
     return lru_cache(maxsize=2)(place)
-
-
-def pick(column: Sequence[Cell], rows: Sequence[int]) -> Sequence[Cell]:
-    """Some rows of a column. A column that the file lacks stays empty."""
-    if isinstance(rows, range):
-        return column[rows.start : rows.stop]
-    return list(map(column.__getitem__, rows)) if column else ()
 
 
 def _file_order(groups: Sequence[Sequence[int]], count: int) -> list[tuple[int, int]]:

@@ -7,8 +7,21 @@ from heapq import heappop, heappush
 from itertools import chain, count, pairwise
 from typing import NamedTuple
 
-from conventions.api import TIER, ContentError, Document, Place, ReadError, Reading, Source, Tier
-from conventions_plugins.formats._rows import Numbering, Side, remembering, side_named, side_on, stem_of
+from conventions.api import (
+    TIER,
+    ContentError,
+    Document,
+    IntervalTier,
+    Place,
+    ReadError,
+    Reading,
+    Recording,
+    Side,
+    Source,
+    Tier,
+    WordTier,
+)
+from conventions_plugins.formats._rows import Numbering, Owner, owner_named, owner_on, remembering
 from conventions_plugins.formats._writing import require_times
 
 Stretch = tuple[int, int, str]
@@ -69,26 +82,24 @@ def document_of(source: Source, layers: Sequence[Layer], reading: Reading) -> Do
     if filled and len(left_out) == len(filled) and not reading.tiers:
         cause = f"no tier seems to hold a transcription ({', '.join(left_out)[:400]})"
         raise ReadError(source.path, f"{cause}; choose one with --tier NAME")
-    recording, numbering, tiers = stem_of(source.path), Numbering(), []
+    recording, numbering, tiers = Recording.of_file(source), Numbering(), []
     for index in chosen:
         layer = layers[index]
-        side = _side(layer.participant or layer.name.removesuffix(_WORD_SUFFIX), recording)
+        owner = _owner(layer.participant or layer.name.removesuffix(_WORD_SUFFIX), recording)
+        kind = IntervalTier if layer.blank_is_silence else Tier
         tiers.append(
-            Tier(
+            (WordTier if contents[index] in (_WORDS, _PHONES, POINTS) else kind)(
                 source,
                 layer.texts,
-                numbering.ids(side.label, len(layer.texts)),
+                numbering.ids(owner.label, len(layer.texts)),
                 remembering(layer.place),
                 starts=layer.starts,
                 ends=layer.ends,
-                speaker=side.speaker,
-                recording=side.recording,
-                channel=side.channel,
+                speaker=owner.speaker,
+                side=owner.side,
                 name=layer.name,
                 has_ids=False,
                 covers_all_time=layer.covers_all_time,
-                blank_is_silence=layer.blank_is_silence,
-                one_word_each=contents[index] in (_WORDS, _PHONES, POINTS),
             )
         )
     document = Document(source, tiers, notes=notes)
@@ -96,12 +107,12 @@ def document_of(source: Source, layers: Sequence[Layer], reading: Reading) -> Do
     return document
 
 
-def _side(speaker: str, recording: str) -> Side:
+def _owner(speaker: str, recording: Recording) -> Owner:
     if speaker[-1:] in ("A", "B") and _CALL.fullmatch(speaker[:-1]):
-        return side_named(speaker)
-    if speaker in ("A", "B") and _CALL.fullmatch(recording):
-        return side_on(recording, speaker)
-    return Side(speaker.strip(), recording)
+        return owner_named(speaker)
+    if speaker in ("A", "B") and _CALL.fullmatch(recording.name):
+        return owner_on(recording, speaker)
+    return Owner(speaker.strip(), Side(recording))
 
 
 def _named(source: Source, layers: Sequence[Layer], wanted: Sequence[str]) -> tuple[list[int], list[str]]:
@@ -201,7 +212,8 @@ def lanes(document: Document, format: str) -> Iterator[tuple[Tier, str, list[Str
             found += [[]] * (lane == len(found))
             found[lane].append((start, end, tier.texts[index].strip()))
             heappush(busy, (end, lane))
-        name = tier.name or (tier.speaker or tier.recording or "speech") + _WORD_SUFFIX * tier.one_word_each
+        suffix = _WORD_SUFFIX if isinstance(tier, WordTier) else ""
+        name = tier.name or (tier.speaker or tier.recording or "speech") + suffix
         for stretches in found:
             yield tier, name, stretches
 

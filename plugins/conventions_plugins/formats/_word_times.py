@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from conventions.api import ContentError, Tier
+from conventions.api import ContentError, Tier, WordTier
 
 
 def share_time(start: int, end: int, words: Sequence[str]) -> list[tuple[int, int, str]]:
@@ -17,7 +17,7 @@ def share_time(start: int, end: int, words: Sequence[str]) -> list[tuple[int, in
 
 def timed_words(tier: Tier, format: str) -> Tier:
     """The tier's words with their times. They are never made up from an utterance's."""
-    if tier.one_word_each:
+    if isinstance(tier, WordTier):
         return tier
     if not any(tier.texts):
         return tier.only([])

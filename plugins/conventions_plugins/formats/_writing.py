@@ -3,8 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 
-from conventions.api import ContentError, Document, Tier
-from conventions_plugins.formats._rows import Side, as_field, side_on, stem_of
+from conventions.api import ContentError, Document, Recording, Side, Tier, as_field
 
 SILENCE = "[silence]"
 
@@ -39,11 +38,11 @@ def require_times(document: Document, format: str) -> None:
         raise ContentError(f"{document.path}: {cause}")
 
 
-def full_side(tier: Tier) -> Side:
+def full_side(tier: Tier) -> tuple[str, str, str]:
     """The tier's speaker, recording and channel as fields, with stand-ins for those that it lacks."""
-    recording = as_field(tier.recording) or stem_of(tier.source.path)
+    recording = as_field(tier.recording) or tier.source.name
     channel = as_field(tier.channel) or "1"
-    return Side(as_field(tier.speaker) or side_on(recording, channel).speaker, recording, channel)
+    return as_field(tier.speaker) or Side(Recording(recording), channel).name, recording, channel
 
 
 def sorted_for_sclite(records: Sequence[str], time_field: int) -> Iterator[str]:

@@ -13,10 +13,12 @@ from conventions.api import (
     Place,
     ReadError,
     Reading,
+    Recording,
     Source,
     Span,
     Tier,
     Utterance,
+    WordTier,
     format_time,
 )
 from conventions_plugins.formats._bulk import even_columns, line_blocks, shared
@@ -27,7 +29,7 @@ from conventions_plugins.formats._fields import (
     line_span,
     time_column,
 )
-from conventions_plugins.formats._rows import Rows, side_on
+from conventions_plugins.formats._rows import Rows, owner_on
 from conventions_plugins.formats._word_times import share_time, timed_words
 from conventions_plugins.formats._writing import SILENCE, full_side, sorted_for_sclite
 
@@ -72,12 +74,8 @@ class Ctm(Format):
             return Place(line_span(source, numbers[row]), word, None, start, duration)
 
         rows = Rows(source, words, place, None, starts, ends, {"confidence": rests} if rests else {})
-        document = rows.document(
-            zip(recordings, channels, strict=True), lambda key: side_on(*key), self.convention
-        )
-        for tier in document.tiers:
-            tier.one_word_each = True
-        return document
+        keys = zip(recordings, channels, strict=True)
+        return rows.document(keys, lambda key: owner_on(Recording(key[0]), key[1]), self.convention, WordTier)
 
     def _blocks(
         self, source: Source, alternations: "_Alternations"
@@ -131,9 +129,9 @@ class Ctm(Format):
         return "".join(lines)
 
     def drops(self, tier: Tier) -> Iterator[str]:
-        if tier.speaker != side_on(tier.recording, tier.channel).speaker:
+        if tier.speaker != tier.side.name:
             yield "speakers"
-        if not tier.one_word_each:
+        if not isinstance(tier, WordTier):
             yield "the utterances' boundaries"
 
     def join(self, written: Iterable[str]) -> Iterator[str]:

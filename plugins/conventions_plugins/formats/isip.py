@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +15,8 @@ from conventions.api import (
     Place,
     ReadError,
     Reading,
+    Recording,
+    Side,
     Source,
     Span,
     Tier,
@@ -29,9 +31,9 @@ from conventions_plugins.formats._fields import (
     may_have_comments,
     time_column,
 )
+from conventions_plugins.formats._rows import Owner, owner_named
 
 _TRANSCRIPT, _WORDS = "trans.text", "word.text"
-_SIDE = re.compile(r"([^-]*\d)([AB])(?:-|$)", re.IGNORECASE)
 _ID = re.compile(r"\w+\d[AB]-ms98-|\w+\d[AB]-\d{4}$", re.IGNORECASE)
 _COMMENT_MARKS = ("#", ";;")
 _EXAMPLE = "sw2001A-ms98-a-0002 0.977625 11.561375 hi um yeah"
@@ -48,14 +50,26 @@ class _Rows(NamedTuple):
     def only(self, indexes: Sequence[int]) -> "_Rows":
         return _Rows(*([column[index] for index in indexes] for column in self))  # type: ignore[arg-type]
 
-    def tier(self, source: Source) -> Tier:
+    def places(self, source: Source) -> Callable[[int], Place]:
         def place(index: int) -> Place:
             name, start, end, text = field_spans(source, self.lines[index], 3)
             return Place(line_span(source, self.lines[index]), text, name, start, end)
 
+        return place
+
+    def words(self, source: Source) -> Tier:
+        place = self.places(source)
         return Tier(
             source, self.texts, self.ids, place, starts=self.starts, ends=self.ends, covers_all_time=True
         )
+
+
+class _SideFile(Tier):
+    """The tier of a transcript that is named for its side, as its ids should be."""
+
+    @cached_property
+    def id_prefix(self) -> str:
+        return self.source.path.name[: -len(_TRANSCRIPT)]
 
 
 class Isip(Format):
@@ -78,27 +92,13 @@ class Isip(Format):
         if name.lower().endswith(_WORDS):
             from conventions_plugins.formats._isip_words import utterances_of
 
-            tiers = [utterances_of(side.tier(source)) for side in _sides(_read_word_rows(source))]
-        elif _SIDE.match(name) and name.lower().endswith(_TRANSCRIPT):
-            tiers = [_read_rows(source).tier(source)]
-            tiers[0].id_prefix = name[: -len(_TRANSCRIPT)]
+            sides = _sides(_read_word_rows(source))
+            tiers = [utterances_of(rows.words(source), _owner(source, rows.ids[0])) for rows in sides]
         else:
-            tiers = [side.tier(source) for side in _sides(_read_rows(source))]
-        if not any(tiers):
+            tiers = list(_transcript_tiers(source, reading))
+        if not tiers:
             raise ReadError(source.path, "holds no utterance")
-
-        read_words: Callable[[], Tier | None] = partial(_read_companion, source, reading)
-        if len(tiers) > 1:
-            read_words = cache(read_words)
-        # Other files have lines of this shape, and neither ISIP's markup nor its `[silence]`.
-        is_isip = name.lower().removesuffix(".gz").endswith((_TRANSCRIPT, _WORDS)) or _ID.match(
-            tiers[0].ids[0]
-        )
-        for tier in tiers:
-            _name_side(tier)
-            tier.covers_all_time = bool(is_isip)
-            tier.read_words = tier.read_words or read_words
-        return Document(source, tiers, convention=self.convention if is_isip else None)
+        return Document(source, tiers, convention=self.convention if tiers[0].covers_all_time else None)
 
     def replace_text(self, utterance: Utterance, characters: Span, text: str) -> list[Edit]:
         in_word_file = utterance.tier.source.path.name.lower().endswith(_WORDS)
@@ -145,7 +145,7 @@ def _renamed(name: str, ending: str, new_ending: str) -> str | None:
 def _read_companion(transcript: Source, reading: Reading) -> Tier | None:
     path = _renamed(str(transcript.path), _TRANSCRIPT, _WORDS)
     source = reading.load(Path(path)) if path and os.access(path, os.F_OK) else None
-    return _read_word_rows(source).tier(source) if source else None
+    return _read_word_rows(source).words(source) if source else None
 
 
 def _read_rows(source: Source) -> _Rows:
@@ -185,9 +185,35 @@ def _sides(rows: _Rows) -> list[_Rows]:
     return [rows.only(side) for side in indexes.values()]
 
 
-def _name_side(tier: Tier) -> None:
-    name = next((each for each in tier.ids if each.startswith(tier.id_prefix)), tier.ids[0])
-    if side := _SIDE.match(name):
-        tier.speaker, tier.recording, tier.channel = side[1] + side[2], side[1], side[2].upper()
-    else:
-        tier.speaker = tier.recording = name.rstrip("0123456789").rstrip("-_") or tier.source.path.stem
+def _transcript_tiers(source: Source, reading: Reading) -> Iterator[Tier]:
+    rows, name = _read_rows(source), source.path.name
+    if not rows.ids:
+        return
+    # Other files have lines of this shape, and neither ISIP's markup nor its `[silence]`.
+    is_isip = name.lower().removesuffix(".gz").endswith((_TRANSCRIPT, _WORDS)) or bool(_ID.match(rows.ids[0]))
+    is_one_side = name.lower().endswith(_TRANSCRIPT) and owner_named(name.partition("-")[0]).side.channel
+    prefix = name[: -len(_TRANSCRIPT)] if is_one_side else ""
+    read_words: Callable[[], Tier | None] = partial(_read_companion, source, reading)
+    if not is_one_side:
+        read_words = cache(read_words)
+    for side in [rows] if is_one_side else _sides(rows):
+        owner = _owner(source, next((each for each in side.ids if each.startswith(prefix)), side.ids[0]))
+        yield (_SideFile if is_one_side else Tier)(
+            source,
+            side.texts,
+            side.ids,
+            side.places(source),
+            starts=side.starts,
+            ends=side.ends,
+            speaker=owner.speaker,
+            side=owner.side,
+            covers_all_time=is_isip,
+            read_words=read_words,
+        )
+
+
+def _owner(source: Source, first_id: str) -> Owner:
+    if (owner := owner_named(first_id.partition("-")[0])).side.channel:
+        return owner
+    name = first_id.rstrip("0123456789").rstrip("-_")
+    return Owner(name or source.name, Side(Recording(name) if name else Recording.of_file(source)))

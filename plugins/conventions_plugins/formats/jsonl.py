@@ -14,6 +14,7 @@ from conventions.api import (
     Place,
     ReadError,
     Reading,
+    Side,
     Source,
     Span,
     Utterance,
@@ -29,7 +30,7 @@ from conventions_plugins.formats._records import (
     time_roles,
     timed,
 )
-from conventions_plugins.formats._rows import Rows, side_named
+from conventions_plugins.formats._rows import Rows, owner_named
 from conventions_plugins.formats._writing import audio_of, one_line
 
 _MOST_KEYS = 1_000
@@ -90,7 +91,7 @@ class Jsonl(Format):
         ids = _names(column("id")) if "id" in keys else None
         if ids and not all(ids):
             raise refuse("id", ids.index(""), "the utterance's id, as on other lines")
-        used = {keys[role] for role in ("text", "id", *times, *names) if role in keys}
+        used = {keys[role] for role in ("text", "id", *times, *names) if role in keys and role != "session"}
 
         def place(row: int) -> Place:
             record = line_span(source, numbers[row])
@@ -164,11 +165,11 @@ def _link_recordings(document: Document, reading: Reading) -> None:
         if not re.fullmatch("[0-9]{1,3}", tier.channel):
             continue
         tier.media = _source_of(sources.get(tier.recording), int(tier.channel))
-        side = side_named(tier.speaker)
-        if side.channel and side.recording == tier.recording:
-            tier.channel = side.channel
-        elif is_mono:
-            tier.channel = ""
+        side = owner_named(tier.speaker).side
+        channel = side.channel if side.channel and side.recording == tier.side.recording else tier.channel
+        tier.side = Side(
+            tier.side.recording, "" if is_mono and channel == "0" else channel, int(tier.channel)
+        )
 
 
 def _source_of(sources: object, channel: int) -> Media:

@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from conventions.api import UTTERANCE, Document, Format, Media, ReadError, Reading, Source
+from conventions.api import UTTERANCE, Document, Format, Media, ReadError, Reading, Recording, Side, Source
 from conventions_plugins.formats._fields import content_lines, field_columns, time_column
 from conventions_plugins.formats._records import commanded, linked
-from conventions_plugins.formats._rows import Rows, Side, side_named
+from conventions_plugins.formats._rows import Owner, Rows, owner_named
 from conventions_plugins.formats.text import rows_of
 
 _TELLING = ("utt2spk", "segments", "wav.scp")
@@ -104,16 +104,14 @@ class Kaldi(Format):
         if genders.source:
             rows = rows._replace(extras={"gender": list(map(genders.get, who))})
 
-        def side_of(key: tuple[str, str]) -> Side:
+        def owner_of(key: tuple[str, str]) -> Owner:
             speaker, recording = key
+            side = Side.on(Recording(channels.get(recording) or recording), channels.get(recording, 1))
             if speaker == recording and not channels.source:
-                return side_named(speaker)
-            return Side(speaker, channels.get(recording) or recording, channels.get(recording, 1))
+                side = owner_named(speaker).side
+            return Owner(speaker, side, _media(audio.get(recording)))
 
-        keys = list(zip(who, recordings, strict=True))
-        document = rows.document(keys, side_of)
-        for tier, (_, recording) in zip(document.tiers, dict.fromkeys(keys), strict=True):
-            tier.media = _media(audio.get(recording))
+        document = rows.document(zip(who, recordings, strict=True), owner_of)
         if segments.source and (untranscribed := len(segments.rows) - len(set(rows.ids or ()))):
             document.left_out[UTTERANCE, f"in {segments.source.path} and not in `text`"] = untranscribed
         return document

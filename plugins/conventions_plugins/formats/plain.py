@@ -1,7 +1,6 @@
 """Prose with no ids: each line that is not blank is an utterance."""
 
 from conventions.api import Document, Format, Reading, Source, document_of_lines
-from conventions_plugins.formats._rows import stem_of
 from conventions_plugins.formats._writing import ids_and_texts
 from conventions_plugins.formats.text import Text, may_be_prose
 from conventions_plugins.formats.trn import has_doubtful_ids
@@ -19,7 +18,7 @@ class Plain(Format):
 
     def read(self, source: Source, reading: Reading) -> Document:
         document = document_of_lines(source)
-        document.convention, document.tiers[0].recording = self.convention, stem_of(source.path)
+        document.convention = self.convention
         return document
 
     def write(self, document: Document) -> str:

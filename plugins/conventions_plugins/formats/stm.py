@@ -4,7 +4,19 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from conventions.api import Document, Edit, Format, Place, Reading, Source, Span, Utterance, format_time
+from conventions.api import (
+    Document,
+    Edit,
+    Format,
+    Place,
+    Reading,
+    Recording,
+    Side,
+    Source,
+    Span,
+    Utterance,
+    format_time,
+)
 from conventions_plugins.formats._fields import (
     content_lines,
     field_columns,
@@ -12,7 +24,7 @@ from conventions_plugins.formats._fields import (
     line_span,
     time_column,
 )
-from conventions_plugins.formats._rows import Rows, Side
+from conventions_plugins.formats._rows import Owner, Rows
 from conventions_plugins.formats._writing import full_side, one_line, require_times, sorted_for_sclite
 
 _LABEL = re.compile(r"<([^\s<>]*)>(?:\s+|$)")
@@ -32,7 +44,7 @@ class Stm(Format):
 
     def read(self, source: Source, reading: Reading) -> Document:
         numbers, lines = content_lines(source)
-        sides, starts, ends, rests = self._columns(source, numbers, lines)
+        owners, starts, ends, rests = self._columns(source, numbers, lines)
         texts, extras = rests, {}
         if "<" in source.text and any(labels := list(map(_LABEL.match, rests))):
             texts = [
@@ -45,27 +57,33 @@ class Stm(Format):
             return Place(line_span(source, numbers[row]), (last - len(texts[row]), last), None, start, end)
 
         rows = Rows(source, texts, place, None, starts, ends, extras)
-        document = rows.document(sides, lambda side: side, self.convention)
+        document = rows.document(owners, lambda owner: owner, self.convention)
         if len(lines) < len(source.lines) - 1 or not source.text.endswith("\n"):
             document.header = "".join(f"{line}\n" for line in source.lines if line.startswith(";;"))
         return document
 
     def _columns(
         self, source: Source, numbers: Sequence[int], lines: Sequence[str]
-    ) -> tuple[list[Side], list[int], list[int], list[str]]:
-        """Each line's side, its times, and the rest of it."""
+    ) -> tuple[list[Owner], list[int], list[int], list[str]]:
+        """Each line's owner, its times, and the rest of it."""
         expected = f"a recording, channel, speaker and two times, as in `{self.example}`"
-        sides, starts, ends, rests, side_of = list[Side](), list[int](), list[int](), list[str](), cache(Side)
+        owners, starts, ends, rests, owner_of = (
+            list[Owner](),
+            list[int](),
+            list[int](),
+            list[str](),
+            cache(_owner),
+        )
         for first in range(0, len(lines), _LINES_IN_BLOCK):
             block = slice(first, first + _LINES_IN_BLOCK)
             recordings, channels, speakers, *times, rest = field_columns(
                 source, numbers[block], [line.split(None, 5) for line in lines[block]], 5, 6, expected
             )
-            sides += map(side_of, speakers, recordings, channels)
+            owners += map(owner_of, speakers, recordings, channels)
             starts += time_column(source, times[0], numbers[block])
             ends += time_column(source, times[1], numbers[block])
             rests += rest
-        return sides, starts, ends, rests
+        return owners, starts, ends, rests
 
     def replace_text(self, utterance: Utterance, characters: Span, text: str) -> list[Edit]:
         old, labels = utterance.text, utterance.tier.extras.get("label")
@@ -93,6 +111,10 @@ class Stm(Format):
         lines = [f"{line}\n" for text in written for line in text.split("\n")[:-1]]
         yield "".join(dict.fromkeys(line for line in lines if line.startswith(";;")))
         yield "".join(sorted_for_sclite([line for line in lines if not line.startswith(";;")], 3))
+
+
+def _owner(speaker: str, recording: str, channel: str) -> Owner:
+    return Owner(speaker, Side.on(Recording(recording), channel))
 
 
 def _as_label(cell: object) -> str:

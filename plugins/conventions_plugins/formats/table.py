@@ -91,6 +91,7 @@ class Table(Format):
         unused = {
             table.headings[at[role]]: at[role] for role in TIME_ROLES if role in at and role not in times
         }
+        sessions = {table.headings[at["session"]]: at["session"]} if "session" in at else {}
 
         def place(row: int) -> Place:
             cell = table.place(row, at["text"])
@@ -99,7 +100,9 @@ class Table(Format):
             return cell._replace(id=name, start=start, end=end)
 
         ids = table.column(at["id"]).filled() if "id" in at else None
-        extras = {heading: table.cells(index) for heading, index in (table.others | unused).items()}
+        extras = {
+            heading: table.cells(index) for heading, index in (table.others | sessions | unused).items()
+        }
         rows = Rows(source, table.cells(at["text"]), place, ids, extras=extras)
         headings = {role: table.headings[at[role]] for role in times}
         # Whisper writes these headings, and counts in milliseconds.

@@ -4,7 +4,7 @@ import re
 
 from conventions.api import Document, Format, Place, Reading, Source
 from conventions_plugins.formats._fields import content_lines, field_columns, field_spans, line_span
-from conventions_plugins.formats._rows import Rows, side_named, speakers_in
+from conventions_plugins.formats._rows import Rows, owner_named, speakers_in
 from conventions_plugins.formats._writing import ids_and_texts
 
 _COMMENTS = (";;", "# ")
@@ -42,7 +42,7 @@ class Text(Format):
 
     def read(self, source: Source, reading: Reading) -> Document:
         rows = _marked_rows(source) if self._has_marks(source) else rows_of(source)
-        return rows.document(speakers_in(rows.ids or ()), side_named)
+        return rows.document(speakers_in(rows.ids or ()), owner_named)
 
     def write(self, document: Document) -> str:
         return "".join(

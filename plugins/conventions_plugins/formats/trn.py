@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from conventions.api import ContentError, Document, Format, Place, ReadError, Reading, Source
 from conventions_plugins.formats._bulk import line_blocks
 from conventions_plugins.formats._fields import content_of, line_span
-from conventions_plugins.formats._rows import Rows, side_named, speakers_in
+from conventions_plugins.formats._rows import Rows, owner_named, speakers_in
 from conventions_plugins.formats._writing import ids_and_texts
 
 # Sphinx puts a score after the id.
@@ -47,7 +47,7 @@ class Trn(Format):
             name = source.text.index(ids[row], start + len(texts[row]) + 1)
             return Place((start, end), (start, start + len(texts[row])), (name, name + len(ids[row])))
 
-        return Rows(source, texts, place, ids).document(speakers_in(ids), side_named, self.convention)
+        return Rows(source, texts, place, ids).document(speakers_in(ids), owner_named, self.convention)
 
     def _columns(self, source: Source) -> tuple[Sequence[int], list[str], list[str]]:
         """Line numbers, texts and ids."""

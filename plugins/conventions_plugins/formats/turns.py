@@ -6,8 +6,8 @@ A turn runs to the next label, whether that is lines later or on the same line.
 import re
 from collections import Counter
 
-from conventions.api import WORD, Document, Format, Place, Reading, Source
-from conventions_plugins.formats._rows import Rows, Side, as_field, side_on, stem_of
+from conventions.api import WORD, Document, Format, Place, Reading, Recording, Side, Source, as_field
+from conventions_plugins.formats._rows import Owner, Rows, owner_on
 from conventions_plugins.formats._writing import one_line
 
 # One letter, or up to three words that are capitalised or numbers: `Speaker 2`, `Dr. van Dijk`.
@@ -61,9 +61,9 @@ class Turns(Format):
             end = start + len(texts[row])
             return Place((label.start("trim"), end), (start, end), (label.start("trim"), start))
 
-        def side_of(speaker: str) -> Side:
-            recording = stem_of(source.path)
-            return side_on(recording, speaker) if speaker in ("A", "B") else Side(speaker, recording)
+        def owner_of(speaker: str) -> Owner:
+            recording = Recording.of_file(source)
+            return owner_on(recording, speaker) if speaker in ("A", "B") else Owner(speaker, Side(recording))
 
         extras = {
             "turn labels": [label["label"] for label in labels],
@@ -72,7 +72,7 @@ class Turns(Format):
         speakers = [label["speaker"] for label in labels]
         turns = Rows(source, texts, place, extras=extras).document(
             [name.upper() if len(name) == 1 else name for name in speakers],
-            side_of,
+            owner_of,
         )
         header = text[: labels[0].start("trim")] if labels else ""
         # Only Switchboard's two sides are a sign of its guidelines.
