@@ -23,7 +23,7 @@ with atheris.instrument_imports(include=["conventions", "conventions_plugins"]):
     from conventions.checking.baseline.file import Baseline
     from conventions.checking.checker import Checker
     from conventions.checking.fixer import fix
-    from conventions.corpus.sittings import read_work_log
+    from conventions.corpus.log_table import read_work_log
     from conventions.extension.registry import installed
     from conventions.normalizing.glm import read_glm
     from conventions.normalizing.run import Styler

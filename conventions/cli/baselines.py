@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from conventions.checking.checker import Checker
 from conventions.checking.run import FileResult
-from conventions.cli.output import tell
+from conventions.cli.output import print_message, print_notes
 from conventions.settings.discovery import STANDARD_INPUT
 from conventions.support.errors import ConfigError
 from conventions.support.terminal import counted
@@ -40,7 +40,7 @@ def revise_and_tell(
     # A missing file may be only renamed or not checked out, so its reasons go only if pruning is asked for.
     added, removed, total = revise(baseline, results, accept_new, () if accept_new else gone)
     held = counted(total, "accepted finding")
-    tell(f"{baseline.path} holds {held}: {added:,} added, {removed:,} stale removed.")
+    print_message(f"{baseline.path} holds {held}: {added:,} added, {removed:,} stale removed.")
     return (result._replace(review=result.review._replace(stale=())) for result in results)
 
 
@@ -54,7 +54,7 @@ def tell_if_misplaced(checker: Checker, files: Sequence[str]) -> None:
     if files and files[0] != STANDARD_INPUT:
         baseline = _baseline_in(checker, os.path.dirname(files[0]))
         if baseline and baseline.seems_misplaced():
-            tell(f"none of the files in {baseline.path} exists: its paths start from its own folder", "note")
+            print_notes(f"none of the files in {baseline.path} exists: its paths start from its own folder")
 
 
 def tell_stale(entries: Sequence["Entry"]) -> None:
@@ -62,9 +62,9 @@ def tell_stale(entries: Sequence["Entry"]) -> None:
         from conventions.checking.baseline.entry import describe
 
         for entry in entries[:_MOST_STALE_LISTED]:
-            tell(describe(entry), "stale")
+            print_message(describe(entry), "stale")
         count = counted(len(entries), "baseline entry is", "baseline entries are")
-        tell(f"{count} stale, with no finding to accept; remove with --prune-baseline FILE", "note")
+        print_notes(f"{count} stale, with no finding to accept; remove with --prune-baseline FILE")
 
 
 def _baseline_in(checker: Checker, folder: str) -> "Baseline | None":

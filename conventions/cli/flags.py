@@ -1,14 +1,46 @@
-"""The flags that commands share, and the `Options` that they become."""
+"""The flags that commands share, and how flags become a function's arguments."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
-from typing import Any, cast
+from collections.abc import Callable
+from inspect import signature
+from typing import Any, TypeVar, cast
 
 from conventions.cli.output import with_progress
 from conventions.settings.options import Options
 from conventions.support.errors import ConfigError
 
+Result = TypeVar("Result")
 
-def comma_list(text: str) -> list[str]:
+
+def call(function: Callable[..., Result], arguments: Namespace, **others: object) -> Result:
+    """Call a public function with the common options, and each parameter set by the flag of its name."""
+    parameters = given(arguments, *signature(function).parameters)
+    return function(**{**parameters, **options_from(arguments), **others})
+
+
+def given(arguments: Namespace, *names: str) -> dict[str, Any]:
+    """The values of those flags that were given, or that have a default."""
+    return {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
+
+
+def options_from(arguments: Namespace) -> Options:
+    options = given(arguments, *Options.__annotations__)
+    for key in ("audio", "select"):
+        # A script's unset variable must not turn a check into a pass.
+        if options.get(key) in ("", []):
+            raise ConfigError(f"--{key} is given, but names nothing")
+    if "columns" in options:
+        options["columns"] = dict(options["columns"])
+    return cast(Options, options | {"progress": with_progress})
+
+
+def whole_number(text: str) -> int:
+    if not text.isdecimal():
+        raise ArgumentTypeError(f"`{text}` is not a whole number")
+    return int(text)
+
+
+def _comma_list(text: str) -> list[str]:
     return [name.strip() for name in text.split(",") if name.strip()]
 
 
@@ -19,10 +51,14 @@ def _column(text: str) -> tuple[str, str]:
     return role, heading
 
 
-def _jobs(text: str) -> int:
-    if not text.isdecimal():
-        raise ArgumentTypeError(f"`{text}` is not a number of processes")
-    return int(text)
+def add_number(parser: _ActionsContainer, flag: str, meaning: str, default: int | None = None) -> None:
+    meaning += "" if default is None else f" (default: {default})"
+    parser.add_argument(flag, metavar="N", type=whole_number, default=default, help=meaning)
+
+
+def add_list(parser: _ActionsContainer, flag: str, metavar: str, meaning: str) -> None:
+    """A flag that takes names between commas, and may be repeated."""
+    parser.add_argument(flag, metavar=metavar, type=_comma_list, action="extend", help=meaning)
 
 
 def add_paths(parser: ArgumentParser) -> None:
@@ -30,60 +66,46 @@ def add_paths(parser: ArgumentParser) -> None:
 
 
 def add_common(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("reading").add_argument
-    add("--convention", metavar="NAME|FILE", help="the markup and rules of the text")
-    add("--format", metavar="NAME", help="the container, if the file's name and shape do not tell")
+    add = parser.add_argument_group("reading transcripts").add_argument
+    add("--convention", metavar="NAME|FILE", help="the markup and rules that the text follows")
+    add("--format", metavar="NAME", help="the file format, if a file's name and layout do not show it")
     add("--config", metavar="FILE", help="use this instead of the nearest conventions.toml")
-    add(
-        "--lexicon", metavar="FILE", action="append", help="a word list or pronouncing dictionary; repeatable"
-    )
-    add("--encoding", metavar="NAME", help="of files with no byte-order mark (default: utf-8)")
+    add("--lexicon", metavar="FILE", action="append", help="a word list or dictionary; repeatable")
+    add("--encoding", metavar="NAME", help="the encoding of files with no byte-order mark (default: utf-8)")
     add("--tier", dest="tiers", metavar="NAME", action="append", help="read only this tier; repeatable")
-    add("--column", dest="columns", metavar="ROLE=HEADING", type=_column, action="append", help="repeatable")
-    add("--exclude", metavar="GLOB", action="append", help="leave these files alone; repeatable")
-    add(
-        "--brackets",
-        choices=("events", "speech"),
-        help="what [ ] and < > hold, where their words leave a doubt",
-    )
-    add("--stdin-filename", metavar="NAME", help="the name that standard input goes by")
-    add("--jobs", "-j", metavar="N", type=_jobs, default=0, help="processes to use (default: as many as pay)")
+    meaning = "the heading of a table's column, as in text=transcript; repeatable"
+    add("--column", dest="columns", metavar="ROLE=HEADING", type=_column, action="append", help=meaning)
+    add("--exclude", metavar="GLOB", action="append", help="skip these files; repeatable")
+    add("--brackets", choices=("events", "speech"), help="what [ ] and < > hold, where that is unclear")
+    add("--stdin-filename", metavar="NAME", help="treat standard input as a file of this name")
+    meaning = "the number of processes (default: up to one a core, if there are many files)"
+    add("--jobs", "-j", metavar="N", type=whole_number, default=0, help=meaning)
 
 
 def add_selection(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("choosing rules")
-    for flag, meaning in (
-        ("--select", "run only these rules"),
-        ("--extend-select", "run these rules too"),
-        ("--ignore", "do not run these rules"),
-    ):
-        group.add_argument(flag, metavar="RULE,…", type=comma_list, action="extend", help=meaning)
-    group.add_argument("--baseline", metavar="FILE", help="leave out the findings that this file accepts")
-    group.add_argument(
-        "--no-baseline", dest="baseline", action="store_const", const=False, help="show accepted findings too"
-    )
-    group.add_argument("--audio", metavar="FILE|DIR", help="run the acoustic rules against this audio")
+    add_list(group, "--select", "RULE,…", "run only these rules")
+    add_list(group, "--extend-select", "RULE,…", "run these rules too")
+    add_list(group, "--ignore", "RULE,…", "do not run these rules")
+    add = group.add_argument
+    add("--baseline", metavar="FILE", help="leave out the findings that this file accepts")
+    add("--no-baseline", dest="baseline", action="store_const", const=False, help="use no baseline")
+    add("--audio", metavar="FILE|DIR", help="run the acoustic rules against this audio")
+
+
+def add_output(parser: ArgumentParser, metavar: str, meaning: str, required: bool = False) -> None:
+    parser.add_argument("--output", "-o", metavar=metavar, required=required, help=meaning)
+    add_force(parser)
 
 
 def add_force(parser: ArgumentParser) -> None:
-    meaning = "overwrite a file that may hold someone's work, though never an input"
+    meaning = "overwrite a file that may hold someone's work; an input is never overwritten"
     parser.add_argument("--force", action="store_true", help=meaning)
 
 
 def add_output_format(parser: ArgumentParser) -> None:
-    parser.add_argument("--output-format", choices=("text", "json"), default="text")
+    parser.add_argument("--output-format", choices=("text", "json"), default="text", help="default: text")
 
 
 def add_decimal_mark(parser: _ActionsContainer) -> None:
     parser.add_argument("--decimal-mark", choices=("point", "comma"), help="how to read 1.234 in a table")
-
-
-def options_from(arguments: Namespace) -> Options:
-    given: dict[str, Any] = {key: getattr(arguments, key, None) for key in Options.__annotations__}
-    for key in ("audio", "select"):
-        # A script's unset variable must not turn a check into a pass.
-        if given[key] in ("", []):
-            raise ConfigError(f"--{key} is given, but names nothing")
-    given["columns"] = given["columns"] and dict(given["columns"])
-    given["progress"] = given["audio"] and with_progress
-    return cast(Options, {key: value for key, value in given.items() if value is not None})

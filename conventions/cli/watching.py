@@ -10,7 +10,7 @@ from watchfiles import Change, watch
 
 from conventions.checking.checker import Checker
 from conventions.checking.session import Session
-from conventions.cli.output import complain, tell
+from conventions.cli.output import print_message, printed_notes
 from conventions.settings.config import FILE_NAMES
 from conventions.settings.options import Options
 from conventions.settings.workspace import Workspace
@@ -55,6 +55,7 @@ def keep_checking(
         if number and not reloaded and not any(_may_matter(path, session, paths) for path in touched):
             continue
         all_are_due |= reloaded
+        printed_notes.clear()
         saved = set(map(os.path.realpath, touched))
         try:
             for path in paths:
@@ -66,12 +67,12 @@ def keep_checking(
                 continue
             for file in files:
                 session.track(os.path.dirname(file))
-            tell(f"\n{time.strftime('%H:%M:%S')} {files[0] if len(files) == 1 else ' '.join(paths)}")
+            print_message(f"\n{time.strftime('%H:%M:%S')} {files[0] if len(files) == 1 else ' '.join(paths)}")
             check(session.checker, files)
             all_are_due = False
         except ConventionsError as error:
-            complain(error)
-        tell("Watching for changes. Press Ctrl+C to stop.")
+            print_message(error, "error")
+        print_message("Watching for changes. Press Ctrl+C to stop.")
     raise ConventionsError("the watcher has stopped")
 
 

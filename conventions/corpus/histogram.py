@@ -37,14 +37,14 @@ class Histogram(NamedTuple):
 
     def edge(self, index: int) -> str:
         """Where a bin starts."""
-        return f"{index * self.step:,.2f}".rstrip("0").rstrip(".")
+        return trimmed(index * self.step)
 
     def ticks(self, most: int) -> range:
         """The bins to label on an axis."""
         every = next(every for every in _round_numbers() if len(self.counts) <= most * every)
         return range(0, len(self.counts), every)
 
-    def drawn(self) -> str:
+    def lines(self) -> list[str]:
         """Upright bars, within 80 columns."""
         peak, width = max(self.counts), min(4, _MOST_BINS // len(self.counts) or 1)
         # Rounded up, so that a bin with anything in it shows.
@@ -58,7 +58,12 @@ class Histogram(NamedTuple):
         axis = "".join("┬".ljust(space, "─") for _ in ticks)[: len(self.counts) * width]
         lines.append(f"{0:>9} └{axis}{'▸' if self.open_ended else ''}")
         lines.append(" " * 11 + "".join(self.edge(tick).ljust(space) for tick in ticks))
-        return "".join(f"{line.rstrip()}\n" for line in lines)
+        return list(map(str.rstrip, lines))
+
+
+def trimmed(number: float) -> str:
+    """With two decimals at most, and no zeros after the last."""
+    return f"{number:,.2f}".rstrip("0").rstrip(".")
 
 
 def _round_numbers() -> Iterator[int]:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from functools import partial
 from itertools import accumulate
 from typing import NamedTuple, Unpack
@@ -14,6 +14,7 @@ from conventions.model.time import SECOND
 from conventions.settings.options import Options, Paths
 from conventions.settings.workspace import Workspace
 from conventions.support.parallel import ordered_map
+from conventions.support.progress import no_progress
 from conventions.support.terminal import counted
 
 _HOUR = 3600 * SECOND
@@ -91,11 +92,8 @@ def stats(paths: Paths, **options: Unpack[Options]) -> Stats:
     """The figures of files and folders. An unreadable file raises `ReadError`."""
     workspace = Workspace(options)
     files = workspace.find(paths)
-    return summarize(count_files(workspace, files), files.left_out)
-
-
-def count_files(workspace: Workspace, files: Sequence[str]) -> Iterator[Counts]:
-    return ordered_map(partial(_count_file, workspace, Tallier()), files, workspace.jobs_for(files))
+    counts = ordered_map(partial(_count_file, workspace, Tallier()), files, workspace.jobs_for(files))
+    return summarize(options.get("progress", no_progress)(counts, len(files), "Counting"), files.left_out)
 
 
 def _count_file(workspace: Workspace, tallier: Tallier, path: str) -> Counts:

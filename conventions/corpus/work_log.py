@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, Unpack
 
 from conventions.audio.folder import name_key
 from conventions.checking.checker import Checker
-from conventions.corpus.sittings import Sitting, read_work_log, without_log_columns
+from conventions.corpus.log_table import LogRow, read_work_log, without_log_columns
 from conventions.io.cells import DateOrder, DecimalMark, TimeUnit, label_key
 from conventions.model.time import SECOND
 from conventions.settings.options import Options, PathName, Paths
@@ -182,9 +182,9 @@ class _Corpus:
                 raise ConfigError(f"the work log's `{name}` could be in {one.path} or in {other.path}")
         return found
 
-    def credits(self, log: Sequence[Sitting], tasks_apart: bool) -> Iterator[_Credit]:
+    def credits(self, log: Sequence[LogRow], tasks_apart: bool) -> Iterator[_Credit]:
         """A validator earns a side once: sittings share it by their length, and the last finishes it."""
-        sittings: dict[tuple[str, str, int], list[Sitting]] = {}
+        sittings: dict[tuple[str, str, int], list[LogRow]] = {}
         for each in sorted(log, key=lambda each: each.day):
             sides = self.sides(each.conversation)
             for at in sides:

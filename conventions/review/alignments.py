@@ -6,12 +6,11 @@ from typing import Any
 from conventions.model.findings import seconds
 from conventions.review.page import render, write_page
 from conventions.scoring.compare.run import Comparison
-from conventions.scoring.output.layout import percent
 from conventions.scoring.results import Score, ScoredUtterance
 from conventions.settings.options import PathName
 from conventions.support import limits
 from conventions.support.errors import ConventionsError
-from conventions.support.terminal import counted, printable
+from conventions.support.terminal import counted, percent, printable
 
 
 def report_alignments(result: Score | Comparison, output: PathName, *, force: bool = False) -> None:

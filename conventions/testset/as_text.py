@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from textwrap import wrap
 
-from conventions.scoring.output.layout import LINE_WIDTH, percent, table
-from conventions.support.terminal import counted
+from conventions.support.terminal import LINE_WIDTH, counted, percent, table
 from conventions.testset.audit import Audit, Size
 from conventions.testset.balance import Balance, Spread
 from conventions.testset.variance import Variance

@@ -7,6 +7,7 @@ DEFAULTS = {
     "string convention": "isip",
     # Tried first on a file's name, since loading each further format adds to start-up.
     "likeliest format": "isip",
+    "output format": "full",
     "style": "snor",
     "normalized format": "trn",
 }

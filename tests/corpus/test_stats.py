@@ -82,7 +82,7 @@ def test_text_cannot_act_on_the_terminal(cli, side):
 def test_a_histogram_loses_nothing_and_fits_the_terminal(tally, per_unit):
     histogram = Histogram.of("title", tally, per_unit)
     assert sum(histogram.counts) == sum(tally.values())
-    assert max(map(len, histogram.drawn().splitlines())) <= 80
+    assert max(map(len, histogram.lines())) <= 80
 
 
 def test_an_outlier_does_not_flatten_a_histogram():

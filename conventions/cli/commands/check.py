@@ -1,5 +1,6 @@
 """`conventions check`"""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,8 +12,8 @@ from conventions.checking.checker import AudioError, Checker
 from conventions.checking.coverage import Coverage, note_on_no_files
 from conventions.checking.run import Action, FileResult, check_files
 from conventions.cli import baselines, flags
-from conventions.cli.output import Notes, complain, emit, tell, uses_color, with_progress
-from conventions.cli.piping import replace_buffer
+from conventions.cli.editor_filter import replace_buffer
+from conventions.cli.output import print_data, print_message, print_notes, with_progress
 from conventions.extension.reporter import Reporter, Tally
 from conventions.settings.discovery import STANDARD_INPUT
 from conventions.settings.workspace import Workspace
@@ -34,23 +35,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags.add_paths(parser)
     add = parser.add_argument
     add("--fix", action="store_true", help="apply the safe fixes; for standard input, print the fixed text")
-    add(
-        "--unsafe-fixes", action="store_true", help="with --fix or --diff, also the fixes that might be wrong"
-    )
+    add("--unsafe-fixes", action="store_true", help="with --fix or --diff, include fixes that may be wrong")
     add("--diff", action="store_true", help="print the fixes as a diff, and change nothing")
     add("--statistics", action="store_true", help="print only the count for each rule")
-    add(
-        "--output-format",
-        metavar="NAME",
-        default="full",
-        help="full (default), concise, json, sarif or github",
-    )
+    add("--output-format", metavar="NAME", help="how to print findings")
     add("--exit-zero", action="store_true", help="exit with 0 even if there are findings")
-    add(
-        "--only-transcripts",
-        action="store_true",
-        help="pass over named files that a search would, such as README.txt; for hooks",
-    )
+    add("--only-transcripts", action="store_true", help="skip named files that are not transcripts")
     add("--watch", action="store_true", help="check each file again whenever it is saved")
     add("--review-dir", metavar="DIR", help="copy Praat and ELAN files here, with the findings as a tier")
     add("--write-baseline", metavar="FILE", help="accept every finding, keeping the reasons in FILE")
@@ -71,15 +61,15 @@ def run(arguments: Namespace) -> int:
 
 def _find(arguments: Namespace, workspace: Workspace) -> list[str]:
     found = workspace.find(arguments.paths, arguments.only_transcripts)
-    Notes().tell(found.left_out.lines())
+    print_notes(*found.left_out.lines())
     files = list(found)
     if arguments.stdin_filename and not workspace.find([arguments.stdin_filename]):
         # The configuration excludes a file of that name.
         files = [file for file in files if file != STANDARD_INPUT]
     if not files and arguments.only_transcripts:
-        tell("nothing was checked: each file is excluded, or is no transcript", "note")
+        print_notes("nothing was checked: each file is excluded, or is no transcript")
     elif not files:
-        tell(note_on_no_files([arguments.stdin_filename or path for path in arguments.paths]), "note")
+        print_notes(note_on_no_files([arguments.stdin_filename or path for path in arguments.paths]))
     elif arguments.review_dir:
         from conventions.checking.review_copy import is_review_copy
 
@@ -102,8 +92,10 @@ def _refuse_conflicts(arguments: Namespace) -> None:
 
 def _check(arguments: Namespace, checker: Checker, files: Sequence[str] | None = None) -> int:
     """`files` are by default all those under the paths."""
-    kind = checker.workspace.registry.reporters.get(arguments.output_format)
-    reporter, tally = kind(uses_color(), partial(_page, checker.workspace)), Tally()
+    registry = checker.workspace.registry
+    kind = registry.reporters.get(arguments.output_format or registry.defaults["output format"])
+    color = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    reporter, tally = kind(color, partial(_page, checker.workspace)), Tally()
     try:
         files = _find(arguments, checker.workspace) if files is None else files
         return _check_and_report(arguments, checker, files, reporter, tally)
@@ -137,28 +129,29 @@ def _check_and_report(
         if result.output is not None:
             replace_buffer(result.output)
         if action == "diff":
-            emit(result.diff)
+            print_data(result.diff)
         elif result.findings and not arguments.statistics:
             sys.stdout.write(reporter.report(result.findings))
     baselines.tell_stale(stale)
     if action == "diff":
-        tell(f"--fix would mend {tally.fixed:,} and leave {counted(tally.by_rule.total(), 'finding')}.")
+        fixed = counted(tally.fixed, "finding")
+        print_message(f"--fix would fix {fixed} and leave {tally.by_rule.total():,}.")
     else:
         sys.stdout.write(reporter.statistics(tally) if arguments.statistics else reporter.finish(tally))
-        Notes().tell(() if arguments.statistics else reporter.notes(tally))
+        print_notes(*([] if arguments.statistics else reporter.notes(tally)))
         if arguments.statistics or not reporter.sums_up:
-            tell(tally.sentence())
+            print_message(tally.sentence())
     found = tally.by_rule or (action == "diff" and tally.fixed)
     return 2 if tally.failed else int(bool(found) and not arguments.exit_zero)
 
 
 def _tallied(results: Iterable[FileResult], tally: Tally) -> Iterator[FileResult]:
     """The same results, with their notes and errors told on the way. Raises if nothing was checked."""
-    notes, coverage = Notes(), Coverage()
+    coverage = Coverage()
     for result in results:
-        notes.tell(result.notes)
+        print_notes(*result.notes)
         if result.error:
-            complain(result.error)
+            print_message(result.error, "error")
             tally.errors += result.error.problems if isinstance(result.error, AudioError) else [result.error]
         tally.failed += bool(result.error)
         tally.files += not result.error or isinstance(result.error, AudioError)
@@ -167,7 +160,7 @@ def _tallied(results: Iterable[FileResult], tally: Tally) -> Iterator[FileResult
         tally.add(result.findings, result.can_fix)
         coverage.add(result.coverage, result.had_findings)
         yield result
-    notes.tell(coverage.conclude())
+    print_notes(*coverage.conclude())
 
 
 def _page(workspace: Workspace, rule: str) -> "Page | None":

@@ -1,13 +1,12 @@
 """`conventions completion`"""
 
-from argparse import Action, ArgumentParser, Namespace, _SubParsersAction
-from collections.abc import Iterable
+from argparse import ArgumentParser, Namespace, _SubParsersAction
 
 import shtab
 
-from conventions.cli.main import COMMANDS, make_parser
-from conventions.cli.output import emit
-from conventions.extension.registry import Registry, installed
+from conventions.cli.output import print_data
+from conventions.cli.parser import COMMANDS, make_parser, plugin_names
+from conventions.extension.registry import installed
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,31 +15,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     parser = make_parser(list(COMMANDS))
-    _say_what_completes(parser, installed())
-    emit(shtab.complete(parser, arguments.shell) + "\n")
+    _add_completions(parser)
+    print_data(shtab.complete(parser, arguments.shell) + "\n")
     return 0
 
 
-def _say_what_completes(parser: ArgumentParser, registry: Registry) -> None:
+def _add_completions(parser: ArgumentParser) -> None:
     for action in parser._actions:
+        metavar = str(action.metavar)
         if isinstance(action, _SubParsersAction):
             for subparser in action.choices.values():
-                _say_what_completes(subparser, registry)
-        elif action.choices or action.nargs == 0:
-            continue
-        elif names := _names(action, registry):
-            action.choices = list(names)
-        elif action.metavar == "DIR":
+                _add_completions(subparser)
+        elif names := list(installed().rules) if metavar.startswith("RULE") else plugin_names(action):
+            action.choices = names
+        elif metavar == "DIR":
             vars(action)["complete"] = shtab.DIRECTORY
-        elif not action.option_strings or any(word in str(action.metavar) for word in ("FILE", "PATH")):
+        elif "FILE" in metavar or "PATH" in metavar or not (action.option_strings or action.choices):
             vars(action)["complete"] = shtab.FILE
-
-
-def _names(action: Action, registry: Registry) -> Iterable[str] | None:
-    """What the plugins provide for this argument."""
-    if str(action.metavar).startswith("RULE"):
-        return registry.rules
-    if action.dest == "output_format":
-        return registry.reporters
-    catalogs = {"convention": registry.definitions, "format": registry.formats, "style": registry.styles}
-    return catalogs.get(action.dest.rpartition("_")[2])  # type: ignore[return-value]

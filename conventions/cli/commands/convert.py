@@ -3,27 +3,19 @@
 from argparse import ArgumentParser, Namespace
 
 from conventions.cli import flags
-from conventions.cli.exporting import add_output, deliver, workspace_for
+from conventions.cli.commands.normalize import add_export_flags, write
 from conventions.converting.run import Converter
 from conventions.exporting.export import Export, Target
+from conventions.settings.workspace import Workspace
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    flags.add_paths(parser)
-    add = parser.add_argument
-    add(
-        "--to",
-        metavar="FORMAT",
-        required=True,
-        help="isip, textgrid, eaf, stm, ctm, trn, text, kaldi, jsonl, table, turns or plain",
-    )
-    add("--to-convention", metavar="NAME|FILE", help="translate the markup too: from ldc or treebank to isip")
-    add_output(parser)
-    flags.add_common(parser)
+    parser.add_argument("--to", metavar="FORMAT", required=True, help="the format to write")
+    parser.add_argument("--to-convention", metavar="NAME|FILE", help="also translate the markup to")
+    add_export_flags(parser)
 
 
 def run(arguments: Namespace) -> int:
-    workspace = workspace_for(arguments)
+    workspace = Workspace(flags.options_from(arguments))
     target = Target(workspace, arguments.to, arguments.output)
-    export = Export(target, Converter(workspace, arguments.to_convention), "converted")
-    return deliver(export, arguments.paths, arguments.force)
+    return write(Export(target, Converter(workspace, arguments.to_convention), "converted"), arguments)

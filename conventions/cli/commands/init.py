@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from conventions.cli import flags
-from conventions.cli.output import tell
+from conventions.cli.output import print_message
 from conventions.corpus.starter import starting_configuration
 from conventions.extension.registry import installed
 from conventions.io.outputs import write_output
@@ -16,12 +16,9 @@ from conventions.support.errors import ConfigError, WriteError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "paths", nargs="*", metavar="PATH", help="transcripts to fit it to (default: this folder)"
-    )
-    parser.add_argument(
-        "--force", action="store_true", help="write it even though a folder above has a configuration"
-    )
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="the transcripts to base it on (default: this folder)")
+    add("--force", action="store_true", help="write it even if a folder above has a configuration")
     flags.add_common(parser)
 
 
@@ -42,5 +39,5 @@ def run(arguments: Namespace) -> int:
     # A transcript follows the configuration nearest to it, which for one outside this folder is not this.
     inside = all(Path(path).resolve().is_relative_to(Path.cwd()) for path in arguments.paths)
     words = [*([] if inside else ["--config", FILE_NAME]), *(arguments.paths or ["."])]
-    tell(f"Wrote {FILE_NAME}. Read it over, then run: conventions check {shlex.join(words)}")
+    print_message(f"Wrote {FILE_NAME}. Read it over, then run: conventions check {shlex.join(words)}")
     return 0

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from conventions.cli import flags
-from conventions.cli.output import emit, emit_json, tell
-from conventions.corpus.missing_words import missing_words
+from conventions.cli.output import print_message, print_result
+from conventions.corpus.missing_words import MissingWord, missing_words
 from conventions.support.terminal import counted
 
 
@@ -15,13 +15,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    missing = missing_words(arguments.paths, **flags.options_from(arguments))
-    if arguments.output_format == "json":
-        emit_json([word._asdict() for word in missing])
-    else:
-        # The word comes first, so the lines that a reviewer keeps are themselves a lexicon.
-        for word, occurrences, place, suggestions in missing:
-            near = f"  near: {', '.join(suggestions)}" if suggestions else ""
-            emit(f"{word:24} {occurrences:>6}  {place}{near}\n")
-    tell(f"The lexicon lacks {counted(len(missing), 'word')}.")
+    missing = flags.call(missing_words, arguments)
+    print_result(arguments, [word._asdict() for word in missing], map(_line, missing))
+    print_message(f"The lexicon lacks {counted(len(missing), 'word')}.")
     return 0
+
+
+def _line(missing: MissingWord) -> str:
+    """The word comes first, so the lines that a reviewer keeps are themselves a lexicon."""
+    near = f"  near: {', '.join(missing.suggestions)}" if missing.suggestions else ""
+    return f"{missing.word:24} {missing.occurrences:>6}  {missing.first_place}{near}"

@@ -3,40 +3,26 @@
 from argparse import ArgumentParser, Namespace
 
 from conventions.cli import flags
-from conventions.cli.output import Notes, complain, tell, with_progress
+from conventions.cli.output import print_message, print_notes
 from conventions.review.release import CLIP_MEGABYTES, report
 from conventions.support.terminal import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     flags.add_paths(parser)
-    add = parser.add_argument
-    add("--output", "-o", metavar="FILE.html", required=True, help="where to write the page")
-    flags.add_force(parser)
-    add(
-        "--clip-megabytes",
-        metavar="N",
-        type=float,
-        default=CLIP_MEGABYTES,
-        help=f"the room in the page for audio clips (default: {CLIP_MEGABYTES})",
-    )
+    flags.add_output(parser, "FILE.html", "where to write the page", required=True)
+    meaning = f"the most audio to put in the page (default: {CLIP_MEGABYTES})"
+    parser.add_argument("--clip-megabytes", metavar="N", type=float, help=meaning)
     flags.add_selection(parser)
     flags.add_common(parser)
 
 
 def run(arguments: Namespace) -> int:
-    options = flags.options_from(arguments) | {"progress": with_progress}
-    made = report(
-        arguments.paths,
-        arguments.output,
-        clip_megabytes=arguments.clip_megabytes,
-        force=arguments.force,
-        **options,
-    )
-    Notes().tell(made.notes)
+    made = flags.call(report, arguments)
+    print_notes(*made.notes)
     for error in made.errors:
-        complain(error)
+        print_message(error, "error")
     accepted = f", {made.accepted:,} of them accepted" if made.accepted else ""
     found = f"{counted(made.findings, 'finding')} in {counted(made.stats.files, 'file')}{accepted}"
-    tell(f"Wrote {arguments.output}: {found}.")
+    print_message(f"Wrote {arguments.output}: {found}.")
     return 2 if made.errors else 0

@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from conventions.checking.pages import rules
 from conventions.cli import flags
-from conventions.cli.output import emit, emit_json
+from conventions.cli.output import print_result
+from conventions.support.terminal import table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,22 +15,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    pages = rules(**flags.options_from(arguments))
-    if arguments.output_format == "json":
-        emit_json(
-            [
-                {
-                    "name": page.name,
-                    "enabled": page.enabled,
-                    "severity": page.severity,
-                    "summary": page.summary,
-                    "options": {setting.key: setting.value for setting in page.settings},
-                }
-                for page in pages
-            ]
-        )
-        return 0
-    width = max(len(page.name) for page in pages)
-    for page in sorted(pages, key=lambda page: not page.enabled):
-        emit(f"{page.name:{width}}  {page.severity if page.enabled else 'off':7}  {page.summary}\n")
+    pages = flags.call(rules, arguments)
+    as_json = [
+        {key: getattr(page, key) for key in ("name", "enabled", "severity", "summary")}
+        | {"options": {setting.key: setting.value for setting in page.settings}}
+        for page in pages
+    ]
+    enabled_first = sorted(pages, key=lambda page: not page.enabled)
+    rows = [(page.name, page.severity if page.enabled else "off", page.summary) for page in enabled_first]
+    print_result(arguments, as_json, table(rows, "<<<"))
     return 0

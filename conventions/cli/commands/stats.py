@@ -1,51 +1,55 @@
 """`conventions stats`"""
 
-from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from datetime import date
 
-from conventions.cli import flags, work_log
-from conventions.cli.output import Notes, emit, emit_json, emit_lines, with_progress
-from conventions.corpus.sittings import without_log_columns
-from conventions.corpus.stats import Stats, count_files, summarize
-from conventions.settings.workspace import Workspace
-from conventions.support.terminal import printable
+from conventions.cli import flags
+from conventions.cli.output import print_notes, print_result
+from conventions.corpus.as_text import stats_lines, work_lines
+from conventions.corpus.stats import stats
+from conventions.support.errors import ConfigError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     flags.add_paths(parser)
     flags.add_output_format(parser)
-    work_log.add_arguments(parser)
+    group = parser.add_argument_group("validators' work")
+    add = group.add_argument
+    add("--work-log", metavar="FILE", help="a table of validator, conversation, task, date and time spent")
+    add("--period", choices=("day", "week", "month", "year"), help="how to group the dates (default: week)")
+    add("--since", metavar="DATE", type=_date, help="the first day to count")
+    add("--until", metavar="DATE", type=_date, help="the last day to count")
+    add("--date-order", choices=("dmy", "mdy", "ymd"), help="how to read 01/02/2024")
+    add("--time-unit", choices=("hours", "minutes", "seconds"), help="how to read 90 or 1:30 as time spent")
+    flags.add_decimal_mark(group)
+    flags.add_selection(parser)
     flags.add_common(parser)
 
 
+def _date(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError(f"`{text}` is not a date such as 2024-01-31") from None
+
+
 def run(arguments: Namespace) -> int:
-    work = work_log.work_from(arguments)
-    options = flags.options_from(arguments)
-    workspace = Workspace(without_log_columns(options) if work else options)
-    files = workspace.find(arguments.paths)
-    stats = summarize(with_progress(count_files(workspace, files), len(files), "Counting"), files.left_out)
-    Notes().tell(stats.notes + (work.notes if work else []))
-    if arguments.output_format == "json":
-        emit_json(stats.as_json() | ({"work": work.as_json()} if work else {}))
-    elif work:
-        emit(_table(stats.figures()))
-        emit_lines(["", *work_log.work_lines(work)])
-    else:
-        emit("\n".join(_sections(stats)))
+    if arguments.work_log:
+        return _run_with_work_log(arguments)
+    for name in flags.given(arguments, "period", "since", "until", "date_order", "time_unit", "decimal_mark"):
+        raise ConfigError(f"--{name.replace('_', '-')} applies to a work log; name one with --work-log")
+    figures = flags.call(stats, arguments)
+    print_notes(*figures.notes)
+    print_result(arguments, figures.as_json(), stats_lines(figures))
     return 0
 
 
-def _sections(stats: Stats) -> Iterator[str]:
-    yield _table(stats.figures())
-    if stats.markup:
-        yield "Markup\n" + _table([(f"  {name}", f"{number:,}", "") for name, number in stats.markup.items()])
-    if stats.one_word:
-        rows = [(f"  {word}", f"{number:,}", f"{share:6.1%}") for word, number, share in stats.one_word]
-        yield _table([("One-word utterances", f"{stats.one_word_utterances:,}", "cumulative"), *rows])
-    for histogram in stats.histograms.values():
-        yield histogram.drawn()
+def _run_with_work_log(arguments: Namespace) -> int:
+    from conventions.corpus.log_table import without_log_columns
+    from conventions.corpus.work_log import work_stats
 
-
-def _table(rows: list[tuple[str, str, str]]) -> str:
-    lines = (f"{printable(label):28} {value:>11}  {printable(remark)}" for label, value, remark in rows)
-    return "".join(f"{line.rstrip()}\n" for line in lines)
+    work = flags.call(work_stats, arguments)
+    figures = stats(arguments.paths, **without_log_columns(flags.options_from(arguments)))
+    print_notes(*figures.notes, *work.notes)
+    print_result(arguments, figures.as_json() | {"work": work.as_json()}, work_lines(figures, work))
+    return 0

@@ -5,9 +5,9 @@ from itertools import islice, zip_longest
 from typing import TYPE_CHECKING
 
 from conventions.model.time import SECOND
-from conventions.scoring.output.layout import aligned, percent, table
+from conventions.scoring.output.layout import aligned
 from conventions.scoring.results import Counts, Method, Score, Significance, SystemScore
-from conventions.support.terminal import counted
+from conventions.support.terminal import counted, percent, table
 
 if TYPE_CHECKING:
     from conventions.scoring.compare.disagreements import Disagreement

@@ -40,7 +40,7 @@ def without_log_columns(options: Options) -> Options:
     return options | {"columns": {r: to for r, to in options.get("columns", {}).items() if r not in _ROLES}}
 
 
-class Sitting(NamedTuple):
+class LogRow(NamedTuple):
     validator: str
     conversation: str
     task: str
@@ -50,7 +50,7 @@ class Sitting(NamedTuple):
 
 def read_work_log(
     source: Source, reading: Reading, order: DateOrder | None, unit: TimeUnit | None, mark: DecimalMark | None
-) -> list[Sitting]:
+) -> list[LogRow]:
     required = ["validator", "conversation", "date", "time"]
     table = read_table(source, _ROLES, required, reading.columns).without_totals()
     if not len(table):
@@ -60,7 +60,7 @@ def read_work_log(
     tasks = column["task"].cells if "task" in column else [""] * len(table)
     return list(
         map(
-            Sitting,
+            LogRow,
             _one_spelling(column["validator"].filled()),
             column["conversation"].filled(),
             _one_spelling(tasks),

@@ -12,10 +12,10 @@ _buffer = bytearray()
 
 
 @contextmanager
-def sparing_the_buffer(arguments: Sequence[str]) -> Iterator[None]:
-    """For a filter, prints the buffer however the block ends, and sends all else to standard error.
+def as_editor_filter(arguments: Sequence[str]) -> Iterator[None]:
+    """If the command is a filter, print the buffer however it ends, and all else to standard error.
 
-    It goes by the raw arguments, since a slip in those must not empty the buffer either.
+    It reads the raw arguments, since a mistake in those must not empty the buffer either.
     """
     if "check" not in arguments[:1] or not {"-", "--fix"}.issubset(arguments) or "--diff" in arguments:
         yield

@@ -1,0 +1,68 @@
+"""The commands, and the names that plugins add to their help."""
+
+from argparse import Action, ArgumentParser
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+
+from conventions.extension.registry import installed
+from conventions.support.version import __version__
+
+COMMANDS = {
+    "check": "Find, and fix, what breaks the convention",
+    "normalize": "Turn marked-up transcripts into plain words",
+    "score": "Measure a recogniser's word error rate",
+    "compare": "Compare transcribers' work with a reference",
+    "convert": "Change a transcript's format or convention",
+    "segment": "Propose utterance boundaries from audio",
+    "stats": "Count a corpus's utterances, words and hours",
+    "report": "Write one HTML page for reviewing a release",
+    "lexicon": "List the words that the lexicon lacks",
+    "testset": "Audit or select a test set",
+    "rules": "List the rules",
+    "explain": "Describe one rule, with examples and settings",
+    "init": "Write a starting configuration",
+    "lsp": "Run the language server, for editors",
+    "completion": "Print a shell completion script",
+}
+_DEFAULT_ROLES = {"style": "style", "output_format": "output format", "to": "normalized format"}
+
+
+class _Parser(ArgumentParser):
+    def format_help(self) -> str:
+        """Plugins are asked for their names only now, so that other runs do not wait for that."""
+        for action in self._actions:
+            role = "" if action.required else _DEFAULT_ROLES.get(action.dest, "")
+            default = installed().defaults.get(role)
+            if names := [f"{name} (default)" if name == default else name for name in plugin_names(action)]:
+                action.help = f"{action.help}: {', '.join(names)}"
+        return super().format_help()
+
+
+def make_parser(commands: Sequence[str]) -> ArgumentParser:
+    """The parser, with the arguments of these commands only: the others' modules stay unloaded."""
+    parser = _Parser(prog="conventions", description="Check, normalize and score speech transcripts.")
+    parser.add_argument("--version", action="version", version=f"conventions {__version__}")
+    subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name in commands or COMMANDS:
+        summary = COMMANDS[name]
+        subparser = subparsers.add_parser(name, help=summary, description=f"{summary}.", allow_abbrev=False)
+        if commands:
+            module = import_module(f"conventions.cli.commands.{name}")
+            module.add_arguments(subparser)
+            subparser.set_defaults(run=module.run)
+    return parser
+
+
+def plugin_names(action: Action) -> list[str]:
+    """The formats, conventions or styles that a flag can name, if it names one."""
+    registry = installed()
+    catalogs: dict[str, Iterable[str]] = {
+        "convention": registry.definitions,
+        "format": registry.formats,
+        "style": registry.styles,
+        "output_format": () if action.choices else registry.reporters,
+        "to": registry.formats,
+        "to_convention": sorted({name.rpartition("-to-")[2] for name in registry.translators}),
+    }
+    # `--hyp-format` names what `--format` does.
+    return list(catalogs.get(action.dest, catalogs.get(action.dest.rpartition("_")[2], ())))
