@@ -18,23 +18,26 @@ from conventions.support.errors import ConventionsError
 from conventions.support.stamps import Stamps
 from conventions.support.terminal import printable
 
-QUICK_FIX, FIX_ALL = "quickfix", f"source.fixAll.{NAME}"
+KINDS = QUICK_FIX, FIX_ALL = "quickfix", f"source.fixAll.{NAME}"
 ADD_WORD, AFTER_FIX = f"{NAME}.addWord", f"{NAME}.afterFix"
 
 _MOST_QUICK_FIXES = 20
 
 
-def code_actions(editor: Editor, params: types.CodeActionParams) -> Iterator[types.CodeAction]:
-    if not (found := editor.analysis_at(params.text_document.uri)):
-        return
-    analysis, places = found
+def code_actions(editor: Editor, params: types.CodeActionParams) -> list[types.CodeAction]:
+    # A fix must not be worked out from a companion file that has since changed on disk.
+    editor.poll()
+    if not (found := editor.analysis_at(uri := params.text_document.uri)):
+        return []
+    (analysis, places), actions = found, []
     if _is_wanted(QUICK_FIX, params):
         for finding in _findings_in(params.range, analysis, places)[:_MOST_QUICK_FIXES]:
-            for action in _actions_for(finding, editor, analysis, params.text_document.uri):
+            for action in _actions_for(finding, editor, analysis, uri):
                 action.diagnostics = [diagnostic(finding, places)]
-                yield action
+                actions.append(action)
     if _is_wanted(FIX_ALL, params) and places.source.path == analysis.path and (offer := fix_all(analysis)):
-        yield _action(offer, FIX_ALL, editor)
+        actions.append(_action(offer, FIX_ALL, editor))
+    return actions
 
 
 def _is_wanted(kind: str, params: types.CodeActionParams) -> bool:
@@ -60,23 +63,27 @@ def _actions_for(
         yield action
     if word := (finding.details or {}).get("unlisted"):
         title = printable(f"Add `{word}` to the project's words")
-        yield types.CodeAction(
-            title, QUICK_FIX, command=types.Command(title, ADD_WORD, arguments=[uri, word])
-        )
+        command = types.Command(title, ADD_WORD, arguments=[uri, word])
+        yield types.CodeAction(title, QUICK_FIX, command=command)
 
 
 def _action(offer: Offer, kind: str, editor: Editor) -> types.CodeAction:
+    main, *others = offer.sources
     # Edits worked out from the file on disk would land in the wrong places in its changed buffer.
-    offer = offer.sparing([path for path, disk in editor.edited_unseen.items() if not disk.changed()])
-    edits = {s.path: editor.places(Source(s.path, s.unedited)).edits_towards(s.text) for s in offer.sources}
-    action = types.CodeAction(printable(offer.full_title), kind, edit=_workspace_edit(editor, edits))
-    companions = [str(source.path) for source in offer.sources[1:]]
-    if companions or offer.notes:
-        action.command = types.Command(action.title, AFTER_FIX, arguments=[companions, list(offer.notes)])
+    unsaved = [path for path, on_disk in editor.edited_unseen.items() if not on_disk.changed()]
+    companions = [source for source in others if source.path not in unsaved]
+    notes = [f"{s.path} is now stale: save it before the next fix" for s in others if s.path in unsaved]
+    title = offer.title + "".join(f", here and in {source.path.name}" for source in companions)
+    title += " (leaves a companion file stale)" if offer.notes or notes else ""
+    action = types.CodeAction(printable(title), kind, edit=_workspace_edit(editor, [main, *companions]))
+    if others or offer.notes:
+        arguments = [[str(source.path) for source in companions], [*offer.notes, *notes]]
+        action.command = types.Command(action.title, AFTER_FIX, arguments=arguments)
     return action
 
 
-def _workspace_edit(editor: Editor, edits: dict[Path, list[types.TextEdit]]) -> types.WorkspaceEdit:
+def _workspace_edit(editor: Editor, sources: list[Source]) -> types.WorkspaceEdit:
+    edits = {s.path: editor.places(Source(s.path, s.unedited)).edits_towards(s.text) for s in sources}
     workspace = editor.client_capabilities.workspace
     if not (workspace and workspace.workspace_edit and workspace.workspace_edit.document_changes):
         return types.WorkspaceEdit(changes={editor.uri(path): each for path, each in edits.items()})
@@ -91,20 +98,20 @@ def _workspace_edit(editor: Editor, edits: dict[Path, list[types.TextEdit]]) -> 
 
 def after_fix(editor: Editor, companions: list[str], notes: list[str]) -> None:
     for path in map(Path, companions):
-        editor.tell(f"{path.name} was changed to match; save it too")
+        editor.show(f"{path.name} was changed to match; save it too")
         if not editor.is_open(path):
             editor.edited_unseen[path] = Stamps([path])
     for note in notes:
-        editor.tell(note, types.MessageType.Warning)
+        editor.show(note, types.MessageType.Warning)
 
 
 def add_to_words(editor: Editor, uri: str, word: str) -> None:
     if path := path_of(uri):
         try:
             add_word(config := _config_for(editor, path), word)
-            editor.tell(f"Added `{word}` to the words in {config}")
+            editor.show(f"Added `{word}` to the words in {config}")
         except ConventionsError as error:
-            editor.tell(error, types.MessageType.Error)
+            editor.show(error, types.MessageType.Error)
         editor.poll()
 
 

@@ -34,14 +34,14 @@ class Analysis:
         self.is_whole = True
         """False if lines that cannot be read were set aside."""
         self.why_unchecked = ""
-        """Why no rule can run, if none can. A file that is only begun needs no telling."""
+        """Why no rule can run, if none can. It stays empty for a file that has no utterance yet."""
         try:
             session.track(os.path.dirname(path))
             self._check_what_can_be_read(dict(buffers))
         except ConventionsError as error:
             self.errors = [error]
-        blamed = [Path(error.path) for error in self.errors if isinstance(error, ReadError)]
-        self.on_disk = Stamps({path, *blamed, *self.sources} - buffers.keys())
+        unreadable = [Path(error.path) for error in self.errors if isinstance(error, ReadError)]
+        self.on_disk = Stamps({path, *unreadable, *self.sources} - buffers.keys())
 
     def _check_what_can_be_read(self, buffers: dict[Path, Source]) -> None:
         for _ in range(_MOST_LINES_SET_ASIDE + 1):
@@ -49,15 +49,11 @@ class Analysis:
                 return self._check(buffers)
             except ReadError as error:
                 self.errors.append(error)
-                source = buffers.get(Path(error.path))
-                if (
-                    not source
-                    or not error.line
-                    or not "".join(source.lines[error.line - 1 : error.line]).strip()
-                ):
+                source, row = buffers.get(Path(error.path)), (error.line or 0) - 1
+                if not source or not 0 <= row < len(source.lines) or not source.lines[row].strip():
                     break
                 # Blanks of the same length leave every other place as it was.
-                start, length = source.line_starts[error.line - 1], len(source.lines[error.line - 1])
+                start, length = source.line_starts[row], len(source.lines[row])
                 buffers[source.path] = source.edited([Edit(start, start + length, " " * length)])
                 self.is_whole = False
         # Setting lines aside did not help, and may have caused the later errors.
@@ -75,7 +71,7 @@ class Analysis:
             findings = list(error.findings)
             self.errors.append(error)
         if not self.is_whole:
-            # They would find fault with the hole that a missing line leaves.
+            # These rules would report the gap that a missing line leaves.
             rules = self.checker.rules(transcript.convention)
             unreliable = {rule.name for rule in rules if isinstance(rule, DocumentRule)}
             findings = [finding for finding in findings if finding.rule not in unreliable]

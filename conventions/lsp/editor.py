@@ -1,4 +1,4 @@
-"""The server's view of the editor: which files are open, and what it has been told about them."""
+"""The server's view of the editor: which files are open, and what it has been sent about them."""
 
 import asyncio
 import os
@@ -47,9 +47,10 @@ class Editor(LanguageServer):
         self._waiting: dict[Path, asyncio.TimerHandle] = {}
         self._seconds: dict[Path, tuple[float, float]] = {}
         """Of the last two checks, since one may have been slow only through loading the settings."""
-        self._told: set[str] = set()
+        self._shown: set[str] = set()
 
     def opened(self, uri: str) -> None:
+        self.poll()
         if path := path_of(uri):
             self._uris[path] = uri
             self.edited_unseen.pop(path, None)
@@ -81,7 +82,7 @@ class Editor(LanguageServer):
         self.poll()
 
     def poll(self) -> None:
-        """Check again whatever a change on disk bears on."""
+        """Check again each file that a change on disk affects."""
         everything = self.session.refresh()
         for main in list(self._published):
             if everything or (main in self._analyses and self._analyses[main].on_disk.changed()):
@@ -108,7 +109,7 @@ class Editor(LanguageServer):
     def version_of(self, path: Path) -> int | None:
         return self.workspace.get_text_document(self._uris[path]).version if self.is_open(path) else None
 
-    def tell(self, message: object, kind: types.MessageType = types.MessageType.Info) -> None:
+    def show(self, message: object, kind: types.MessageType = types.MessageType.Info) -> None:
         self.window_show_message(types.ShowMessageParams(kind, printable_lines(str(message))))
 
     def _publish(self, main: Path) -> None:
@@ -125,15 +126,15 @@ class Editor(LanguageServer):
             self._published[main] = set(diagnostics)
         self._seconds[main] = self._seconds.get(main, (0, 0))[1], time.process_time() - started
         for note in analysis.transcript.notes if analysis and analysis.transcript else ():
-            self._tell_once(note)
+            self._show_once(note)
         if is_open and (cause := analysis.why_unchecked if analysis else _NOT_A_TRANSCRIPT):
             # Or a file with no marks would look clean.
-            self._tell_once(f"nothing is checked in {main.name}: {cause}", types.MessageType.Warning)
+            self._show_once(f"nothing is checked in {main.name}: {cause}", types.MessageType.Warning)
 
-    def _tell_once(self, note: str, kind: types.MessageType = types.MessageType.Info) -> None:
-        if note not in self._told:
-            self._told.add(note)
-            self.tell(note, kind)
+    def _show_once(self, note: str, kind: types.MessageType = types.MessageType.Info) -> None:
+        if note not in self._shown:
+            self._shown.add(note)
+            self.show(note, kind)
 
     def _stop_waiting(self, main: Path) -> None:
         if waiting := self._waiting.pop(main, None):

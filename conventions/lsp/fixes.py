@@ -1,7 +1,6 @@
 """The fixes to offer in an editor, each with what it does to companion files."""
 
-from collections.abc import Collection, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from conventions.checking.checker import Review
@@ -19,24 +18,12 @@ class Offer(NamedTuple):
     """As they would be: the transcript first, then its companions."""
     notes: Sequence[str]
 
-    def sparing(self, paths: Collection[Path]) -> "Offer":
-        """The offer without its changes to these companions."""
-        spared = [source for source in self.sources[1:] if source.path in paths]
-        notes = [f"{source.path} is now stale: save it before the next fix" for source in spared]
-        kept = [source for source in self.sources if source not in spared]
-        return Offer(self.title, kept, [*self.notes, *notes])
-
-    @property
-    def full_title(self) -> str:
-        also = "".join(f", here and in {source.path.name}" for source in self.sources[1:])
-        return self.title + also + (" (leaves a companion file stale)" if self.notes else "")
-
 
 def quick_fix(analysis: Analysis, finding: Finding) -> Offer | None:
     if not finding.fix or not analysis.transcript or finding.path != str(analysis.path):
         return None
     action, edits = finding.fix.action, finding.fix.edits
-    title = action[0].upper() + action[1:] + ("" if finding.fix.safety == "safe" else " (a guess)")
+    title = action[0].upper() + action[1:] + ("" if finding.fix.safety == "safe" else " (unsafe)")
     transcript, checker = analysis.transcript, analysis.checker
     try:
         is_blocked = blocker(transcript, checker, Review(analysis.findings))
@@ -45,12 +32,11 @@ def quick_fix(analysis: Analysis, finding: Finding) -> Offer | None:
         return None
     if not applied:
         return None
-    sources, notes = applied.sources, applied.notes
-    if not analysis.is_whole:
-        # The transcript has blanks for the lines that were set aside, and the buffer must keep those lines.
-        stale = [f"{source.path} is now stale: a line could not be read" for source in sources[1:]]
-        return Offer(title, [analysis.sources[analysis.path].edited(edits)], [*notes, *stale])
-    return Offer(title, sources, notes)
+    if analysis.is_whole:
+        return Offer(title, applied.sources, applied.notes)
+    # The transcript has blanks for the lines that were set aside, and the buffer must keep those lines.
+    stale = [f"{source.path} is now stale: a line could not be read" for source in applied.sources[1:]]
+    return Offer(title, [analysis.sources[analysis.path].edited(edits)], [*applied.notes, *stale])
 
 
 def fix_all(analysis: Analysis) -> Offer | None:

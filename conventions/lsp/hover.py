@@ -1,27 +1,46 @@
 """What to say about the token and the utterance under the cursor."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
+from lsprotocol import types
+
+from conventions.lsp.editor import Editor
 from conventions.model.forms import Form, Kind, is_word
 from conventions.model.source import Span
 from conventions.model.tier import Utterance
 from conventions.model.time import SECOND, show_time
 from conventions.normalizing.normalizer import Normalizer
+from conventions.normalizing.run import Styler
 from conventions.support.terminal import counted, printable
 
+_styler = lru_cache(maxsize=1)(Styler)
 
-def describe(utterance: Utterance, offset: int, snor: Normalizer) -> tuple[str, Span]:
-    """Plain text, and the part of the file that it is about."""
-    place = utterance.place
+
+def hover(editor: Editor, params: types.HoverParams) -> types.Hover | None:
+    if not (found := editor.analysis_at(params.text_document.uri)):
+        return None
+    analysis, places = found
+    offset, workspace = places.offset(params.position), analysis.checker.workspace
+    if not analysis.transcript or not (utterance := analysis.utterance_at(places.source.path, offset)):
+        return None
+    normalizer = _styler(workspace, workspace.defaults["style"]).normalizer(analysis.transcript)
+    lines, span = _describe(utterance, offset, normalizer)
+    # Not Markdown, in which a transcript's brackets would be links and tags.
+    content = types.MarkupContent(types.MarkupKind.PlainText, "\n".join(map(printable, lines)))
+    return types.Hover(content, places.range(*span))
+
+
+def _describe(utterance: Utterance, offset: int, normalizer: Normalizer) -> tuple[list[str], Span]:
+    """The lines to show, and the part of the file that they are about."""
+    place, style = utterance.place, normalizer.style.name.upper()
     for form, characters in zip(utterance.forms, utterance.token_spans(), strict=True):
         start, end = place.locate(characters)
         if start <= offset < end:
-            words = snor.text(form.text)
-            normalized = "none, since it has no meaning" if form.text in snor.refused else words or "dropped"
-            lines = [f"{form.text}: {_meaning(form)}", f"SNOR: {normalized}", _summary(utterance)]
-            return "\n".join(map(printable, lines)), (start, end)
-    lines = [_summary(utterance), f"SNOR: {snor.text(utterance.text) or 'no words'}"]
-    return "\n".join(map(printable, lines)), place.record
+            words = normalizer.text(form.text) or "dropped"
+            result = "cannot be normalized" if form.text in normalizer.refused else words
+            return [f"{form.text}: {_meaning(form)}", f"{style}: {result}", _summary(utterance)], (start, end)
+    return [_summary(utterance), f"{style}: {normalizer.text(utterance.text) or 'no words'}"], place.record
 
 
 def _meaning(form: Form) -> str:
@@ -55,7 +74,7 @@ def _qualities(form: Form) -> Iterator[str]:
     if form.variant:
         yield f"pronunciation variant {form.variant} of “{form.intended or form.spoken}”"
     if form.optional:
-        yield "optional: a scorer forgives its absence"
+        yield "optional: leaving it out is no error in scoring"
 
 
 def _summary(utterance: Utterance) -> str:

@@ -36,9 +36,8 @@ class Places:
 
     def of_line(self, number: int) -> Range:
         number = min(number, len(self.source.lines))
-        return Range(
-            self._position(number, 1), self._position(number, len(self.source.lines[number - 1]) + 1)
-        )
+        start = self.source.line_starts[number - 1]
+        return self.range(start, start + len(self.source.lines[number - 1]))
 
     def edits_towards(self, text: str) -> list[TextEdit]:
         """Small edits, so that the cursor and marks stay where they are."""

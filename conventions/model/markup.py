@@ -33,6 +33,8 @@ class Markup:
     name: ClassVar[str]
     joiners: ClassVar[str] = ""
     """If set, `split` treats a text with none of these characters as `str.split` does. Only for speed."""
+    unsaid_marks: ClassVar[tuple[str, str] | None] = None
+    """What stands before and after a partial word's unsaid ending, so that editors can complete it."""
 
     def split(self, text: str) -> list[str]:
         """The tokens of an utterance, in order. Each is a piece of `text`, unchanged."""

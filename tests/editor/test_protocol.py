@@ -72,7 +72,7 @@ class Buffer:
         offered = await self.client.text_document_completion_async(
             types.CompletionParams(self.id, self.after(before))
         )
-        return offered.items
+        return offered.items if offered else []
 
     async def actions(self, *only):
         context = types.CodeActionContext([], only or None)
@@ -239,3 +239,17 @@ async def test_a_file_in_which_nothing_is_checked_is_named_once(client, tmp_path
     await buffer.shows()
     (told,) = [each.message for each in client.messages if f"nothing is checked in {name}" in each.message]
     assert cause in told
+
+
+async def test_completion_offers_the_tags_of_any_markup(client, tmp_path):
+    (tmp_path / "conventions.toml").write_text('[tags]\nspans = { unsure = ["{?", "?}"] }\n')
+    (tmp_path / "a.txt").write_text("A: So {} we went, gov[ and so\nB: Yes\n")
+    buffer = Buffer(client, tmp_path / "a.txt")
+    (offered,) = await buffer.complete("So {")
+    assert "So {?} we" in edited(buffer.text, [offered.text_edit])
+    # Only ISIP's markup writes the unsaid ending.
+    assert not any(each.label.startswith("gov") for each in await buffer.complete("gov["))
+
+    typed_comma = types.CompletionContext(types.CompletionTriggerKind.TriggerCharacter, ",")
+    request = types.CompletionParams(buffer.id, buffer.after("went,"), typed_comma)
+    assert not await client.text_document_completion_async(request)

@@ -115,6 +115,7 @@ class IsipMarkup(GrammarMarkup):
     grammar = grammar("isip")
     builder = IsipBuilder
     plain_word = "LETTERS"
+    unsaid_marks = ("[", "]-")
     # Not beside a period, where the number of letters tells initials from words.
     spelling = r"(?<![.\w])(?!(?i:laughter)-)[A-Za-z]++(?!\.)"
 
