@@ -1,7 +1,8 @@
 """Checking and fixing files."""
 
+import os
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Literal, NamedTuple, Unpack
 
@@ -13,9 +14,10 @@ from conventions.settings.options import Options, Paths, as_paths
 from conventions.settings.transcript import HOW_TO_CHOOSE, Transcript
 from conventions.settings.workspace import Workspace, shared_workspace
 from conventions.support.errors import ConfigError, ConventionsError, ReadError, WriteError
-from conventions.support.parallel import ordered_map
 
 Action = Literal["check", "fix", "diff"]
+Note = Callable[..., None]
+"""Takes any number of notes for the user."""
 _NOT_CHOSEN = f"a file is fixed only under a convention that someone chose; {HOW_TO_CHOOSE}"
 
 
@@ -45,39 +47,65 @@ class FileResult(NamedTuple):
         return bool(self.review.new or self.review.accepted or self.fixed)
 
 
+def find_transcripts(
+    workspace: Workspace, paths: Paths, note: Note, only_transcripts: bool = False
+) -> list[str]:
+    """The files to check under these paths. What is left out is passed to `note`."""
+    paths, piped_name = as_paths(paths), workspace.options.get("stdin_filename")
+    found = workspace.find(paths, only_transcripts)
+    note(*found.left_out.lines())
+    is_piped_excluded = piped_name and not workspace.find([piped_name])
+    files = [file for file in found if not (file == STANDARD_INPUT and is_piped_excluded)]
+    if not files and only_transcripts:
+        note("nothing was checked: each file is excluded, or is not a transcript")
+    elif not files:
+        note(note_on_no_files([piped_name or path for path in paths]))
+    return files
+
+
 def check_files(
-    checker: Checker, files: Sequence[str], action: Action = "check", unsafe: bool = False
+    checker: Checker, files: Sequence[str], note: Note, action: Action = "check", unsafe: bool = False
 ) -> Iterator[FileResult]:
-    """A result for each file, in order. One bad file does not stop the rest."""
-    jobs = checker.workspace.jobs_for(files)
-    return ordered_map(partial(_check_file, checker, action, unsafe), files, jobs)
+    """A result for each file, in order. One bad file does not stop the rest.
+
+    Notes on the run as a whole are passed to `note`. Raises as `Coverage.conclude` does.
+    """
+    if files and files[0] != STANDARD_INPUT:
+        baseline = checker.baseline(checker.workspace.config_in(os.path.abspath(os.path.dirname(files[0]))))
+        if baseline and baseline.seems_misplaced():
+            note(f"none of the files in {baseline.path} exists: its paths start from its own folder")
+    coverage = Coverage()
+    for result in checker.workspace.map(partial(_check_file, checker, action, unsafe), files, "Checking"):
+        coverage.add(result.coverage, result.had_findings)
+        yield result
+    note(*coverage.conclude())
 
 
 def _check_file(checker: Checker, action: Action, unsafe: bool, path: str) -> FileResult:
     try:
         transcript = checker.workspace.open(path)
-        coverage = coverage_of(checker, transcript)
     except ReadError as error:
         return FileResult(path, error=error)
-    return _check_transcript(checker, transcript, action, unsafe, path)._replace(coverage=coverage)
+    return check_transcript(checker, transcript, path, action, unsafe)
 
 
-def _check_transcript(
-    checker: Checker, transcript: Transcript, action: Action, unsafe: bool, path: str
+def check_transcript(
+    checker: Checker, transcript: Transcript, path: str, action: Action = "check", unsafe: bool = False
 ) -> FileResult:
+    """The result for one file, which holds the error if it cannot be checked or fixed."""
+    coverage = None
     try:
-        notes = transcript.notes
+        coverage, notes = coverage_of(checker, transcript), transcript.notes
         if action == "check" or not transcript.is_chosen:
             review = checker.review(transcript)
             if action != "check" and any(finding.fix for finding in review.new):
                 notes.append(_NOT_CHOSEN)
-            return FileResult(path, review, notes=notes, can_fix=transcript.is_chosen)
+            return FileResult(path, review, notes=notes, can_fix=transcript.is_chosen, coverage=coverage)
         result = _fix_file(checker, transcript, action, unsafe, path)
-        return result._replace(notes=[*notes, *result.notes])
-    except AudioError as error:
-        return FileResult(path, Review(list(error.findings)), error)
+        return result._replace(notes=[*notes, *result.notes], coverage=coverage)
     except (ReadError, WriteError) as error:
-        return FileResult(path, error=error)
+        findings = list(error.findings) if isinstance(error, AudioError) else []
+        return FileResult(path, Review(findings), error, coverage=coverage)
 
 
 def _fix_file(
@@ -124,20 +152,22 @@ def results_of(
     """
     from conventions.checking.baseline.entry import describe
 
-    paths, results, coverage = as_paths(paths), [], Coverage()
-    files = checker.workspace.find(paths)
-    _warn(files.left_out.lines())
-    if not files:
-        _warn([note_on_no_files(paths)])
-    for result in check_files(checker, files, action, unsafe):
-        if result.error:
-            raise result.error
-        _warn(result.notes)
-        if not checker.given_baseline:
-            _warn(f"stale baseline entry: {describe(entry)}" for entry in result.review.stale)
-        coverage.add(result.coverage, result.had_findings)
-        results.append(result)
-    _warn(coverage.conclude())
+    results, notes = list[FileResult](), list[str]()
+
+    def note(*lines: str) -> None:
+        notes.extend(lines)
+
+    try:
+        files = find_transcripts(checker.workspace, paths, note)
+        for result in check_files(checker, files, note, action, unsafe):
+            if result.error:
+                raise result.error
+            note(*result.notes)
+            if not checker.given_baseline:
+                note(*(f"stale baseline entry: {describe(entry)}" for entry in result.review.stale))
+            results.append(result)
+    finally:
+        _warn(notes)
     return results
 
 

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain, compress, count
 from operator import attrgetter, mul, not_
-from typing import NamedTuple
 
 from conventions.model.forms import UNSCORED, Form, Kind
+from conventions.model.identity import Recording
 from conventions.model.left_out import WORD, LeftOut, bracketed_words
 from conventions.model.markup import Markup
-from conventions.model.tier import Tier
+from conventions.model.tier import Tier, WordTier
 from conventions.model.time import SECOND
 from conventions.settings.transcript import Transcript
 
@@ -36,71 +36,57 @@ _OTHER_MARKUP = {
 }
 
 
-class Extreme(NamedTuple):
-    duration: int
-    place: str
-
-
 class Counts:
     """Of one transcript, or of several added together."""
 
     def __init__(self) -> None:
         self.totals: Counter[str] = Counter()
-        self.conversations: set[tuple[str, str]] = set()
-        self.sides: set[tuple[tuple[str, str], str, str]] = set()
+        self.sides: set[tuple[Recording, str, str]] = set()
         self.vocabulary: set[str] = set()
         self.markup: Counter[str] = Counter()
         self.only_words: Counter[str] = Counter()
         self.lengths: Counter[int] = Counter()
         self.durations: Counter[int] = Counter()
         self.rates: Counter[int] = Counter()
-        self.extremes: list[Extreme] = []
-        """The shortest and the longest speech utterance, if any has times."""
+        self.extremes: set[tuple[int, str]] = set()
+        """The duration and the place of each tier's shortest and longest speech utterance."""
         self.notes: dict[str, None] = {}
         self.left_out = LeftOut()
 
     def add(self, other: "Counts") -> None:
         for name, mine in vars(self).items():
-            if name != "extremes":
-                mine.update(getattr(other, name))
-        self._add_extremes(other.extremes)
+            mine.update(getattr(other, name))
 
-    def _add_extremes(self, others: list[Extreme]) -> None:
-        if both := self.extremes + others:
-            self.extremes = [min(both), max(both)]
-
-    def add_tier(self, tier: Tier, meanings: "_Meanings") -> None:
-        conversation = conversation_of(tier)
-        self.conversations.add(conversation)
-        self.sides.add((conversation, tier.channel, tier.speaker))
-        self.vocabulary.update(meanings.learn(tier))
-        lengths, speech = self._add_tokens(tier.tokens, meanings)
-        if tier.one_word_each:
+    def add_tier(self, tier: Tier, known: "_TokenTable") -> None:
+        self.sides.add((recording_of(tier), tier.channel, tier.speaker))
+        self.vocabulary.update(known.learn(tier))
+        lengths, speech = self._add_tokens(tier.tokens, known)
+        if isinstance(tier, WordTier):
             self.notes["files of timed words have no utterances, so only their words are counted"] = None
             return
         self.totals["silence_utterances"] += speech.count(False)
         self.lengths.update(compress(lengths, speech))
         lone_tokens = chain.from_iterable(compress(tier.tokens, map((1).__eq__, lengths)))
-        self.only_words.update(chain.from_iterable(map(meanings.words.__getitem__, lone_tokens)))
+        self.only_words.update(chain.from_iterable(map(known.words.__getitem__, lone_tokens)))
         if tier.timed:
             self._add_times(tier, speech, lengths)
 
-    def _add_tokens(self, rows: list[list[str]], meanings: "_Meanings") -> tuple[list[int], list[bool]]:
+    def _add_tokens(self, rows: list[list[str]], known: "_TokenTable") -> tuple[list[int], list[bool]]:
         """For each row, its number of words and whether it is speech."""
         lengths, speech, marked = list(map(len, rows)), list(map(bool, rows)), list[str]()
         # Most rows are plain words, and so are counted already.
-        for index in compress(count(), map(not_, map(meanings.unusual.isdisjoint, rows))):
+        for index in compress(count(), map(not_, map(known.unusual.isdisjoint, rows))):
             row = rows[index]
-            if meanings.soundless.issuperset(row):
+            if known.silent.issuperset(row):
                 lengths[index], speech[index] = 0, False
                 continue
-            for token in filter(meanings.unusual.__contains__, row):
-                lengths[index] += len(meanings.words[token]) - 1
+            for token in filter(known.unusual.__contains__, row):
+                lengths[index] += len(known.words[token]) - 1
                 marked.append(token)
         for token, uses in Counter(marked).items():
-            for label in meanings.markup[token]:
+            for label in known.markup[token]:
                 self.markup[label] += uses
-            for what, words in meanings.uncounted[token]:
+            for what, words in known.uncounted[token]:
                 self.left_out[what] += uses * words
         self.totals["words"] += sum(lengths)
         return lengths, speech
@@ -121,15 +107,15 @@ class Counts:
         tenth, scale = SECOND // TENTHS, SECOND * TENTHS
         self.durations.update([time // tenth for time in times])
         self.rates.update([n * scale // time for n, time in zip(words, times, strict=True) if n and time])
-        ends = (rows[times.index(pick(times))] for pick in (min, max))
-        self._add_extremes([Extreme(every[row], _place(tier, row)) for row in ends])
+        for row in (rows[times.index(pick(times))] for pick in (min, max)):
+            self.extremes.add((every[row], tier.ids[row] if tier.has_ids else tier[row].where))
 
 
-class Tallier:
+class TranscriptCounter:
     """Counts the transcripts of one run. Known words are not listed again, so only the sum has them all."""
 
     def __init__(self) -> None:
-        self._meanings: dict[Markup, _Meanings] = defaultdict(_Meanings)
+        self._known: dict[Markup, _TokenTable] = defaultdict(_TokenTable)
 
     def counts(self, transcript: Transcript) -> Counts:
         counts = Counts()
@@ -137,22 +123,16 @@ class Tallier:
         counts.notes = dict.fromkeys(transcript.document.notes)
         counts.left_out.update(transcript.document.left_out)
         for tier in filter(len, transcript.document.tiers):
-            counts.add_tier(tier, self._meanings[tier.forms.markup])
+            counts.add_tier(tier, self._known[tier.forms.markup])
         return counts
 
 
-def conversation_of(tier: Tier) -> tuple[str, str]:
-    """A folder and a name. A name that is only the file's own may recur in another folder."""
-    path = tier.source.path
-    name = tier.recording or path.stem
-    return (str(path.absolute().parent) if path.name.startswith(f"{name}.") else ""), name
+def recording_of(tier: Tier) -> Recording:
+    """Where nothing names a recording, the file stands for one."""
+    return tier.side.recording if tier.recording else Recording.of_file(tier.source)
 
 
-def _place(tier: Tier, row: int) -> str:
-    return tier.ids[row] if tier.has_ids else tier[row].where
-
-
-class _Meanings:
+class _TokenTable:
     """What each distinct token adds to the counts."""
 
     def __init__(self) -> None:
@@ -161,7 +141,7 @@ class _Meanings:
         self.uncounted: dict[str, list[tuple[tuple[str, str], int]]] = {}
         self.unusual: set[str] = set()
         """The tokens that are anything but one plain word. Only they have `markup`."""
-        self.soundless: set[str] = set()
+        self.silent: set[str] = set()
 
     def learn(self, tier: Tier) -> list[str]:
         """Returns the words of the tokens that are new."""
@@ -169,7 +149,7 @@ class _Meanings:
         for token in new:
             forms = [] if token.upper() in UNSCORED else list(_counted_forms(tier.forms[token]))
             if all(form.kind is Kind.SILENCE for form in forms):
-                self.soundless.add(token)
+                self.silent.add(token)
             self.words[token] = tuple(_spelling(form) for form in forms if form.kind is Kind.WORD)
             labels = tuple(label for form in forms for label in _labels(form))
             if labels or len(self.words[token]) != 1:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from conventions.extension.format import Reading
 from conventions.io.cells import DateOrder, DecimalMark, TimeUnit, label_key
+from conventions.io.headings import HEADINGS
 from conventions.io.tables import Table, heading_key, read_table
 from conventions.model.source import Source
 from conventions.settings.options import Options
@@ -16,14 +17,8 @@ _SPENT = ("time spent", "time taken", "time worked", "spent", "time")
 _ROLES = {
     "validator": ("validator", "transcriber", "annotator", "worker", "employee", "person", "name", "who"),
     "conversation": (
-        "conversation",
-        "conversation id",
-        "conv",
-        "call",
-        "call id",
-        "recording",
-        "side",
-        "file",
+        *("conversation", "conversation id", "conv", "call", "call id"),
+        *(*HEADINGS["recording"], "side", "file"),
     ),
     "task": ("task", "activity", "stage", "job"),
     "date": ("date", "work date", "date completed", "day", "when"),
@@ -58,16 +53,9 @@ def read_work_log(
     column = {role: table.column(index) for role, index in table.roles.items()}
     _refuse_split_decimals(table)
     tasks = column["task"].cells if "task" in column else [""] * len(table)
-    return list(
-        map(
-            LogRow,
-            _one_spelling(column["validator"].filled()),
-            column["conversation"].filled(),
-            _one_spelling(tasks),
-            column["date"].dates(order),
-            column["time"].seconds(unit, mark),
-        )
-    )
+    validators, conversations = _one_spelling(column["validator"].filled()), column["conversation"].filled()
+    days, seconds = column["date"].dates(order), column["time"].seconds(unit, mark)
+    return list(map(LogRow, validators, conversations, _one_spelling(tasks), days, seconds))
 
 
 def _refuse_split_decimals(table: Table) -> None:

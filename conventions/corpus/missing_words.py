@@ -9,6 +9,7 @@ from conventions.markup.lexicon import Lexicon
 from conventions.model.forms import UNSCORED, Form
 from conventions.settings.options import Options, Paths
 from conventions.settings.workspace import Workspace
+from conventions.support.grouping import ranked
 
 
 class MissingWord(NamedTuple):
@@ -19,7 +20,11 @@ class MissingWord(NamedTuple):
 
 
 def missing_words(paths: Paths, **options: Unpack[Options]) -> list[MissingWord]:
-    """The commonest first. Words inside markup count, and coinages do not. Case makes no new word."""
+    """The words in the transcripts of `paths` that the lexicon lacks, inside markup or not.
+
+    Returns them commonest first, in any letter case and without coinages. Raises `ReadError` for a file
+    that cannot be read, and `ConfigError` for a lexicon that does not exist.
+    """
     workspace = Workspace(options)
     counts: Counter[str] = Counter()
     first_seen: dict[str, tuple[str, str, Lexicon]] = {}
@@ -31,15 +36,14 @@ def missing_words(paths: Paths, **options: Unpack[Options]) -> list[MissingWord]
             for token in tier.vocabulary.difference(missing):
                 missing[token] = [] if token.upper() in UNSCORED else _missing(tier.forms[token], lexicon)
             wanted = set(filter(missing.get, tier.vocabulary))
-            for utterance in tier if wanted else ():
-                for word in (
-                    word for token in utterance.tokens if token in wanted for word in missing[token]
-                ):
+            uses = ((u, token) for u in (tier if wanted else ()) for token in u.tokens if token in wanted)
+            for utterance, token in uses:
+                for word in missing[token]:
                     counts[key := word.lower()] += 1
                     if key not in first_seen:
                         first_seen[key] = word, utterance.where, lexicon
-    ranked = (first_seen[key] for key in sorted(counts, key=lambda key: (-counts[key], key)))
-    return [MissingWord(word, counts[word.lower()], place, its.nearest(word)) for word, place, its in ranked]
+    found = map(first_seen.__getitem__, ranked(counts))
+    return [MissingWord(word, counts[word.lower()], place, its.nearest(word)) for word, place, its in found]
 
 
 def _missing(form: Form, lexicon: Lexicon) -> list[str]:

@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Unpack
 
 from conventions.checking.checker import Checker
@@ -22,6 +23,7 @@ _MOST_FILES = 100
 _MOST_TAGS = 40
 # Under ISIP's rules, prose has a finding on every third token, and Switchboard on one in 600.
 _MOST_FINDINGS_A_TOKEN = 0.1
+_READING_KEYS = ("format", "encoding", "tiers", "lexicon")
 _SPANS = {"overlap": "[]", "angled": "<>"}
 _NOT_HEARD = re.compile("unin|inaud|unclear|indistinct", re.IGNORECASE)
 
@@ -48,7 +50,10 @@ _EXAMPLE_TAGS = """\
 
 
 def starting_configuration(paths: Paths = ".", **options: Unpack[Options]) -> str:
-    """The text of a `conventions.toml` for the transcripts in these files and folders."""
+    """Returns the text of a `conventions.toml` that suits a sample of the transcripts in `paths`.
+
+    Raises `ReadError` for a path that does not exist, and `ConfigError` for a bad option.
+    """
     workspace = Workspace(options)
     # A wrong convention or lexicon must show even where there is no file yet.
     workspace.convention_in()
@@ -80,10 +85,8 @@ def _sample(workspace: Workspace, paths: Paths) -> tuple[int, list[Transcript]]:
         files = Found()
     transcripts = []
     for path in files[:: len(files) // _MOST_FILES + 1]:
-        try:
+        with suppress(ReadError):  # `check` will name it.
             transcripts.append(workspace.open(path))
-        except ReadError:
-            continue  # `check` will name it.
     return len(files), transcripts
 
 
@@ -94,18 +97,15 @@ def _tokens(transcripts: Iterable[Transcript]) -> Counter[Form]:
 
 def _fitting_convention(options: Options, transcripts: Sequence[Transcript]) -> str:
     """A house style only for text that has its markup, and keeps its rules."""
+    plain, house_style = installed().defaults["convention"], installed().defaults["house style"]
     if not any(form.kind is Kind.MALFORMED for form in _tokens(transcripts)):
-        return installed().defaults["convention"]
-    workspace = Workspace(options | {"convention": installed().defaults["string convention"]})
+        return plain
+    workspace = Workspace(options | {"convention": house_style})
     again = [workspace.open(each.document.path) for each in transcripts]
     forms = _tokens(again)
     has_markup = any(form.laughed or form.variant or (form.partial and form.intended) for form in forms)
     keeps_rules = _findings(workspace, again).total() < _MOST_FINDINGS_A_TOKEN * forms.total()
-    return (
-        installed().defaults["string convention"]
-        if has_markup and keeps_rules
-        else installed().defaults["convention"]
-    )
+    return house_style if has_markup and keeps_rules else plain
 
 
 def _findings(workspace: Workspace, transcripts: Sequence[Transcript]) -> Counter[str]:
@@ -129,12 +129,8 @@ def _convention(chosen: str, transcripts: Sequence[Transcript]) -> str:
 
 
 def _reading(options: Options, transcripts: Sequence[Transcript]) -> str:
-    given = {
-        key: value for key, value in options.items() if key in ("format", "encoding", "tiers", "lexicon")
-    }
-    lines = [f"{key} = {_toml(value)}\n" for key, value in given.items()]
-    if columns := options.get("columns"):
-        lines += [f"columns.{_toml(role)} = {_toml(heading)}\n" for role, heading in columns.items()]
+    lines = [f"{key} = {_toml(value)}\n" for key, value in options.items() if key in _READING_KEYS]
+    lines += [f"columns.{_toml(role)} = {_toml(to)}\n" for role, to in options.get("columns", {}).items()]
     names = Counter(tier.name for each in transcripts for tier in each.document.tiers if tier.name)
     if names and "tiers" not in options:
         lines.append(_comment("To read only some tiers:"))
@@ -162,7 +158,7 @@ def _tags(transcripts: Sequence[Transcript]) -> str:
         for part in form.parts or [form]:
             if part.kind is Kind.EVENT:
                 events[part.bare or part.text] += count
-    tags = list(_without_slips(events))
+    tags = list(_without_typos(events))
     spans = {tag: _closing(tag) for tag in tags if _closing(tag) in tags}
     singles = [tag for tag in tags if tag not in spans and tag not in spans.values()]
     unheard = [tag for tag in singles if _NOT_HEARD.search(tag)]
@@ -170,14 +166,12 @@ def _tags(transcripts: Sequence[Transcript]) -> str:
     lists |= {f"spans.{_key(tag)}": [tag, closing] for tag, closing in spans.items()}
     lists |= {f"spans.{name}": [*marks] for name, marks in _SPANS.items() if round_speech.issuperset(marks)}
     lines = [f"{key} = {_toml(value)}\n" for key, value in lists.items() if value]
-    comment = _comment(
-        "The tags that these files use. A near miss of one is reported, and stops `normalize`."
-    )
-    return f"{comment}[tags]\n{''.join(lines)}" if lines else ""
+    comment = "The tags that these files use. A near miss of one is reported, and stops `normalize`."
+    return f"{_comment(comment)}[tags]\n{''.join(lines)}" if lines else ""
 
 
-def _without_slips(events: Counter[str]) -> Iterator[str]:
-    """A tag much like a far commoner one is a slip, unless it is that one's closing mark."""
+def _without_typos(events: Counter[str]) -> Iterator[str]:
+    """A tag much like a far commoner one is a typo, unless it is that one's closing mark."""
     commonest = events.most_common(_MOST_TAGS)
     for tag, count in commonest:
         commoner = (other for other, more in commonest if more >= 5 * count and tag != _closing(other))

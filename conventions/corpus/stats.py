@@ -2,19 +2,16 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
 from functools import partial
 from itertools import accumulate
 from typing import NamedTuple, Unpack
 
-from conventions.corpus.counts import TENTHS, Counts, Tallier
+from conventions.corpus.counts import TENTHS, Counts, TranscriptCounter
 from conventions.corpus.histogram import Histogram
-from conventions.model.left_out import LeftOut
 from conventions.model.time import SECOND
 from conventions.settings.options import Options, Paths
 from conventions.settings.workspace import Workspace
-from conventions.support.parallel import ordered_map
-from conventions.support.progress import no_progress
+from conventions.support.grouping import ranked
 from conventions.support.terminal import counted
 
 _HOUR = 3600 * SECOND
@@ -64,6 +61,8 @@ class Stats(NamedTuple):
 
     def figures(self) -> list[tuple[str, str, str]]:
         """For people: the label, the value and a remark of each figure that applies."""
+        mean = self.mean_duration_over_one_word
+        longer = "" if mean is None else f"{mean:,.2f} with two words or more"
         rows = [
             ("Conversations", self.conversations, ",", counted(self.sides, "side")),
             ("Speech utterances", self.speech_utterances, ",", f"{self.wordless_utterances:,} with no word"),
@@ -72,47 +71,41 @@ class Stats(NamedTuple):
             ("Words per utterance", self.mean_words, ",.2f", ""),
             ("Hours of speech", self.speech_hours, ",.2f", _clock(self.speech_hours)),
             ("Hours of silence", self.silence_hours, ",.2f", _clock(self.silence_hours)),
-            ("Mean duration (s)", self.mean_duration, ",.2f", self._longer_mean()),
+            ("Mean duration (s)", self.mean_duration, ",.2f", longer),
             ("Standard deviation (s)", self.duration_deviation, ",.2f", ""),
             ("Shortest (s)", self.min_duration, ",.2f", self.shortest),
             ("Longest (s)", self.max_duration, ",.2f", self.longest),
         ]
-        return [
-            (label, format(value, style), remark or "")
-            for label, value, style, remark in rows
-            if value is not None
-        ]
-
-    def _longer_mean(self) -> str:
-        mean = self.mean_duration_over_one_word
-        return "" if mean is None else f"{mean:,.2f} with two words or more"
+        known = [row for row in rows if row[1] is not None]
+        return [(label, format(value, style), remark or "") for label, value, style, remark in known]
 
 
 def stats(paths: Paths, **options: Unpack[Options]) -> Stats:
-    """The figures of files and folders. An unreadable file raises `ReadError`."""
-    workspace = Workspace(options)
+    """Count the utterances, words, hours and markup of the transcripts in `paths`, and return the `Stats`.
+
+    Raises `ReadError` for a file that cannot be read, and `ContentError` for one whose layout is in doubt.
+    """
+    workspace, counts = Workspace(options), Counts()
     files = workspace.find(paths)
-    counts = ordered_map(partial(_count_file, workspace, Tallier()), files, workspace.jobs_for(files))
-    return summarize(options.get("progress", no_progress)(counts, len(files), "Counting"), files.left_out)
+    counts.left_out.update(files.left_out)
+    for part in workspace.map(partial(_count_file, workspace, TranscriptCounter()), files, "Counting"):
+        counts.add(part)
+    return summarize(counts)
 
 
-def _count_file(workspace: Workspace, tallier: Tallier, path: str) -> Counts:
+def _count_file(workspace: Workspace, counter: TranscriptCounter, path: str) -> Counts:
     transcript = workspace.open(path)
     transcript.document.require_no_doubt()
-    return tallier.counts(transcript)
+    return counter.counts(transcript)
 
 
-def summarize(parts: Iterable[Counts], skipped: LeftOut) -> Stats:
-    counts = Counts()
-    counts.left_out.update(skipped)
-    for part in parts:
-        counts.add(part)
+def summarize(counts: Counts) -> Stats:
     totals, speech, timed = counts.totals, counts.lengths.total(), counts.durations.total()
     notes = [*counts.notes, *counts.left_out.lines()]
     if totals["timed_tiers"] and timed < speech:
         left_out = counted(speech - timed, "speech utterance")
         notes.append(f"hours and durations leave out {left_out} with no times, or with reversed times")
-    shortest, longest = counts.extremes or (None, None)
+    shortest, longest = min(counts.extremes, default=None), max(counts.extremes, default=None)
     hour = _HOUR if totals["timed_tiers"] else 0
     # The sample variance, from exact integers.
     variance = _ratio(timed * totals["squared_time"] - totals["speech_time"] ** 2, timed * (timed - 1))
@@ -123,7 +116,7 @@ def summarize(parts: Iterable[Counts], skipped: LeftOut) -> Stats:
     }
     return Stats(
         files=totals["files"],
-        conversations=len(counts.conversations),
+        conversations=len({recording for recording, *_ in counts.sides}),
         sides=len(counts.sides),
         speech_utterances=speech,
         silence_utterances=totals["silence_utterances"],
@@ -138,11 +131,11 @@ def summarize(parts: Iterable[Counts], skipped: LeftOut) -> Stats:
         mean_duration=_ratio(totals["speech_time"], timed * SECOND),
         mean_duration_over_one_word=_ratio(totals["longer_time"], totals["longer_utterances"] * SECOND),
         duration_deviation=None if variance is None else math.sqrt(variance) / SECOND,
-        min_duration=shortest.duration / SECOND if shortest else None,
-        max_duration=longest.duration / SECOND if longest else None,
-        shortest=shortest.place if shortest else None,
-        longest=longest.place if longest else None,
-        markup=dict(_ranked(counts.markup)),
+        min_duration=shortest[0] / SECOND if shortest else None,
+        max_duration=longest[0] / SECOND if longest else None,
+        shortest=shortest[1] if shortest else None,
+        longest=longest[1] if longest else None,
+        markup=ranked(counts.markup),
         one_word=_coverage(counts.only_words),
         histograms={name: histogram for name, histogram in histograms.items() if histogram.counts},
         notes=notes,
@@ -153,12 +146,8 @@ def _ratio(amount: int, whole: int) -> float | None:
     return amount / whole if whole else None
 
 
-def _ranked(tally: Counter[str]) -> list[tuple[str, int]]:
-    return sorted(tally.items(), key=lambda item: (-item[1], item[0]))
-
-
 def _coverage(tally: Counter[str]) -> list[OneWord]:
-    commonest, total = _ranked(tally)[:_COMMONEST], tally.total()
+    commonest, total = list(ranked(tally).items())[:_COMMONEST], tally.total()
     covered = accumulate(number for _, number in commonest)
     return [OneWord(*row, so_far / total) for row, so_far in zip(commonest, covered, strict=True)]
 

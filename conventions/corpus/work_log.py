@@ -1,33 +1,29 @@
 """Validators' output and real-time rates from a work log, as ISIP's `get_val_stats` gave them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from functools import partial
-from itertools import combinations
+from itertools import accumulate, combinations
 from typing import Literal, NamedTuple, Unpack
 
 from conventions.audio.folder import name_key
 from conventions.checking.checker import Checker
+from conventions.corpus.counts import recording_of
 from conventions.corpus.log_table import LogRow, read_work_log, without_log_columns
 from conventions.io.cells import DateOrder, DecimalMark, TimeUnit, label_key
+from conventions.model.identity import Recording
 from conventions.model.time import SECOND
 from conventions.settings.options import Options, PathName, Paths
 from conventions.settings.workspace import Workspace
 from conventions.support.errors import ConfigError, ReadError, unknown_name
-from conventions.support.parallel import ordered_map
-from conventions.support.terminal import counted
+from conventions.support.grouping import grouped
+from conventions.support.terminal import counted, some_of
 
 Period = Literal["day", "week", "month", "year"]
 
-PERIODS: dict[str, Callable[[date], str]] = {
-    "day": date.isoformat,
-    "week": lambda day: "{}-W{:02}".format(*day.isocalendar()),
-    "month": lambda day: day.isoformat()[:7],
-    "year": lambda day: day.isoformat()[:4],
-}
+_PERIODS = {"day": "%Y-%m-%d", "week": "%G-W%V", "month": "%Y-%m", "year": "%Y"}
 _HOUR = 3600
-_MOST_NAMED = 10
 
 
 class Work(NamedTuple):
@@ -59,20 +55,29 @@ class WorkStats(NamedTuple):
     """The hours that each validator spent on those."""
 
     def as_json(self) -> dict[str, object]:
-        lists = {
-            name: [w._asdict() for w in getattr(self, name)] for name in ("validators", "periods", "tasks")
-        }
+        lists = {key: [w._asdict() for w in getattr(self, key)] for key in ("validators", "periods", "tasks")}
         return self._asdict() | {"total": self.total._asdict()} | lists
 
 
-class _Side(NamedTuple):
+class _TimedTier(NamedTuple):
     path: str
-    recording: str
+    position: int
+    recording: Recording
     label: str
-    names: list[str]
-    """The other names that a log may give it."""
+    """Its channel, or else its speaker."""
+    keys: frozenset[str]
+    """Of the names that a log may give it."""
     seconds: float
     findings: int
+
+
+class _Share(NamedTuple):
+    """What one row of the log accounts for in one tier."""
+
+    row: LogRow
+    conversations: float
+    data_seconds: float
+    findings: float
 
 
 def work_stats(
@@ -87,132 +92,117 @@ def work_stats(
     decimal_mark: DecimalMark | None = None,
     **options: Unpack[Options],
 ) -> WorkStats:
-    """The log says who spent how long; the transcripts give each conversation's length and findings."""
-    if period not in PERIODS:
-        raise unknown_name("period", period, PERIODS)
+    """Join the time sheet `work_log` to the transcripts in `paths`, which give lengths and findings.
+
+    Returns each validator's hours and rates from `since` to `until`: in all, by `period` and by task.
+    Raises `ReadError` for a file or a cell that cannot be read, or that has two readings which `date_order`,
+    `time_unit` or `decimal_mark` must settle, and `ConfigError` if a name in the log fits two transcripts.
+    """
+    if period not in _PERIODS:
+        raise unknown_name("period", period, _PERIODS)
     workspace = Workspace(without_log_columns(options))
     log = read_work_log(*Workspace(options).load(work_log), date_order, time_unit, decimal_mark)
     files = workspace.find(paths)
-    measured = ordered_map(partial(_sides_of, Checker(workspace)), files, workspace.jobs_for(files))
-    corpus = _Corpus([side for sides in measured for side in sides])
-
-    def is_counted(day: date) -> bool:
-        return (since or date.min) <= day <= (until or date.max)
-
-    unmatched = sorted({each.conversation for each in log if not corpus.sides(each.conversation)})
-    unmatched_hours: dict[str, float] = {}
-    for each in sorted(log):
-        if is_counted(each.day) and not corpus.sides(each.conversation):
-            unmatched_hours[each.validator] = unmatched_hours.get(each.validator, 0) + each.seconds / _HOUR
-    log = [each for each in log if corpus.sides(each.conversation)]
-    if not log:
+    of_files = workspace.map(partial(_timed_tiers, Checker(workspace)), files, "Checking")
+    tiers = [tier for each in of_files for tier in each]
+    named = _tiers_named(log, tiers)
+    unmatched = sorted(name for name in named if not named[name])
+    if len(unmatched) == len(named):
         raise ReadError(work_log, f"no conversation, such as `{unmatched[0]}`, has a timed transcript here")
     notes = files.left_out.lines()
     if unmatched:
         amount = counted(len(unmatched), "conversation")
-        listed = ", ".join(unmatched[:_MOST_NAMED]) + ", …" * (len(unmatched) > _MOST_NAMED)
-        notes.append(f"left out {amount} with no timed transcript: {listed}")
+        notes.append(f"left out {amount} with no timed transcript: {some_of(unmatched, 10)}")
+
+    def is_counted(row: LogRow) -> bool:
+        return (since or date.min) <= row.day <= (until or date.max)
+
+    unmatched_hours: dict[str, float] = {}
+    for row in sorted(row for row in log if is_counted(row) and not named[row.conversation]):
+        unmatched_hours[row.validator] = unmatched_hours.get(row.validator, 0) + row.seconds / _HOUR
+    log = [row for row in log if named[row.conversation]]
     overall, by_task = (
-        [each for each in corpus.credits(log, apart) if is_counted(each.day)] for apart in (False, True)
+        [share for share in _shares(rows, named, tiers) if is_counted(share.row)]
+        for rows in ([row._replace(task="") for row in log], log if any(row.task for row in log) else [])
     )
     return WorkStats(
         _total((None, None, None), overall),
-        _totals(overall, lambda each: (each.validator, None, None)),
-        _totals(overall, lambda each: (each.validator, PERIODS[period](each.day), None)),
-        _totals(by_task, lambda each: (each.validator, None, each.task))
-        if any(each.task for each in log)
-        else [],
+        _totals(overall, lambda row: (row.validator, None, None)),
+        _totals(overall, lambda row: (row.validator, row.day.strftime(_PERIODS[period]), None)),
+        _totals(by_task, lambda row: (row.validator, None, row.task)),
         unmatched,
         notes,
         unmatched_hours,
     )
 
 
-def _sides_of(checker: Checker, path: str) -> list[_Side]:
+def _timed_tiers(checker: Checker, path: str) -> list[_TimedTier]:
     transcript = checker.workspace.open(path)
-    tiers = [tier for tier in transcript.document.tiers if tier.timed and len(tier)]
-    findings = Counter((f.recording or "", f.speaker or "", f.tier or "") for f in checker.check(transcript))
-    file = transcript.document.path
-    is_one_recording = len({tier.recording for tier in tiers}) == 1
-    sides = [
-        _Side(
-            path,
-            tier.recording or file.stem,
-            tier.channel or tier.speaker or tier.name,
-            [file.name, file.stem] if is_one_recording else [],
-            max(tier.ends) / SECOND,
-            # Of tiers that nothing tells apart, the first takes the findings.
-            findings.pop((tier.recording, tier.speaker, tier.name), 0),
-        )
-        for tier in tiers
-    ]
-    # It also takes those that belong to no timed tier.
-    return [side._replace(findings=side.findings + findings.total()) for side in sides[:1]] + sides[1:]
+    file, found = transcript.document.path, list[_TimedTier]()
+    tiers = {at: tier for at, tier in enumerate(transcript.document.tiers) if tier.timed and len(tier)}
+    # The first tier also takes the findings that belong to no timed tier.
+    owners = (finding.row[0] if finding.row else -1 for finding in checker.check(transcript))
+    findings = Counter(at if at in tiers else min(tiers, default=-1) for at in owners)
+    is_one_recording = len({tier.side.recording for tier in tiers.values()}) == 1
+    for at, tier in tiers.items():
+        recording, label = recording_of(tier), tier.channel or tier.speaker or tier.name
+        names = [recording.name, f"{recording.name} {label}", *[file.name, file.stem] * is_one_recording]
+        keys = set(map(_key, names))
+        # `2001` for `sw2001`, and `s1/01` for the `01` of one folder.
+        short = [key.partition(" ")[2] for key in keys if not key[:1].isdigit()]
+        folders = accumulate(recording.folders, lambda inner, outer: f"{outer} {inner}")
+        keys.update(short, (_key(f"{folder} {name}") for folder in folders for name in names))
+        seconds = max(tier.ends) / SECOND
+        found.append(_TimedTier(path, at, recording, label, frozenset(keys), seconds, findings[at]))
+    return found
 
 
-class _Credit(NamedTuple):
-    """What one row of the log earns on one side."""
-
-    validator: str
-    task: str
-    day: date
-    conversations: float
-    data_seconds: float
-    seconds: float
-    findings: float
+def _key(name: str) -> str:
+    return name_key(label_key(name)) or name
 
 
-class _Corpus:
-    def __init__(self, sides: Sequence[_Side]) -> None:
-        self._sides = sides
-        self._in_recording: dict[str, list[int]] = {}
-        self._named: dict[str, list[int]] = {}
-        for at, side in enumerate(sides):
-            self._in_recording.setdefault(side.recording, []).append(at)
-            names = [side.recording, f"{side.recording} {side.label}", *side.names]
-            keys = {name_key(label_key(name)) for name in names}
-            # `2001` for `sw2001`.
-            for key in keys.union(key.partition(" ")[2] for key in keys if not key[:1].isdigit()):
-                self._named.setdefault(key, []).append(at)
-
-    def sides(self, name: str) -> list[int]:
-        found = self._named.get(name_key(label_key(name)) or name, [])
-        for one, other in combinations((self._sides[at] for at in found), 2):
+def _tiers_named(log: Sequence[LogRow], tiers: Sequence[_TimedTier]) -> dict[str, list[_TimedTier]]:
+    """The tiers that each of the log's conversations stands for."""
+    by_key: dict[str, list[_TimedTier]] = {}
+    for tier in tiers:
+        for key in tier.keys:
+            by_key.setdefault(key, []).append(tier)
+    named = {row.conversation: by_key.get(_key(row.conversation), []) for row in log}
+    for name, found in named.items():
+        for one, other in combinations(found, 2):
             if one.recording != other.recording or (one.label == other.label and one.path != other.path):
                 raise ConfigError(f"the work log's `{name}` could be in {one.path} or in {other.path}")
-        return found
+    return named
 
-    def credits(self, log: Sequence[LogRow], tasks_apart: bool) -> Iterator[_Credit]:
-        """A validator earns a side once: sittings share it by their length, and the last finishes it."""
-        sittings: dict[tuple[str, str, int], list[LogRow]] = {}
-        for each in sorted(log, key=lambda each: each.day):
-            sides = self.sides(each.conversation)
-            for at in sides:
-                key = each.validator, each.task if tasks_apart else "", at
-                sittings.setdefault(key, []).append(each._replace(seconds=each.seconds / len(sides)))
-        for (*_, at), rows in sittings.items():
-            side, spent = self._sides[at], sum(each.seconds for each in rows)
-            together = [self._sides[other].seconds for other in self._in_recording[side.recording]]
-            for number, each in enumerate(rows, 1):
-                share = each.seconds / spent if spent else 1 / len(rows)
-                finished, data = (number == len(rows)) / len(together), share * max(together) / len(together)
-                yield _Credit(
-                    each.validator, each.task, each.day, finished, data, each.seconds, share * side.findings
-                )
+
+def _shares(
+    log: Sequence[LogRow], named: dict[str, list[_TimedTier]], tiers: Sequence[_TimedTier]
+) -> Iterator[_Share]:
+    """A tier counts once for a validator's task: its rows share it by time, and the last finishes it."""
+    of_recording = grouped(tiers, lambda tier: tier.recording)
+    rows_of: dict[tuple[str, str, _TimedTier], list[LogRow]] = {}
+    for row in sorted(log, key=lambda row: row.day):
+        for tier in named[row.conversation]:
+            part = row._replace(seconds=row.seconds / len(named[row.conversation]))
+            rows_of.setdefault((row.validator, row.task, tier), []).append(part)
+    for (*_, tier), rows in rows_of.items():
+        spent, together = sum(row.seconds for row in rows), of_recording[tier.recording]
+        length = max(each.seconds for each in together)
+        for number, row in enumerate(rows, 1):
+            share, finished = row.seconds / spent if spent else 1 / len(rows), number == len(rows)
+            yield _Share(row, finished / len(together), share * length / len(together), share * tier.findings)
 
 
 _Labels = tuple[str | None, str | None, str | None]
 
 
-def _totals(credits: Iterable[_Credit], labels: Callable[[_Credit], _Labels]) -> list[Work]:
-    grouped: dict[_Labels, list[_Credit]] = {}
-    for each in credits:
-        grouped.setdefault(labels(each), []).append(each)
-    return [_total(key, grouped[key]) for key in sorted(grouped)]
+def _totals(shares: Sequence[_Share], labels: Callable[[LogRow], _Labels]) -> list[Work]:
+    groups = grouped(shares, lambda share: labels(share.row))
+    return [_total(key, groups[key]) for key in sorted(groups)]
 
 
-def _total(labels: _Labels, credits: Sequence[_Credit]) -> Work:
-    data, spent = sum(c.data_seconds for c in credits) / _HOUR, sum(c.seconds for c in credits) / _HOUR
-    finished, findings = sum(c.conversations for c in credits), sum(c.findings for c in credits)
+def _total(labels: _Labels, shares: Sequence[_Share]) -> Work:
+    data, spent = sum(s.data_seconds for s in shares) / _HOUR, sum(s.row.seconds for s in shares) / _HOUR
+    finished, findings = sum(s.conversations for s in shares), sum(s.findings for s in shares)
     rate, density = (amount / data if data else None for amount in (spent, findings))
     return Work(*labels, round(finished, 9), data, spent, rate, round(findings, 9), density)

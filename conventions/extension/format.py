@@ -101,6 +101,10 @@ class Format:
         """The file to read when given this one, which may be only its companion."""
         return path
 
+    def utterance_speakers(self, source: Source) -> list[tuple[str, str]] | None:
+        """Each utterance's id and speaker, if the file is this format's list of those. For `testset`."""
+        return None
+
     def read(self, source: Source, reading: Reading) -> Document:
         """Raises a `ReadError` that names the line if the file is malformed."""
         raise NotImplementedError

@@ -14,9 +14,10 @@ from conventions.support.terminal import counted, percent, printable
 
 
 def report_alignments(result: Score | Comparison, output: PathName, *, force: bool = False) -> None:
-    """Write the page for what `score` or `compare` returned.
+    """Write an HTML page of the alignments in what `score` or `compare` returned. Returns nothing.
 
-    A file that is not one of these pages raises `WriteError`, unless `force`.
+    Raises `WriteError` if `output` is a file other than one of these pages, unless `force`, and
+    `ConventionsError` if the words are too many for a page.
     """
     if isinstance(result, Score):
         title, noun, systems, tests, transcribers = "Scores", "System", result.systems, result.tests, []

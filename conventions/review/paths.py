@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from conventions.settings.options import PathName
+from conventions.support.grouping import grouped
 
 
 class PathShortener:
@@ -26,7 +27,5 @@ class PathShortener:
 
 def _shared_parents(paths: list[Path]) -> set[Path]:
     """Their folders, less what would make two paths of one name look the same."""
-    namesakes: dict[tuple[str, str], list[Path]] = {}
-    for path in paths:
-        namesakes.setdefault((path.anchor, path.name), []).append(path.parent)
-    return {Path(os.path.commonpath(parents)) for parents in namesakes.values()}
+    namesakes = grouped(paths, lambda path: (path.anchor, path.name))
+    return {Path(os.path.commonpath([path.parent for path in each])) for each in namesakes.values()}

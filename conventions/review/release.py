@@ -16,17 +16,16 @@ from conventions.io.outputs import refuse_inputs
 from conventions.model.left_out import BRACKETED, LeftOut
 from conventions.review.page import render, write_page
 from conventions.review.paths import PathShortener
-from conventions.review.rows import Reader, Row
+from conventions.review.rows import FileReviewer, Row
 from conventions.settings.options import Options, PathName, Paths, as_paths
 from conventions.settings.workspace import Workspace
 from conventions.support import limits
-from conventions.support.errors import ConfigError, ConventionsError, ReadError
+from conventions.support.errors import ConfigError, ConventionsError
+from conventions.support.grouping import ranked
 from conventions.support.inputs import add_inputs, recording_inputs
-from conventions.support.parallel import ordered_map
-from conventions.support.progress import no_progress
 from conventions.support.terminal import counted
 
-SPARE_BASELINE = "conventions-baseline.json"
+DEFAULT_BASELINE = "conventions-baseline.json"
 CLIP_MEGABYTES = 20
 
 
@@ -35,7 +34,7 @@ class Report(NamedTuple):
     findings: int
     accepted: int
     """How many of the findings a baseline already accepts."""
-    errors: list[ReadError]
+    errors: list[ConventionsError]
     """The transcripts and recordings that could not be read. The page names them too."""
     notes: list[str]
 
@@ -49,25 +48,26 @@ def report(
     force: bool = False,
     **options: Unpack[Options],
 ) -> Report:
-    """Check and count files and folders, and write the page. One bad file does not stop the rest.
+    """Write an HTML page of the figures and findings of `paths`, with up to `clip_megabytes` of audio.
 
-    A file that is not one of these pages raises `WriteError`, unless `force`. An input always does.
+    Returns a `Report`, whose `errors` name the unreadable files. Raises `ReadError` if all are unreadable,
+    and `WriteError` if `output` is an input or, unless `force`, a file other than one of these pages.
     """
     if not clip_megabytes >= 0:
-        raise ConfigError(f"the room for clips is {clip_megabytes} megabytes, but should be 0 or more")
+        raise ConfigError(f"--clip-megabytes is {clip_megabytes}, but should be 0 or more")
     paths, named = as_paths(paths), options.get("baseline")
     # The page is how a baseline is first made, so the one named need not exist yet.
     workspace = Workspace(options | {"baseline": False} if named else options)
-    reader, files = Reader(Checker(workspace), Path(named or SPARE_BASELINE)), workspace.find(paths)
+    reviewer, files = FileReviewer(Checker(workspace), Path(named or DEFAULT_BASELINE)), workspace.find(paths)
     add_inputs([*files, named] if named else files)
     refuse_inputs([Path(output)])
 
     counts, errors, summaries = Counts(), [], dict[str, str]()
     coverage = Coverage()
+    counts.left_out.update(files.left_out)
     rows: list[Row] = []
     rows_of: dict[Path, list[Row]] = defaultdict(list)
-    parts = ordered_map(reader, files, workspace.jobs_for(files))
-    for part in options.get("progress", no_progress)(parts, len(files), "Checking"):
+    for part in workspace.map(reviewer, files, "Checking"):
         counts.add(part.counts)
         coverage.add(part.coverage, bool(part.rows))
         summaries.update(part.summaries)
@@ -86,12 +86,12 @@ def report(
     unchecked = coverage.conclude() if files else [note_on_no_files(paths)]
     # The page shows events in their utterances.
     counts.left_out = LeftOut({what: n for what, n in counts.left_out.items() if what[0] != BRACKETED})
-    stats = summarize([counts], files.left_out)
+    stats = summarize(counts)
     notes = [*stats.notes, *unchecked, *_add_clips(rows, clip_megabytes)]
     if named and not os.path.exists(named):
         notes.append(f"there is no baseline {named} yet, so the page starts one")
-    if not named and Path(SPARE_BASELINE) in rows_of and os.path.exists(SPARE_BASELINE):
-        notes.append(f"no baseline is named, so the page goes on from {SPARE_BASELINE}")
+    if not named and Path(DEFAULT_BASELINE) in rows_of and os.path.exists(DEFAULT_BASELINE):
+        notes.append(f"no baseline is named, so the page starts from {DEFAULT_BASELINE}")
     inputs = [*paths, *rows_of, *filter(None, [options.get("audio")])]
     subject = ", ".join(map(str, paths)) if len(paths) <= 2 else counted(len(files), "file")
     made = Report(stats, len(rows), sum(row.accepted for row in rows), errors, notes)
@@ -114,7 +114,7 @@ def _page(
     ]
     for row in rows:
         row.shown.update({key: shortened(row.shown[key]) for key in ("path", "message", "advice")})
-    by_rule, stats = Counter(row.shown["rule"] for row in rows), made.stats
+    shortest, longest = shortened(made.stats.shortest or ""), shortened(made.stats.longest or "")
     return render(
         "findings.html",
         ["baseline.js", "waveform.js", "findings.js"],
@@ -123,11 +123,9 @@ def _page(
         subject=shortened(subject),
         errors=[shortened(line) for error in made.errors for line in str(error).split("\n")],
         notes=list(map(shortened, made.notes)),
-        stats=stats._replace(
-            shortest=shortened(stats.shortest or ""), longest=shortened(stats.longest or "")
-        ),
+        stats=made.stats._replace(shortest=shortest, longest=longest),
         count=len(rows),
-        rules=sorted(by_rule, key=lambda rule: (-by_rule[rule], rule)),
+        rules=list(ranked(Counter(row.shown["rule"] for row in rows))),
         baselines=[each["path"] for each in baselines],
     )
 
@@ -139,7 +137,7 @@ def _to_save_at(baseline: Path) -> str:
 
 
 def _savable(baseline: Baseline, rows: Sequence[Row], number: int) -> dict[str, Any]:
-    """Every line that the saved file could hold, in order. Each row is told which is its own.
+    """Every line that the saved file could hold, in order. Each row is given the index of its own.
 
     Entries that match no finding here, such as those of other files, are lines that stay accepted.
     """

@@ -32,10 +32,10 @@ class Options(TypedDict, total=False):
     audio: PathName
     """An audio file, or a folder of them, to check the transcripts against."""
     progress: Progress
-    """Shows how far the work on audio has come."""
+    """Shows how far a long job has come."""
     stdin_filename: PathName
     jobs: int
-    """The number of processes; 0 means as many as pay. The default is 1."""
+    """The number of processes; 0 means up to one a core, if there are many files. The default is 1."""
 
 
 def as_paths(paths: Paths) -> list[PathName]:

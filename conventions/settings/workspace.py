@@ -2,10 +2,10 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from conventions.extension.convention import Convention, Definition
 from conventions.extension.format import Format, Reading
@@ -25,6 +25,10 @@ from conventions.settings.format_chooser import FormatChooser
 from conventions.settings.options import Options, PathName, Paths, as_paths
 from conventions.settings.transcript import Transcript, bound
 from conventions.support.errors import ConfigError, unknown_name
+from conventions.support.parallel import ordered_map
+from conventions.support.progress import no_progress
+
+Result = TypeVar("Result")
 
 _FOLDERS_REMEMBERED = 4096
 _MOST_SHARED = 8
@@ -86,6 +90,11 @@ class Workspace:
         """The `jobs` option, unless the files need standard input or share one audio file."""
         is_shared = STANDARD_INPUT in files or os.path.isfile(self.options.get("audio", ""))
         return 1 if is_shared else self.options.get("jobs", 1)
+
+    def map(self, work: Callable[[str], Result], files: Sequence[str], description: str) -> Iterable[Result]:
+        """The result of `work` on each file, in order, with the processes and progress of the options."""
+        results = ordered_map(work, files, self.jobs_for(files))
+        return self.options.get("progress", no_progress)(results, len(files), description)
 
     def open(self, path: PathName, text: str | None = None) -> Transcript:
         """Read a file, or standard input for `-`. `text` stands in for the file's own."""

@@ -22,7 +22,7 @@ _work: Callable[[Any], Any]
 
 
 def ordered_map(work: Callable[[Item], Result], items: Sequence[Item], jobs: int = 1) -> Iterator[Result]:
-    """`map`, in up to `jobs` processes; 0 means as many as pay. `work` and its results must pickle."""
+    """`map`, in up to `jobs` processes, or one a core for 0. `work` and its results must pickle."""
     processes = min(jobs, len(items)) if jobs else min(usable_cores(), len(items) // _FILES_WORTH_A_PROCESS)
     if processes < 2:
         yield from map(work, items)

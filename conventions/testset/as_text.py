@@ -1,9 +1,9 @@
 """Audits, balance and variance as lines for a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from textwrap import wrap
 
-from conventions.support.terminal import LINE_WIDTH, counted, percent, table
+from conventions.support.terminal import LINE_WIDTH, counted, first_few, percent, table
 from conventions.testset.audit import Audit, Size
 from conventions.testset.balance import Balance, Spread
 from conventions.testset.variance import Variance
@@ -11,6 +11,7 @@ from conventions.testset.variance import Variance
 _MOST_EXAMPLES = 10
 _MOST_NAMES = 200
 _MOST_ROWS = 40
+_REST = ", which --output-format json lists"
 
 
 def audit_lines(audit: Audit) -> Iterator[str]:
@@ -30,10 +31,8 @@ def audit_lines(audit: Audit) -> Iterator[str]:
     if audit.miscounts:
         yield f"Unexpected counts: {len(audit.miscounts):,}"
         yield from _some(
-            [
-                f"{who or 'the test set'} has {counted(found, what[:-1])}, not {expected:,}"
-                for what, who, expected, found in audit.miscounts
-            ]
+            f"{who or 'the test set'} has {counted(found, what[:-1])}, not {expected:,}"
+            for what, who, expected, found in audit.miscounts
         )
     if audit.missing_audio is not None:
         yield from _listed("Missing audio", audit.missing_audio)
@@ -86,17 +85,13 @@ def _listed(title: str, names: Sequence[str]) -> Iterator[str]:
 
 
 def _wrapped(names: Sequence[str], most: int) -> Iterator[str]:
-    yield from (f"  {line}" for line in wrap(", ".join(names[:most]), LINE_WIDTH, break_on_hyphens=False))
-    yield from _rest(len(names) - most)
+    shown = first_few(names, most, _REST)
+    lines = wrap(", ".join(shown[:most]), LINE_WIDTH, break_on_hyphens=False)
+    return (f"  {line}" for line in [*lines, *shown[most:]])
 
 
-def _some(lines: Sequence[str]) -> Iterator[str]:
-    yield from (f"  {line}" for line in lines[:_MOST_EXAMPLES])
-    yield from _rest(len(lines) - _MOST_EXAMPLES)
-
-
-def _rest(number: int) -> list[str]:
-    return [f"  and {number:,} more, which --output-format json lists"] if number > 0 else []
+def _some(lines: Iterable[str]) -> Iterator[str]:
+    return (f"  {line}" for line in first_few(list(lines), _MOST_EXAMPLES, _REST))
 
 
 def _cell(column: str, value: str | float | None) -> str:

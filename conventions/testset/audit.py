@@ -10,15 +10,20 @@ from conventions.audio.pairing import AudioFinder
 from conventions.scoring.out_of_vocabulary import OutOfVocabulary
 from conventions.settings.options import Paths
 from conventions.support.errors import ConfigError, ReadError, unknown_name
+from conventions.support.grouping import grouped
 from conventions.support.terminal import counted
-from conventions.testset.apart import BY_UTTERANCE, require_comparable
-from conventions.testset.balance import Balance, balance_of, by_speaker, unknown_words
-from conventions.testset.material import Material, require_columns
+from conventions.testset.balance import Balance, balance_of, unknown_words
+from conventions.testset.comparable import BY_UTTERANCE, require_comparable
+from conventions.testset.dataset import Dataset
 from conventions.testset.reader import SPEAKER_LIST, SetOptions, SetReader
 
 Shareable = Literal["speakers", "sentences"]
 
 _FIELDS = {"speakers": "overlap", "sentences": "shared_sentences"}
+_NO_SPEAKER = (
+    f"does not say who speaks; {BY_UTTERANCE}, or use --format {SPEAKER_LIST} if it lists speakers,"
+    " or --allow speakers to compare only its sentences"
+)
 SHORTEST_SENTENCE = 4
 """Anyone may say `yeah` or `i don't know`, so sharing those leaks nothing."""
 
@@ -44,7 +49,7 @@ class Miscount(NamedTuple):
 
 
 class Audit(NamedTuple):
-    """A field is None if the inputs do not allow that check, or it was not asked for."""
+    """What `audit_testset` found. A field is None if that check was not asked for, or not possible."""
 
     train: Size | None
     test: Size
@@ -86,73 +91,66 @@ def audit_testset(
     expect_each: int | None = None,
     **options: Unpack[SetOptions],
 ) -> Audit:
-    """Each set is speaker lists, tables or transcripts. With no training set, the rest is still checked."""
+    """Check that a test set is apart from the training set, complete and balanced.
+
+    Each set is speaker lists, tables or transcripts; with `train=None` the test set is checked alone. `allow`
+    says what the sets may share, and sentences under `min_words` always may be. Returns an `Audit`, whose
+    `failures` is empty if the set passes. Raises `ReadError` for a file that cannot be read or names no
+    speaker, and `ConfigError` if the inputs do not allow a check that was asked for.
+    """
     for unknown in set(allow).difference(_FIELDS):
         raise unknown_name("overlap to allow", unknown, _FIELDS)
     reader = SetReader(options)
-    trained, tested = reader.read_training(train), reader.read(test)
+    trained, tested = reader.read(train, is_training=True) if train else Dataset(), reader.read(test)
+    notes, names = reader.notes, tested.speakers.names
     if train and "speakers" not in allow:
-        for path in trained.unattributed + tested.unattributed:
-            raise ReadError(
-                path,
-                f"does not say who speaks; {BY_UTTERANCE}, or use --format {SPEAKER_LIST} if it lists"
-                " speakers, or --allow speakers to compare only its sentences",
-            )
+        for path in trained.unattributed | tested.unattributed:
+            raise ReadError(path, _NO_SPEAKER)
         require_comparable(trained, tested, reader.speaker_table)
-    notes = reader.notes
-    if not tested.entries and (expect_utterances or expect_each or "audio" in options):
+    if not tested.items and (expect_utterances or expect_each or "audio" in options):
         raise ConfigError("the test set lists only speakers, so its utterances and audio cannot be checked")
-    has_text = [any(entry.text for entry in each.entries) for each in (trained, tested)]
-    if "lexicon" in options and not has_text[1]:
+    if "lexicon" in options and not tested.has_text:
         raise ConfigError("the test set has no text to look up in the lexicon")
-    if train and not all(has_text) and "sentences" not in allow:
-        if "speakers" in allow and not (trained.speakers.names and tested.speakers.names):
+    textless = [name for name, each in (("training", trained), ("test", tested)) if not each.has_text]
+    if train and textless and "sentences" not in allow:
+        if "speakers" in allow and not (trained.speakers.names and names):
             raise ConfigError("the sets cannot be compared: one names no speaker, and one has no text")
-        if any(has_text):
-            notes.append(
-                f"the {'test' if has_text[0] else 'training'} set has no text, so sentences are not compared"
-            )
-    if malformed := [entry.id for entry in trained.entries + tested.entries if entry.malformed]:
+        if len(textless) == 1:
+            notes.append(f"the {textless[0]} set has no text, so sentences are not compared")
+    if malformed := [item.id for item in trained.items + tested.items if item.malformed]:
         notes.append(
             f"words in malformed markup are left out of {counted(len(malformed), 'utterance')}, such as"
             f" `{malformed[0]}`; `conventions check` finds them"
         )
 
-    names, in_both, used = tested.speakers.names, set[str](), set[str]()
-    for key, name in names.items():
-        for other in trained.speakers.matches(key):
-            in_both.add(key)
-            used.add(other)
-            if other != key:
-                notes.append(f"`{name}` is taken to be `{trained.speakers.names[other]}` of the training set")
-    grouped = by_speaker(tested.entries)
-    said = {key: grouped.get(key, []) for key in names}
+    matches = [(key, other) for key in names for other in trained.speakers.matches(key)]
+    for key, other in matches:
+        if other != key:
+            notes.append(
+                f"`{names[key]}` is taken to be `{trained.speakers.names[other]}` of the training set"
+            )
+    in_both, matched = {key for key, _ in matches}, {other for _, other in matches}
+    by_file = {path: sorted(names[key] for key in keys & in_both) for path, keys in tested.files.items()}
+    by_speaker = grouped(tested.items, lambda item: item.speaker)
+    said = {key: by_speaker.get(key, []) for key in names}
     counts = [
         ("speakers", None, expect_speakers, len(names)),
-        ("utterances", None, expect_utterances, len(tested.entries)),
+        ("utterances", None, expect_utterances, len(tested.items)),
         *(("utterances", names[key], expect_each, len(said[key])) for key in sorted(said)),
     ]
-    ids = Counter((entry.speaker, entry.id) for entry in tested.entries)
+    ids = Counter((item.speaker, item.id) for item in tested.items)
     audit = Audit(
         train=_size(trained) if train else None,
         test=_size(tested),
         overlap=sorted(names[key] for key in in_both),
-        overlap_by_file={
-            path: sorted(names[key] for key in keys & in_both)
-            for path, keys in tested.files.items()
-            if keys & in_both
-        },
-        clean_speakers=sorted(name for key, name in trained.speakers.names.items() if key not in used),
-        shared_sentences=_shared_sentences(trained, tested, min_words) if all(has_text) else None,
+        overlap_by_file={path: overlap for path, overlap in by_file.items() if overlap},
+        clean_speakers=sorted(name for key, name in trained.speakers.names.items() if key not in matched),
+        shared_sentences=None if textless else _shared_sentences(trained, tested, min_words),
         repeated_ids=sorted(name for (_, name), times in ids.items() if times > 1),
-        miscounts=[
-            Miscount(what, speaker, expected, found)
-            for what, speaker, expected, found in counts
-            if expected is not None and expected != found
-        ],
+        miscounts=[each for each in map(Miscount._make, counts) if each.expected not in (None, each.found)],
         missing_audio=list(_missing_audio(tested, Path(options["audio"]))) if "audio" in options else None,
-        out_of_vocabulary=unknown_words(tested.entries, tested.lexicon) if tested.lexicon else None,
-        balance=balance_of(said, tested.speakers, *require_columns(tested, reader.wanted), tested.lexicon),
+        out_of_vocabulary=unknown_words(tested.items, tested.lexicon) if tested.lexicon else None,
+        balance=balance_of(said, tested, reader.columns),
         failures=[],
         notes=list(dict.fromkeys(notes)),
     )
@@ -161,37 +159,32 @@ def audit_testset(
     return audit._replace(failures=[field for field in faults if getattr(audit, field)])
 
 
-def _size(material: Material) -> Size:
-    return Size(len(material.files), len(material.speakers.names), len(material.entries) or None)
+def _size(dataset: Dataset) -> Size:
+    return Size(len(dataset.files), len(dataset.speakers.names), len(dataset.items) or None)
 
 
-def _shared_sentences(trained: Material, tested: Material, min_words: int) -> list[SharedSentence]:
+def _shared_sentences(trained: Dataset, tested: Dataset, min_words: int) -> list[SharedSentence]:
     """The longest first, as they are the least likely to be chance."""
-    found: dict[str, SharedSentence] = {}
-    for entry in tested.entries:
-        if len(entry.sentence.split()) >= max(min_words, 1):
-            found.setdefault(entry.sentence, SharedSentence(entry.sentence, [], [])).test.append(entry.id)
-    for entry in trained.entries:
-        if entry.sentence in found:
-            found[entry.sentence].train.append(entry.id)
-    shared = [each for each in found.values() if each.train]
+    ours, theirs = (grouped(each.items, lambda item: item.sentence) for each in (tested, trained))
+    shared = [
+        SharedSentence(text, [item.id for item in theirs[text]], [item.id for item in ours[text]])
+        for text in ours.keys() & theirs.keys()
+        if len(text.split()) >= max(min_words, 1)
+    ]
     return sorted(shared, key=lambda each: (-each.text.count(" "), each.text))
 
 
-def _missing_audio(material: Material, audio: Path) -> Iterator[str]:
+def _missing_audio(dataset: Dataset, audio: Path) -> Iterator[str]:
     """The recordings with no file, and of utterances that have no times, those with no file of their own."""
     finder, linked, missing = AudioFinder(audio), set[str](), dict[str, None]()
-    for document in material.documents:
+    for document in dataset.documents:
         tiers = [tier for tier in document.tiers if tier.timed or tier.media]
         for tier, pairing in finder.pair(document.with_tiers(tiers)):
             linked.update(tier.ids)
             if isinstance(pairing, ReadError):
-                missing[tier.recording or tier.ids[0]] = None
+                name = dataset.recording_names.get(tier.side.recording, tier.recording)
+                missing[name or tier.ids[0]] = None
     yield from missing
-    if rest := [entry.id for entry in material.entries if entry.id not in linked]:
-        library = AudioFolder(audio)
-        yield from (name for name in rest if not _has_file(library, name, audio))
-
-
-def _has_file(library: AudioFolder, name: str, near: Path) -> bool:
-    return bool(library.find(name, near) or library.find(Path(name).stem, near))
+    if rest := [item.id for item in dataset.items if item.start is None and item.id not in linked]:
+        find = AudioFolder(audio).find
+        yield from (name for name in rest if not (find(name, audio) or find(Path(name).stem, audio)))

@@ -1,17 +1,14 @@
 """How evenly words, unknown words and measures such as perplexity fall across speakers."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from statistics import fmean, pstdev
 from typing import NamedTuple
 
 from conventions.markup.lexicon import Lexicon
-from conventions.scoring.align.vocabulary import spelling_of
 from conventions.scoring.out_of_vocabulary import OutOfVocabulary
-from conventions.testset.facts import FactTable
-from conventions.testset.material import Entry
-
-UNKNOWN = "unknown"
+from conventions.testset.dataset import Dataset, Item
+from conventions.testset.facts import FactColumns
 
 
 class Spread(NamedTuple):
@@ -34,46 +31,29 @@ class Balance(NamedTuple):
         return self._asdict() | {"spreads": {name: each._asdict() for name, each in self.spreads.items()}}
 
 
-def unknown_words(entries: Iterable[Entry], lexicon: Lexicon) -> OutOfVocabulary:
-    return OutOfVocabulary.of(
-        Counter(w for entry in entries for w in entry.sentence.split()).items(), lexicon
-    )
+def unknown_words(items: Iterable[Item], lexicon: Lexicon) -> OutOfVocabulary:
+    return OutOfVocabulary.of(Counter(word for item in items for word in item.words).items(), lexicon)
 
 
-def count_unknown(entry: Entry, found: OutOfVocabulary) -> int:
-    return sum(spelling_of(word) in found.unknown for word in entry.sentence.split())
-
-
-def by_speaker(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
-    grouped: dict[str, list[Entry]] = {}
-    for entry in entries:
-        grouped.setdefault(entry.speaker, []).append(entry)
-    return grouped
-
-
-def balance_of(
-    said: dict[str, list[Entry]],
-    speakers: FactTable,
-    measures: Sequence[str],
-    groups: Sequence[str],
-    lexicon: Lexicon | None,
-) -> Balance:
+def balance_of(said: Mapping[str, list[Item]], dataset: Dataset, columns: FactColumns) -> Balance:
     """`said` has the utterances under each speaker's key."""
+    speakers, lexicon = dataset.speakers, dataset.lexicon
+    measures, groups = columns.among(dataset.fact_names)
     rows: dict[str, dict[str, str | float]] = {}
     figures: dict[str, list[float]] = {}
-    for key, entries in sorted(said.items()):
+    for key, items in sorted(said.items()):
         facts, own = speakers.get(key), dict[str, float]()
-        if entries:
-            own["utterances"] = len(entries)
-        if any(entry.text for entry in entries):
-            own["words"] = sum(len(entry.sentence.split()) for entry in entries)
-        if lexicon and (found := unknown_words(entries, lexicon)).rate is not None:
+        if items:
+            own["utterances"] = len(items)
+        if any(item.text for item in items):
+            own["words"] = sum(len(item.words) for item in items)
+        if lexicon and (found := unknown_words(items, lexicon)).rate is not None:
             own |= {"oov": sum(found.unknown.values()), "oov_rate": found.rate}
         for name in measures:
-            known = [entry.facts for entry in entries] or [facts]
+            known = [item.facts for item in items] or [facts]
             if values := [float(each[name]) for each in known if name in each]:
                 own[name] = fmean(values)
-        rows[speakers.names[key]] = {**{name: facts.get(name, UNKNOWN) for name in groups}, **own}
+        rows[speakers.names[key]] = {**{name: facts.get(name, "unknown") for name in groups}, **own}
         for name, value in own.items():
             figures.setdefault(name, []).append(value)
     return Balance(

@@ -85,7 +85,7 @@ class Draw:
         return False
 
     def _redraw(self, one: int, other: int, slots: range, deviations: Floats) -> None:
-        """Refill two slots at once: one at a time soon sticks, as mending one total spoils another."""
+        """Refill two slots at once: one at a time soon sticks, as improving one total spoils another."""
         rest = deviations[[self._chosen[slot] for slot in slots if slot not in (one, other)]].sum(0)
         first = self._some_options(one)
         if one == other:

@@ -1,59 +1,72 @@
 """What tables say of speakers and utterances: gender, groups such as dialect, measures such as perplexity."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from conventions.audio.folder import name_key
 from conventions.io.cells import Column, DecimalMark, label_key
 from conventions.io.headings import HEADINGS, TEXT_HEADINGS
-from conventions.io.tables import heading_key
-from conventions.support.errors import ReadError
+from conventions.io.tables import Table, heading_key
+from conventions.support.errors import ConfigError, ReadError
 from conventions.testset.speaker_list import gender_of
 
 Facts = Mapping[str, str | float]
 
 GENDER, PERPLEXITY, PERSON, SPEAKER = "gender", "perplexity", "person", "speaker"
-SPEAKER_HEADINGS = (
-    *HEADINGS[SPEAKER],
-    *("speakers", "spkr", "speaker name", "participant id", "subject", "subject id", "person", "caller"),
-)
-SENTENCE_HEADINGS = (*TEXT_HEADINGS, "prompt")
+ROLES = {
+    SPEAKER: (
+        *HEADINGS[SPEAKER],
+        *("speakers", "spkr", "speaker name", "participant id", "subject", "subject id", "person", "caller"),
+    ),
+    PERSON: ("person", "person id", "caller", "caller id", "caller no"),
+    # A bare `id` may be the speaker's, or only the row's number.
+    "id": (*(name for name in HEADINGS["id"] if name != "id"), "file", "filename", "path", "id"),
+    "text": (*TEXT_HEADINGS, "prompt"),
+}
 FACT_HEADINGS = {
     GENDER: ("gender", "sex", "speaker gender", "speaker sex", "m/f"),
     PERPLEXITY: ("perplexity", "ppl", "sentence perplexity"),
 }
 
 
-class Wanted(NamedTuple):
+class FactColumns:
     """The columns to read. No other column can cause an error."""
 
-    measures: Sequence[str]
-    groups: Sequence[str]
-    chosen: Mapping[str, str]
-    decimal_mark: DecimalMark | None
-
-    @classmethod
-    def named(
-        cls,
+    def __init__(
+        self,
         measures: Iterable[str],
         groups: Iterable[str],
         chosen: Mapping[str, str],
         mark: DecimalMark | None,
-    ) -> "Wanted":
-        """Perplexity and gender are always wanted, once each whatever the user calls them."""
+    ) -> None:
+        """Perplexity and gender are always read, once each whatever the user calls them."""
         usual = {heading_key(heading) for headings in FACT_HEADINGS.values() for heading in headings}
-        measures, groups = ([n for n in names if heading_key(n) not in usual] for names in (measures, groups))
-        return cls([PERPLEXITY, *measures], [GENDER, *groups], chosen, mark)
+        self.measures = [PERPLEXITY, *(name for name in measures if heading_key(name) not in usual)]
+        self.groups = [GENDER, *(name for name in groups if heading_key(name) not in usual)]
+        self._chosen, self._decimal_mark = chosen, mark
+
+    def among(self, present: Collection[str]) -> tuple[list[str], list[str]]:
+        """The measures and the groups that are present. Raises `ConfigError` if a user's own is not."""
+        for name in (*self.measures, *self.groups):
+            if name not in present and name not in FACT_HEADINGS:
+                raise ConfigError(f"no table gives a `{name}` for these speakers or utterances")
+        return [n for n in self.measures if n in present], [n for n in self.groups if n in present]
+
+    def rows(self, table: Table, key: str, link: str) -> list[tuple[str, Facts]]:
+        """Each row's name in the role `key`, and its facts. The role `link` is one of them."""
+        facts = self.facts(map(table.column, range(len(table.headings))), len(table))
+        links = table.cells(table.roles[link]) if link in table.roles else [""] * len(table)
+        rows = zip(table.column(table.roles[key]).filled(), links, facts, strict=True)
+        return [(name, {**known, link: linked} if linked else known) for name, linked, known in rows]
 
     def facts(self, columns: Iterable[Column], rows: int) -> list[Facts]:
-        """For each row, its wanted cells that are not empty."""
+        """For each row, its cells in these columns that are not empty."""
         by_key = {heading_key(column.heading): column for column in columns}
         found: dict[str, Sequence[str | float | None]] = {}
         for name in (*self.measures, *self.groups):
-            headings = [self.chosen[name]] if name in self.chosen else FACT_HEADINGS.get(name, [name])
+            headings = [self._chosen[name]] if name in self._chosen else FACT_HEADINGS.get(name, [name])
             column = next(filter(None, (by_key.get(heading_key(heading)) for heading in headings)), None)
             if column and name in self.measures:
-                found[name] = column.numbers(self.decimal_mark)
+                found[name] = column.numbers(self._decimal_mark)
             elif column:
                 found[name] = list(map(gender_of if name == GENDER else label_key, column.cells))
         if not found:

@@ -9,6 +9,8 @@ from conventions.support.errors import ConfigError
 
 @dataclass(frozen=True)
 class Plan:
+    """The size and shape of a set for `select_testset`. Raises `ConfigError` for a number out of range."""
+
     speakers: int = 20
     sentences: int = 15
     """For each speaker. No two in the set are the same."""

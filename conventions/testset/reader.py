@@ -1,14 +1,15 @@
 """Reading a training set, test set or pool from speaker lists, tables and transcripts."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from conventions.extension.format import Reading
 from conventions.io.cells import Column, DecimalMark, label_key
 from conventions.io.tables import Table, find_table, read_table
+from conventions.model.identity import distinct_names
 from conventions.model.source import Source
-from conventions.model.tier import Tier
+from conventions.model.tier import Tier, WordTier
 from conventions.normalizing.notation import is_unscored
 from conventions.normalizing.plain import PlainWords
 from conventions.normalizing.run import Styler
@@ -16,35 +17,18 @@ from conventions.settings.options import Options, PathName, Paths, as_paths
 from conventions.settings.workspace import Workspace
 from conventions.support.errors import ReadError
 from conventions.support.terminal import counted
-from conventions.testset.facts import (
-    FACT_HEADINGS,
-    GENDER,
-    PERSON,
-    SENTENCE_HEADINGS,
-    SPEAKER,
-    SPEAKER_HEADINGS,
-    Facts,
-    FactTable,
-    Wanted,
-)
-from conventions.testset.material import Entry, Material
+from conventions.testset.dataset import Dataset, Item
+from conventions.testset.facts import FACT_HEADINGS, GENDER, PERSON, ROLES, SPEAKER, FactColumns, FactTable
 from conventions.testset.speaker_list import read_speaker_list
 
 SPEAKER_LIST = "speakers"
 """The `format` that makes a file a speaker list whatever it looks like."""
 
-_UTTERANCE_HEADINGS = ("utterance id", "utterance", "utt id", "utt", "segment id", "file", "filename", "path")
 # What an id such as `train-0001` starts with. Taken for speakers, these would hide an overlap or invent one.
 _NO_SPEAKER = re.compile(
     r"(?i)train(ing)?|test|dev|eval|val(id(ation)?)?|utt(erance)?|seg(ment)?|sent(ence)?"
     r"|sample|audio|clip|file|rec(ording)?|common|id"
 )
-_ROLES = {
-    SPEAKER: SPEAKER_HEADINGS,
-    PERSON: ("person", "person id", "caller", "caller id", "caller no"),
-    "id": (*_UTTERANCE_HEADINGS, "id"),
-    "text": SENTENCE_HEADINGS,
-}
 
 
 class SetOptions(Options, total=False):
@@ -70,176 +54,149 @@ class SetReader:
         self.workspace = Workspace(Options(**common))  # type: ignore[typeddict-item]
         self._styler = Styler(self.workspace, options.get("style"), plain=True)
         self._plain = PlainWords()
-        self.wanted = Wanted.named(
-            options.get("balance", ()),
-            options.get("group", ()),
-            options.get("columns", {}),
-            options.get("decimal_mark"),
-        )
+        named = options.get("balance", ()), options.get("group", ())
+        self.columns = FactColumns(*named, options.get("columns", {}), options.get("decimal_mark"))
         self.notes: list[str] = []
         self.speaker_table, self._utterance_table = FactTable(), FactTable()
         for path in as_paths(options.get("speaker_table", ())):
             self._read_speaker_table(*self.workspace.load(path))
         for path in as_paths(options.get("utterance_table", ())):
             source, reading = self.workspace.load(path)
-            table = read_table(source, _ROLES, ["id"], reading.columns).without_totals()
-            for name, facts in self._rows(table, "id", SPEAKER):
+            table = read_table(source, ROLES, ["id"], reading.columns).without_totals()
+            for name, facts in self.columns.rows(table, "id", SPEAKER):
                 self._utterance_table.add(name, facts, path)
 
-    def read(self, paths: Paths) -> Material:
-        material = self._read(paths, keep_documents="audio" in self.workspace.options)
-        if unlisted := sorted(material.unlisted):
-            amount = counted(len(unlisted), "speaker")
-            self.notes.append(f"the speaker table lacks {amount}, such as `{unlisted[0]}`")
-        return material
-
-    def read_training(self, paths: Paths | None) -> Material:
-        """A speaker table need not list these speakers."""
-        if not paths:
-            return Material()
-        return self._read(paths, keep_documents=False)
-
-    def _read(self, paths: Paths, keep_documents: bool) -> Material:
-        material = Material()
-        files = self.workspace.find(paths).require_no_guess()
+    def read(self, paths: Paths, is_training: bool = False) -> Dataset:
+        """A training set's speakers need not be in the speaker table, and its audio is not looked for."""
+        dataset, files = Dataset(), self.workspace.find(paths).require_no_guess()
         self.notes += files.left_out.lines()
-        for path in files:
-            source, reading = self.workspace.load(path)
-            material.files[str(source.path)] = set()
-            self._read_file(material, source, reading)
-            if not keep_documents:
-                material.documents.clear()
-        if not material.speakers.names and not material.entries:
+        found: dict[str, list[Item]] = {}
+        for source, reading in map(self.workspace.load, files):
+            found[str(source.path)] = list(self._items_in(dataset, source, reading))
+            if is_training or "audio" not in self.workspace.options:
+                dataset.documents.clear()
+        dataset.recording_names = distinct_names(
+            item.side.recording for each in found.values() for item in each
+        )
+        for path, items in found.items():
+            dataset.files[path] = set()
+            for item in items:
+                self._add(dataset, path, item)
+        if not dataset.speakers.names and not dataset.items:
             raise ReadError(", ".join(map(str, as_paths(paths))), "holds no speaker and no utterance")
-        return material
+        if dataset.unlisted and not is_training:
+            amount = counted(len(dataset.unlisted), "speaker")
+            self.notes.append(f"the speaker table lacks {amount}, such as `{min(dataset.unlisted)}`")
+        return dataset
 
     def _read_speaker_table(self, source: Source, reading: Reading) -> None:
-        roles = _ROLES | {SPEAKER: (*SPEAKER_HEADINGS, "id", "name"), GENDER: FACT_HEADINGS[GENDER]}
+        roles = {**ROLES, SPEAKER: (*ROLES[SPEAKER], "id", "name"), GENDER: FACT_HEADINGS[GENDER]}
         found = find_table(source, roles, reading.columns)
         listed = None if found is not None and SPEAKER in found.roles else read_speaker_list(source)
         if listed and any(gender for _, gender in listed.speakers):
-            rows = [(name, _gender(gender)) for name, gender in listed.speakers]
+            rows = listed.rows()
         else:
             table = read_table(source, roles, [SPEAKER], reading.columns).without_totals()
-            rows = list(self._rows(table, SPEAKER, PERSON))
+            rows = self.columns.rows(table, SPEAKER, PERSON)
         if not rows:
             raise ReadError(source.path, "lists no speaker")
         for name, facts in rows:
             self.speaker_table.add(name, facts, source.path)
 
-    def _rows(self, table: Table, key: str, link: str) -> Iterator[tuple[str, Facts]]:
-        """Each row's name in the role `key`, and its facts. The role `link` is one of them."""
-        facts = self.wanted.facts(map(table.column, range(len(table.headings))), len(table))
-        links = table.cells(table.roles[link]) if link in table.roles else [""] * len(table)
-        for name, linked, known in zip(table.column(table.roles[key]).filled(), links, facts, strict=True):
-            yield name, {**known, link: linked} if linked else known
-
-    def _read_file(self, material: Material, source: Source, reading: Reading) -> None:
+    def _items_in(self, dataset: Dataset, source: Source, reading: Reading) -> Iterable[Item]:
+        """The file is a transcript, a table of speakers or utterances, or a list."""
+        own = {PERSON, *self.columns.groups, *self.columns.measures}
+        as_transcript = reading._replace(columns={r: to for r, to in reading.columns.items() if r not in own})
+        transcribed = partial(self._transcribed, dataset, source, as_transcript)
         is_table = source.path.name.lower().removesuffix(".gz").endswith((".csv", ".tsv"))
         format = self.workspace.chooser.by_name(source.path.name)
         if (format and not is_table) or "format" in self.workspace.options:
-            return self._add_transcript(material, source, reading)
-        table = find_table(source, _ROLES, reading.columns) if is_table or _has_columns(source) else None
+            return transcribed()
+        table = find_table(source, ROLES, reading.columns) if is_table or _has_columns(source) else None
         if table is not None and "text" in table.roles and (is_table or len(table.roles) > 1):
-            return self._add_transcript(material, source, reading, table)
+            return transcribed(table)
         if table is not None and len(table.headings) > 1:
-            if format and format.is_transcript(source, self._for_formats(reading)):
-                return self._add_transcript(material, source, reading, table)
-            return self._add_table(material, source, reading)
-        if self._add_list(material, source):
-            return None
-        return (self._add_table if is_table else self._add_transcript)(material, source, reading)
+            is_transcript = format and format.is_transcript(source, as_transcript)
+            return transcribed(table) if is_transcript else self._tabled(source, reading)
+        if (listed := self._listed(dataset, source)) is not None:
+            return listed
+        return self._tabled(source, reading) if is_table else transcribed()
 
-    def _for_formats(self, reading: Reading) -> Reading:
-        own = {PERSON, *self.wanted.groups, *self.wanted.measures}
-        return reading._replace(columns={role: to for role, to in reading.columns.items() if role not in own})
-
-    def _add_table(self, material: Material, source: Source, reading: Reading) -> None:
-        table = read_table(source, _ROLES, [SPEAKER], reading.columns).without_totals()
+    def _tabled(self, source: Source, reading: Reading) -> list[Item]:
+        table = read_table(source, ROLES, [SPEAKER], reading.columns).without_totals()
         ids = table.cells(table.roles["id"]) if "id" in table.roles else [""] * len(table)
-        for name, (speaker, facts) in zip(ids, self._rows(table, SPEAKER, PERSON), strict=True):
-            entry = self._attributed(material, source, Entry(name, speaker, facts))
-            if name:
-                material.entries.append(entry)
+        rows = self.columns.rows(table, SPEAKER, PERSON)
+        return [Item(name, speaker, facts) for name, (speaker, facts) in zip(ids, rows, strict=True)]
 
-    def _add_list(self, material: Material, source: Source) -> bool:
-        if source.path.name in ("utt2spk", "spk2utt"):
-            for first, *rest in filter(None, map(str.split, source.lines)):
-                for other in rest:
-                    name, speaker = (first, other) if source.path.name == "utt2spk" else (other, first)
-                    material.entries.append(self._attributed(material, source, Entry(name, speaker, {})))
-            return True
-        listed = read_speaker_list(source, self._lists_only)
-        for name, gender in listed.speakers if listed else ():
-            self._attributed(material, source, Entry("", name, _gender(gender)))
-        if listed and listed.ignored:
+    def _listed(self, dataset: Dataset, source: Source) -> list[Item] | None:
+        """None if the file is no list."""
+        for format in map(self.workspace.format, self.workspace.registry.formats):
+            if (pairs := format.utterance_speakers(source)) is not None:
+                return [Item(name, speaker, {}) for name, speaker in pairs]
+        if not (listed := read_speaker_list(source, self._lists_only)):
+            return None
+        if listed.ignored:
             # A number in a heading is a date or a count, and a letter is often an article.
             names = (word for word in listed.ignored if word[1:] and not word.isdigit())
-            material.headings.update(dict.fromkeys(names, str(source.path)))
+            dataset.headings.update(dict.fromkeys(names, str(source.path)))
             self.notes.append(f"{source.path}: not taken for speakers: {' '.join(listed.ignored)[:300]}")
-        return listed is not None
+        return [Item("", name, facts) for name, facts in listed.rows()]
 
-    def _add_transcript(
-        self, material: Material, source: Source, reading: Reading, table: Table | None = None
-    ) -> None:
-        reading, separator = self._for_formats(reading), ","
+    def _transcribed(
+        self, dataset: Dataset, source: Source, reading: Reading, table: Table | None = None
+    ) -> Iterator[Item]:
+        separator = "," if table is None else table.separator
         if table is not None:
             found = {
-                role: table.headings[table.roles[role]] for role in (SPEAKER, "text") if role in table.roles
+                role: table.headings[at] for role, at in table.roles.items() if role in (SPEAKER, "text")
             }
-            reading, separator = reading._replace(columns={**reading.columns, **found}), table.separator
+            reading = reading._replace(columns={**reading.columns, **found})
         transcript = self.workspace.read(source, reading)
         document, normalizer = transcript.document, self._styler.normalizer(transcript)
         document.require_no_doubt()
         self.notes += transcript.notes
-        material.documents.append(document)
-        material.conventions.add(transcript.convention.name)
-        if transcript.convention.definition.lexicons and not material.lexicon:
-            material.lexicon = transcript.convention.lexicon
+        dataset.documents.append(document)
+        dataset.conventions.add(transcript.convention.name)
+        if transcript.convention.definition.lexicons and not dataset.lexicon:
+            dataset.lexicon = transcript.convention.lexicon
         for tier in document.tiers:
-            if tier.one_word_each:
+            if isinstance(tier, WordTier):
                 raise ReadError(document.path, "holds timed words, not utterances; give the transcript")
             is_prefix = _NO_SPEAKER.fullmatch(tier.speaker) and tier.recording == tier.speaker
-            sentences = normalizer.tier(tier).texts
-            facts = self.wanted.facts(_columns(tier, separator), len(tier))
-            for each, sentence, known, silent in zip(tier, sentences, facts, tier.silent, strict=True):
+            speaker, normalized = "" if is_prefix else tier.speaker, normalizer.tier(tier).texts
+            facts = self.columns.facts(_columns(tier, separator), len(tier))
+            for each, words, known, silent in zip(tier, normalized, facts, tier.silent, strict=True):
                 if not silent and not is_unscored(each.text):
-                    entry = Entry(
-                        each.id,
-                        "" if is_prefix else tier.speaker,
-                        known,
-                        each.text.strip(),
-                        self._plain.of_text(sentence),
-                        not normalizer.refused.keys().isdisjoint(each.tokens),
-                        *(tier.recording, tier.channel, each.start, each.end),
-                    )
-                    material.entries.append(self._attributed(material, document.source, entry))
+                    malformed = not normalizer.refused.keys().isdisjoint(each.tokens)
+                    said = each.text.strip(), self._plain.of_text(words), malformed
+                    yield Item(each.id, speaker, known, *said, tier.side, each.start, each.end, tier.has_ids)
 
-    def _attributed(self, material: Material, source: Source, entry: Entry) -> Entry:
-        """The entry with what the tables add to it. Its speaker joins the material."""
-        path = str(source.path)
-        own = {**entry.facts, **self._utterance_table.get(entry.id)}
-        label = str(own.get(SPEAKER, entry.speaker))
-        if not label:
-            if path not in material.unattributed[-1:]:
-                material.unattributed.append(path)
-            return entry._replace(facts=own)
-        facts = {**self.speaker_table.get(label), **own}
-        name = str(facts.get(PERSON, label))
-        key = label_key(name)
-        if name != label:
-            material.people[label] = name
-            facts = {**self.speaker_table.get(name), **facts}
-        if self.speaker_table.names and len(self.speaker_table.matches(label)) != 1 and PERSON not in facts:
-            material.unlisted.add(label)
-        kept = self.wanted.groups if entry.id else facts
-        material.speakers.add(name, {fact: facts[fact] for fact in kept if fact in facts}, path)
-        material.files[path].add(key)
-        return entry._replace(speaker=key, facts=facts)
-
-
-def _gender(gender: str) -> Facts:
-    return {GENDER: gender} if gender else {}
+    def _add(self, dataset: Dataset, path: str, item: Item) -> None:
+        """Add the item and its speaker, with what the tables say of them."""
+        name, recording = item.id, item.side.recording
+        if not item.has_own_id:
+            # The ids that were made up for `s1/01` and `s2/01` are alike.
+            name = dataset.recording_names[recording].removesuffix(recording.name) + name
+        facts, key = {**item.facts, **self._utterance_table.get(name)}, item.speaker
+        if label := str(facts.get(SPEAKER, item.speaker)):
+            facts = {**self.speaker_table.get(label), **facts}
+            person = str(facts.get(PERSON, label))
+            if person != label:
+                dataset.people[label] = person
+                facts = {**self.speaker_table.get(person), **facts}
+            if (
+                self.speaker_table.names
+                and len(self.speaker_table.matches(label)) != 1
+                and PERSON not in facts
+            ):
+                dataset.unlisted.add(label)
+            kept = self.columns.groups if name else facts
+            dataset.speakers.add(person, {fact: facts[fact] for fact in kept if fact in facts}, path)
+            dataset.files[path].add(key := label_key(person))
+        else:
+            dataset.unattributed[path] = None
+        if name or item.text:
+            dataset.items.append(item._replace(id=name, speaker=key, facts=facts))
 
 
 def _has_columns(source: Source) -> bool:
@@ -249,10 +206,9 @@ def _has_columns(source: Source) -> bool:
 
 
 def _columns(tier: Tier, separator: str) -> Iterator[Column]:
+    def line(row: int) -> int:
+        return tier.source.position(tier.place(row).record[0])[0]
+
     for heading, values in tier.extras.items():
         cells = ["" if value is None else str(value) for value in values]
-        yield Column(tier.source.path, heading, cells, partial(_line, tier), separator)
-
-
-def _line(tier: Tier, row: int) -> int:
-    return tier.source.position(tier.place(row).record[0])[0]
+        yield Column(tier.source.path, heading, cells, line, separator)

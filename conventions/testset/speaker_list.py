@@ -1,6 +1,7 @@
 """Lists of speakers as people type them: in columns, in running text, in brackets, under headings."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from conventions.io.cells import label_key
@@ -28,6 +29,9 @@ class Listed(NamedTuple):
     ignored: list[str]
     """The words that were taken for headings and remarks."""
 
+    def rows(self) -> list[tuple[str, Mapping[str, str | float]]]:
+        return [(name, {"gender": gender} if gender else {}) for name, gender in self.speakers]
+
 
 def gender_of(cell: str) -> str:
     """`male`, `female`, any other label in lower case, or nothing if it is unknown."""
@@ -35,14 +39,14 @@ def gender_of(cell: str) -> str:
     return _GENDERS.get(label, label)
 
 
-def read_speaker_list(source: Source, surely: bool = False) -> Listed | None:
-    """None if the text does not look like a list, unless it `surely` is one."""
+def read_speaker_list(source: Source, is_list: bool = False) -> Listed | None:
+    """None if the text does not look like a list, unless `is_list` says that it is one."""
     lines = [_BULLET.sub("", _COMMENT.sub("", line)).strip() for line in source.lines]
     lines = list(filter(None, lines))
     listed = _bracketed_ids("\n".join(lines)) or _ids(lines)
-    if listed and (surely or not any(map(_TIME.fullmatch, [name for name, _ in listed.speakers]))):
+    if listed and (is_list or not any(map(_TIME.fullmatch, [name for name, _ in listed.speakers]))):
         return listed
-    return _names(lines, surely)
+    return _names(lines, is_list)
 
 
 def _items(text: str) -> list[str]:
@@ -115,23 +119,23 @@ def _is_remark(line: str) -> bool:
     return 2 * numbered <= len(items) or (numbered < len(items) and not any(map(_ID.fullmatch, items)))
 
 
-def _names(lines: list[str], surely: bool) -> Listed | None:
+def _names(lines: list[str], is_list: bool) -> Listed | None:
     """A list of names with no digits: one on a line, or between commas."""
     ignored = [item for line in lines if (heading := _HEADING.match(line)) for item in _items(heading[0])]
     text = "\n".join(_HEADING.sub("", line) for line in lines)
     # Rows of an id and other cells are a table that lacks its headings.
-    if not surely and _has_digit(text) and any(len(_with_genders(_items(line))) > 1 for line in lines):
+    if not is_list and _has_digit(text) and any(len(_with_genders(_items(line))) > 1 for line in lines):
         return None
     rows = [_with_genders(_items(part)) for part in re.split(r"[\n,;\t]", text)]
     if any(len(row) > 1 for row in rows):
-        if not surely:
+        if not is_list:
             return None
         # Blanks separate names only if nothing else does.
         if sum(map(bool, rows)) > 1:
             rows = [[(" ".join(name for name, _ in row), row[-1][1])] for row in rows if row]
     pairs = [item for row in rows for entry in row for item in entry if item]
     speakers = [entry for entry in _with_genders(pairs) if entry[0].casefold() not in _COLUMN_NAMES]
-    return Listed(speakers, ignored) if speakers or surely else None
+    return Listed(speakers, ignored) if speakers or is_list else None
 
 
 def _with_genders(items: list[str]) -> list[tuple[str, str]]:

@@ -16,22 +16,19 @@ from conventions.settings.workspace import Workspace
 from conventions.support.errors import ContentError, ReadError
 from conventions.support.terminal import counted
 from conventions.testset.components import Component, Design
-from conventions.testset.facts import SENTENCE_HEADINGS, SPEAKER_HEADINGS
+from conventions.testset.facts import ROLES
 
 _ROLES = {
-    "speaker": SPEAKER_HEADINGS,
+    "speaker": ROLES["speaker"],
     "score": ("score", "wer", "error rate", "word error rate", "accuracy", "value"),
     "errors": ("errors", "error count"),
     "words": ("word count", "words", "reference words"),
-    "sentence": ("sentence id", "prompt id", "sentence", "prompt", "reference", *SENTENCE_HEADINGS),
+    "sentence": ("sentence id", "prompt id", "sentence", "prompt", "reference", *ROLES["text"]),
     "system": ("system",),
 }
 
-
-class Scored(NamedTuple):
-    speaker: str
-    sentence: str
-    score: float | None
+Scored = tuple[str, str, float | None]
+"""An utterance's speaker, sentence and score."""
 
 
 class Variance(NamedTuple):
@@ -54,7 +51,11 @@ class Variance(NamedTuple):
 def split_variance(
     scores: PathName, *, decimal_mark: DecimalMark | None = None, **options: Unpack[Options]
 ) -> list[Variance]:
-    """For each system in a table, or in the JSON of `score --details`."""
+    """Split the variance of utterances' scores between speakers, sentences and repetitions.
+
+    `scores` is a table, or the JSON of `score --details`. Returns a `Variance` for each system in it. Raises
+    `ReadError` if it cannot be read or holds no score, and `ContentError` as `variance_of` does.
+    """
     source, reading = Workspace(options).load(scores)
     is_json = source.text.lstrip().startswith("{")
     systems = _from_json(source) if is_json else _from_table(source, reading, decimal_mark)
@@ -63,8 +64,12 @@ def split_variance(
     return [variance_of(scored, name) for name, scored in systems]
 
 
-def variance_of(scored: Sequence[tuple[str, str, float | None]], name: str = "") -> Variance:
-    """From each utterance's speaker, sentence and score."""
+def variance_of(scored: Sequence[Scored], name: str = "") -> Variance:
+    """Split the variance of `scored`, which has each utterance's speaker, sentence and score.
+
+    Returns a `Variance` called `name`. A score of None is left out. Raises `ContentError` unless there are
+    two speakers, and two sentences from one of them.
+    """
     kept = [each for each in scored if each[2] is not None]
     try:
         design = Design([label_key(each[0]) for each in kept], [label_key(each[1]) for each in kept])
@@ -96,16 +101,14 @@ def _from_json(source: Source) -> list[tuple[str, list[Scored]]]:
     except json.JSONDecodeError as error:
         raise ReadError(source.path, f"is not JSON: {error.msg}", error.lineno) from None
     except (LookupError, TypeError, ValueError, RecursionError):
-        cause = (
-            "has no scores of utterances; write them with `conventions score --details --output-format json`"
-        )
+        cause = "has no utterance's score; write them with `conventions score --details --output-format json`"
         raise ReadError(source.path, cause) from None
 
 
 def _scored(utterance: dict[str, Any]) -> Scored:
     sentence = " ".join(spelling_of(reference) for reference, _ in utterance["pairs"] if reference)
     rate = utterance["wer"]
-    return Scored(str(utterance["speaker"]), sentence, None if rate is None else float(rate))
+    return str(utterance["speaker"]), sentence, None if rate is None else float(rate)
 
 
 def _from_table(source: Source, reading: Reading, mark: DecimalMark | None) -> list[tuple[str, list[Scored]]]:
@@ -113,7 +116,7 @@ def _from_table(source: Source, reading: Reading, mark: DecimalMark | None) -> l
     speakers, sentences = (table.column(table.roles[role]).filled() for role in ("speaker", "sentence"))
     names = table.column(table.roles["system"]).filled() if "system" in table.roles else []
     systems: dict[str, list[Scored]] = {}
-    for row, scored in enumerate(map(Scored, speakers, sentences, _scores(table, mark))):
+    for row, scored in enumerate(zip(speakers, sentences, _scores(table, mark), strict=True)):
         systems.setdefault(names[row] if names else source.path.name, []).append(scored)
     return list(systems.items())
 
@@ -125,7 +128,5 @@ def _scores(table: Table, mark: DecimalMark | None) -> list[float | None]:
         cause = "no column is headed `wer` or `score`, and no two `errors` and `words`"
         raise ReadError(table.source.path, f"{cause}; name one with --column score=HEADING")
     errors, words = (table.column(table.roles[role]).numbers(mark) for role in ("errors", "words"))
-    return [
-        wrong / total if total and wrong is not None else None
-        for wrong, total in zip(errors, words, strict=True)
-    ]
+    pairs = zip(errors, words, strict=True)
+    return [wrong / total if total and wrong is not None else None for wrong, total in pairs]

@@ -172,7 +172,7 @@ def test_distinct_sentences_are_found_where_all_read_the_same(tmp_path):
     ("plan", "error", "message"),
     [
         (Plan(30, 2), ContentError, "needs 15 female speakers, and only 12"),
-        (Plan(2, 61), ContentError, "only 0 can be filled"),
+        (Plan(2, 61), ContentError, "only 0 can be found"),
         (Plan(2, 2, shared=1), ContentError, "same 2 speakers"),
         (Plan(2, 2, repeated=1), ContentError, "5 times"),
         (Plan(min_words=99), ContentError, "too short or too long"),

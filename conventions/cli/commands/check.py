@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from conventions.checking.checker import AudioError, Checker
-from conventions.checking.coverage import Coverage, note_on_no_files
-from conventions.checking.run import Action, FileResult, check_files
+from conventions.checking.run import Action, FileResult, check_files, find_transcripts
 from conventions.cli import baselines, flags
 from conventions.cli.editor_filter import replace_buffer
-from conventions.cli.output import print_data, print_message, print_notes, with_progress
+from conventions.cli.output import print_data, print_message, print_notes
 from conventions.extension.reporter import Reporter, Tally
 from conventions.settings.discovery import STANDARD_INPUT
 from conventions.settings.workspace import Workspace
@@ -60,17 +59,8 @@ def run(arguments: Namespace) -> int:
 
 
 def _find(arguments: Namespace, workspace: Workspace) -> list[str]:
-    found = workspace.find(arguments.paths, arguments.only_transcripts)
-    print_notes(*found.left_out.lines())
-    files = list(found)
-    if arguments.stdin_filename and not workspace.find([arguments.stdin_filename]):
-        # The configuration excludes a file of that name.
-        files = [file for file in files if file != STANDARD_INPUT]
-    if not files and arguments.only_transcripts:
-        print_notes("nothing was checked: each file is excluded, or is no transcript")
-    elif not files:
-        print_notes(note_on_no_files([arguments.stdin_filename or path for path in arguments.paths]))
-    elif arguments.review_dir:
+    files = find_transcripts(workspace, arguments.paths, print_notes, arguments.only_transcripts)
+    if files and arguments.review_dir:
         from conventions.checking.review_copy import is_review_copy
 
         files = [file for file in files if not is_review_copy(file, arguments.review_dir)]
@@ -111,16 +101,15 @@ def _check_and_report(
 ) -> int:
     action: Action = "diff" if arguments.diff else "fix" if arguments.fix else "check"
     stale = baselines.entries_of_missing_files(checker, arguments.paths)
-    baselines.tell_if_misplaced(checker, files)
-    results = check_files(checker, files, action, arguments.unsafe_fixes)
+    results: Iterable[FileResult] = check_files(checker, files, print_notes, action, arguments.unsafe_fixes)
     if arguments.review_dir:
         from conventions.checking.review_copy import with_review_copies
 
         results = with_review_copies(results, checker.workspace, arguments.paths, Path(arguments.review_dir))
-    results = _tallied(with_progress(results, len(files), "Checking"), tally)
+    results = _tallied(results, tally)
     if revised := checker.given_baseline:
-        results = baselines.revise_and_tell(revised, list(results), bool(arguments.write_baseline), stale)
-        stale = []
+        results = list(results)
+        baselines.save_revised(revised, results, bool(arguments.write_baseline), stale)
     if arguments.write_baseline:
         return 2 if tally.failed else 0
 
@@ -132,7 +121,8 @@ def _check_and_report(
             print_data(result.diff)
         elif result.findings and not arguments.statistics:
             sys.stdout.write(reporter.report(result.findings))
-    baselines.tell_stale(stale)
+    if stale and not revised:
+        baselines.print_stale(stale)
     if action == "diff":
         fixed = counted(tally.fixed, "finding")
         print_message(f"--fix would fix {fixed} and leave {tally.by_rule.total():,}.")
@@ -146,8 +136,7 @@ def _check_and_report(
 
 
 def _tallied(results: Iterable[FileResult], tally: Tally) -> Iterator[FileResult]:
-    """The same results, with their notes and errors told on the way. Raises if nothing was checked."""
-    coverage = Coverage()
+    """The same results, with their notes and errors printed on the way."""
     for result in results:
         print_notes(*result.notes)
         if result.error:
@@ -158,9 +147,7 @@ def _tallied(results: Iterable[FileResult], tally: Tally) -> Iterator[FileResult
         tally.fixed += result.fixed
         tally.accepted += len(result.review.accepted)
         tally.add(result.findings, result.can_fix)
-        coverage.add(result.coverage, result.had_findings)
         yield result
-    print_notes(*coverage.conclude())
 
 
 def _page(workspace: Workspace, rule: str) -> "Page | None":

@@ -82,6 +82,13 @@ class Kaldi(Format):
             return ()
         return [name for name in names if re.fullmatch(_OWN_FILES, name)]
 
+    def utterance_speakers(self, source: Source) -> list[tuple[str, str]] | None:
+        if source.path.name not in ("utt2spk", "spk2utt"):
+            return None
+        rows = filter(None, map(str.split, source.lines))
+        pairs = [(first, other) for first, *others in rows for other in others]
+        return pairs if source.path.name == "utt2spk" else [(name, speaker) for speaker, name in pairs]
+
     def read(self, source: Source, reading: Reading) -> Document:
         rows = rows_of(source)
         speakers, segments, audio, channels, genders = (_Listing(source, name, reading) for name in _EXAMPLES)

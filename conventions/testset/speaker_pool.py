@@ -5,14 +5,14 @@ from collections.abc import Callable, Collection, Sequence
 
 from conventions.support.errors import ContentError
 from conventions.support.terminal import counted
+from conventions.testset.dataset import Item
 from conventions.testset.facts import GENDER, FactTable
-from conventions.testset.material import Entry
 
-Takes = dict[str, dict[str, list[Entry]]]
+Takes = dict[str, dict[str, list[Item]]]
 """By sentence, then by speaker."""
 
 
-class Cast:
+class SpeakerPool:
     def __init__(self, speakers: FactTable, order: Sequence[str], groups: Sequence[str]) -> None:
         """`order` has the speakers' keys, shuffled. With gender among `groups`, genders are equal."""
         self._facts = {key: speakers.get(key) for key in order}
@@ -51,7 +51,7 @@ class Cast:
             found = sum(self._gender(key) == gender for key in chosen)
             needed = counted(found + left, f"{gender} speaker".strip())
             advice = f"ask for fewer speakers or sentences{', or use --any-gender' if gender else ''}"
-            raise ContentError(f"the set needs {needed}, and only {found:,} can be filled; {advice}")
+            raise ContentError(f"the set needs {needed}, and only {found:,} can be found; {advice}")
         return chosen
 
     def alternating(self, able: Collection[str]) -> list[str]:
@@ -63,7 +63,7 @@ class Cast:
             turns[key] = seen[self._gender(key)]
         return sorted(turns, key=turns.__getitem__)
 
-    def shared(self, takes: Takes, sentences: int, speakers: int) -> list[Entry]:
+    def shared(self, takes: Takes, sentences: int, speakers: int) -> list[Item]:
         """Some sentences, each as said by the same speakers."""
         common = [each for each in takes.values() if len(each) >= speakers]
         for start in range(min(len(common), 50)):
@@ -79,14 +79,14 @@ class Cast:
             f"could not find {wanted} that the same {speakers} speakers say; lower --shared-by"
         )
 
-    def repeated(self, takes: Takes, speakers: int, times: int, taken: Collection[str]) -> list[Entry]:
+    def repeated(self, takes: Takes, speakers: int, times: int, taken: Collection[str]) -> list[Item]:
         """For each of some speakers, several takes of a sentence that is that speaker's alone."""
-        repeats: dict[str, list[list[Entry]]] = {}
+        repeats: dict[str, list[list[Item]]] = {}
         for said in takes.values():
-            for key, entries in said.items():
-                if len(entries) >= times:
-                    repeats.setdefault(key, []).append(entries[:times])
-        used, picked = set(taken), list[Entry]()
+            for key, items in said.items():
+                if len(items) >= times:
+                    repeats.setdefault(key, []).append(items[:times])
+        used, picked = set(taken), list[Item]()
         for key in self.alternating(repeats):
             if unused := next((each for each in repeats[key] if each[0].sentence not in used), None):
                 used.add(unused[0].sentence)

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from conventions.markup.lexicon import Lexicon
 from conventions.model.document import Document
-from conventions.support.errors import ConfigError
-from conventions.testset.facts import Facts, FactTable, Wanted
+from conventions.model.identity import Recording, Side
+from conventions.testset.facts import Facts, FactTable
 
 
-class Entry(NamedTuple):
-    """An utterance, or a sentence that is yet to be recorded."""
+class Item(NamedTuple):
+    """An utterance, or a sentence that is yet to be recorded. With no id, it only names a speaker."""
 
     id: str
     speaker: str
@@ -18,19 +18,24 @@ class Entry(NamedTuple):
     sentence: str = ""
     """The normalized words."""
     malformed: bool = False
-    recording: str = ""
-    channel: str = ""
+    side: Side = Side(Recording(""))
     start: int | None = None
     end: int | None = None
+    has_own_id: bool = True
+
+    @property
+    def words(self) -> list[str]:
+        return self.sentence.split()
 
 
-class Material:
+class Dataset:
     def __init__(self) -> None:
-        self.entries: list[Entry] = []
+        self.items: list[Item] = []
         self.speakers = FactTable()
+        self.recording_names: dict[Recording, str] = {}
         self.files: dict[str, set[str]] = {}
         """The keys of each file's speakers."""
-        self.unattributed: list[str] = []
+        self.unattributed: dict[str, None] = {}
         """The files with words that no named speaker says."""
         self.unlisted: set[str] = set()
         """The speakers that the speaker table lacks."""
@@ -39,15 +44,15 @@ class Material:
         self.headings: dict[str, str] = {}
         """The words of lists that were not taken for speakers, each with its file."""
         self.documents: list[Document] = []
+        """Kept only where their audio is to be found."""
         self.conventions: set[str] = set()
         self.lexicon: Lexicon | None = None
 
+    @property
+    def has_text(self) -> bool:
+        return any(item.text for item in self.items)
 
-def require_columns(material: Material, wanted: Wanted) -> tuple[list[str], list[str]]:
-    """The measures and groups that the material has. One that the user named must be there."""
-    present = {name for entry in material.entries for name in entry.facts}
-    present.update(name for speaker in material.speakers.names for name in material.speakers.get(speaker))
-    for name in (*wanted.measures[1:], *wanted.groups[1:]):
-        if name not in present:
-            raise ConfigError(f"no table gives a `{name}` for these speakers or utterances")
-    return [n for n in wanted.measures if n in present], [n for n in wanted.groups if n in present]
+    @property
+    def fact_names(self) -> set[str]:
+        of_speakers = map(self.speakers.get, self.speakers.names)
+        return set[str]().union(*of_speakers, *(item.facts for item in self.items))
