@@ -5,6 +5,7 @@
 from typing import TYPE_CHECKING
 
 from conventions.audio.limits import Limits
+from conventions.audio.track import Track
 from conventions.extension.convention import Convention
 from conventions.extension.format import FollowUp, Format, Reading
 from conventions.extension.hooks import hookimpl
@@ -65,8 +66,6 @@ from conventions.support.terminal import counted, display_width, printable
 from conventions.support.version import __version__
 
 if TYPE_CHECKING:
-    # For annotations only: it loads numpy.
-    from conventions.audio.track import Track
     from conventions.io.cells import Column
     from conventions.io.tables import find_table, is_formula, read_table, table_lines
 else:

@@ -1,17 +1,22 @@
-"""A tier's audio, as rules see it."""
+"""A tier's audio, as rules see it. Any rule may import this, so it uses arrays without importing numpy."""
+
+from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from operator import sub
+from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
-from conventions.audio.channel import Channel
-from conventions.audio.speech import Frames
 from conventions.model.tier import Tier
 from conventions.model.time import SECOND
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from conventions.audio.channel import Channel
+    from conventions.audio.speech import Frames
 
 Period = tuple[int, int]
 
@@ -40,7 +45,7 @@ class Track:
         """When other tiers' speakers are talking on this same channel."""
 
     @cached_property
-    def other_channels(self) -> list["Track"]:
+    def other_channels(self) -> list[Track]:
         return [Track(other, self._offset) for other in self._recording if other is not self.channel]
 
     @cached_property
@@ -65,12 +70,12 @@ class Track:
     def loud_time(self, start: int, end: int) -> int:
         """For how long from `start` to `end` the channel's own sound is as loud as speech."""
         loud = self.channel.activity.loud[self.frames(start, end)]
-        return round(np.count_nonzero(loud) * self.channel.frame_length)
+        return round(int(loud.sum()) * self.channel.frame_length)
 
     def agreement(self, tier: Tier) -> float:
         """From -1 to 1: how much more often the channel is loud inside the tier's utterances than outside."""
         loud = self.channel.activity.loud
-        spoken = np.zeros(len(loud), bool)
+        spoken = loud & False
         for start, end, silent in zip(tier.starts, tier.ends, tier.silent, strict=False):
             spoken[self.frames(start, end)] |= not silent
         inside, outside = (int((loud & part).sum()) / max(1, int(part.sum())) for part in (spoken, ~spoken))
@@ -84,7 +89,7 @@ class Track:
         for start, end in self.speech.between(earliest - clear_of_speech, latest + clear_of_speech + 1):
             allowed &= (times <= start - clear_of_speech) | (times >= end + clear_of_speech)
         times = times[allowed]
-        return int(times[np.abs(times - time).argmin()]) if len(times) else None
+        return int(times[abs(times - time).argmin()]) if len(times) else None
 
     def details(self, time: int, suggested: int | None = None) -> dict[str, str | int | float]:
         """For a flag: where to listen, in seconds of the audio file, with its channel counted from 0."""
@@ -104,8 +109,10 @@ class Track:
 
     def times(self, frames: Frames) -> NDArray[np.int64]:
         """When each of `frames` starts, to the millisecond that every format can hold."""
-        milliseconds = np.asarray(np.rint(frames * (self.channel.frame_length / 1000)), np.int64)
+        milliseconds: NDArray[np.int64] = (
+            (frames * (self.channel.frame_length / 1000)).round().astype("int64")
+        )
         return milliseconds * 1000 - self._offset
 
     def _periods(self, starts: Frames, ends: Frames) -> Periods:
-        return Periods(self.times(starts).tolist(), np.minimum(self.times(ends), self.end).tolist())
+        return Periods(self.times(starts).tolist(), self.times(ends).clip(max=self.end).tolist())

@@ -1,44 +1,26 @@
 """The findings in one transcript."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from conventions.checking.locate import Locator
-from conventions.checking.offers import without_blocked_fixes
-from conventions.checking.rule_set import RuleSet
-from conventions.checking.tokens import Blame
+from conventions.checking.rule_set import RuleSet, make_rule
+from conventions.checking.tokens import Flagged
 from conventions.extension.convention import Convention
-from conventions.extension.registry import Registry
 from conventions.extension.rule import Rule
 from conventions.model.findings import Finding
 from conventions.settings.config import Config
 from conventions.settings.transcript import Transcript
 from conventions.settings.workspace import Workspace
+from conventions.support.crashes import blaming_plugins
 from conventions.support.errors import ReadError
 from conventions.support.progress import no_progress
 
 if TYPE_CHECKING:
     from conventions.checking.baseline.entry import Entry
     from conventions.checking.baseline.file import Baseline
-
-
-def make_rule(name: str, convention: Convention, registry: Registry) -> Rule:
-    """A rule with the settings that the convention gives it."""
-    definition = convention.definition
-    settings = definition.rule_tables.get(name, ())
-    if name in definition.templates:
-        rule = registry.templates.get(definition.templates[name], settings[0].where)(convention, settings)
-        rule.name = name
-        return rule
-    return registry.rules.get(name)(convention, settings)
-
-
-def make_rules(convention: Convention, registry: Registry) -> list[Rule]:
-    """Rules that are off but have settings are made too, so that a slip in those shows now."""
-    names = sorted(convention.definition.selected.union(convention.definition.rule_tables))
-    return [make_rule(name, convention, registry) for name in names]
 
 
 class Review(NamedTuple):
@@ -73,7 +55,8 @@ class Checker:
         """`baseline` stands in for the one that the options or the configuration name."""
         self.workspace, self.given_baseline = workspace, baseline
         options = workspace.options
-        self._rules = cache(self._rule_set)
+        self._rules = cache(partial(RuleSet, registry=workspace.registry, has_audio="audio" in options))
+        self._guards = cache(self._rules_that_block_fixes)
         self._track_reader = None
         if "audio" in options:
             from conventions.audio.track_reader import TrackReader
@@ -95,7 +78,9 @@ class Checker:
         """The findings that no baseline accepts."""
         return self.review(transcript).new
 
+    @blaming_plugins()
     def review(self, transcript: Transcript) -> Review:
+        """The findings, held against the baseline. Raises `AudioError` if the audio cannot be had."""
         problems: list[ReadError] = []
         review = self._held_against_baseline(transcript, self._findings(transcript, problems))
         if problems:
@@ -103,6 +88,21 @@ class Checker:
             error.problems, error.findings = problems, review.new
             raise error
         return review
+
+    def blocker(self, transcript: Transcript) -> Finding | None:
+        """The first finding that forbids fixing the file.
+
+        Only ignoring its rule lifts that: it holds if a baseline accepts it, or `select` leaves the rule out.
+        """
+        flagged = self._guards(transcript.convention).flags(transcript.document)
+        return next(iter(_placed(flagged, transcript)), None)
+
+    def _rules_that_block_fixes(self, convention: Convention) -> RuleSet:
+        definition, registry = convention.definition, self.workspace.registry
+        rules = [make_rule(name, convention, registry) for name in definition.passed_over]
+        names = frozenset(rule.name for rule in (*self.rules(convention), *rules) if rule.blocks_fixes)
+        guarded = Convention(definition._replace(selected=names), convention.forms, convention.lexicon)
+        return RuleSet(guarded, registry)
 
     def _held_against_baseline(self, transcript: Transcript, findings: list[Finding]) -> Review:
         document, baseline = transcript.document, self.baseline(transcript.config)
@@ -116,19 +116,19 @@ class Checker:
         ran -= transcript.config.ignored_rules(document.path)
         return Review(*sort_out(findings, baseline, transcript, ran))
 
-    def _rule_set(self, convention: Convention) -> RuleSet:
-        return RuleSet(make_rules(convention, self.workspace.registry), convention, bool(self._track_reader))
-
     def _findings(self, transcript: Transcript, problems: list[ReadError]) -> list[Finding]:
         document, rules = transcript.document, self._rules(transcript.convention)
         flagged = rules.flags(document)
         for tier, track in self._track_reader.tracks(document, problems) if self._track_reader else ():
             flagged += rules.audio_flags(tier, track)
-        locator, ignored = Locator(transcript), transcript.config.ignored_rules(document.path)
-        findings = []
-        for rule, flag in flagged:
-            if rule.name not in ignored:
-                with Blame(rule):
-                    findings.append(locator.finding(rule.name, rule.severity, flag))
-        findings.sort(key=lambda finding: (finding.path, finding.line, finding.column, finding.rule))
-        return without_blocked_fixes(findings, rules.selected)
+        findings, blocking = _placed(flagged, transcript), {r.name for r in rules.selected if r.blocks_fixes}
+        if any(finding.rule in blocking for finding in findings):
+            return [finding._replace(fix=None) for finding in findings]
+        return findings
+
+
+def _placed(flagged: list[Flagged], transcript: Transcript) -> list[Finding]:
+    """The findings of the rules that the file does not ignore, in the order of their places."""
+    locator, ignored = Locator(transcript), transcript.config.ignored_rules(transcript.document.path)
+    findings = [locator.finding(rule, flag) for rule, flag in flagged if rule.name not in ignored]
+    return sorted(findings, key=lambda finding: (finding.path, finding.line, finding.column, finding.rule))

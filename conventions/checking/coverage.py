@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from conventions.checking.checker import Checker
-from conventions.checking.tokens import Blame
 from conventions.extension.rule import AudioRule, Rule
 from conventions.model.document import Document
 from conventions.settings.options import PathName
 from conventions.settings.transcript import Transcript
+from conventions.support.crashes import blaming_plugins
 from conventions.support.errors import ConfigError, ReadError
 from conventions.support.terminal import some_of
 
@@ -29,6 +29,7 @@ class FileCoverage(NamedTuple):
     """There is audio, and no acoustic rule is selected."""
 
 
+@blaming_plugins()
 def coverage_of(checker: Checker, transcript: Transcript) -> FileCoverage:
     """Which rules can run on a transcript. Raises `ReadError` if a rule needs a companion that is broken."""
     document, config, options = transcript.document, transcript.config, checker.workspace.options
@@ -41,21 +42,16 @@ def coverage_of(checker: Checker, transcript: Transcript) -> FileCoverage:
         return FileCoverage(path, "`per-file-ignores` turns off every selected rule")
     if not _has_utterances(document, has_audio):
         return FileCoverage(path, NO_UTTERANCE)
-
-    def can_run(rule: Rule) -> bool:
-        with Blame(rule):
-            return rule.can_judge(document)
-
     named = {*options.get("select", ()), *options.get("extend_select", ())}
     named.update(config.layer.select or (), config.layer.extend_select)
     if has_audio:
         named.update(acoustic := [rule.name for rule in selected if isinstance(rule, AudioRule)])
     asked_for = [rule for rule in rules if rule.name in named] if named else []
-    not_run = {rule.name: _why_not_run(rule) for rule in asked_for if not can_run(rule)}
+    not_run = {rule.name: _why_not_run(rule) for rule in asked_for if not rule.can_judge(document)}
     not_run.update(dict.fromkeys(sorted(named & ignored), "`per-file-ignores` turns it off"))
     return FileCoverage(
         path,
-        "" if any(map(can_run, rules)) else _no_rule_can_run(rules),
+        "" if any(rule.can_judge(document) for rule in rules) else _no_rule_can_run(rules),
         [rule.name for rule in asked_for if rule.name not in not_run],
         not_run,
         has_audio and not acoustic,

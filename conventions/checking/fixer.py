@@ -2,19 +2,12 @@
 
 from collections.abc import Sequence
 from difflib import unified_diff
-from functools import lru_cache
 from io import StringIO
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from conventions.checking.checker import Checker, Review, make_rule
-from conventions.checking.locate import Locator
-from conventions.checking.offers import first_blocker
+from conventions.checking.checker import Checker, Review
 from conventions.checking.readback import ReadBack, compatible, edits_of, shift
-from conventions.checking.rule_set import RuleSet
-from conventions.extension.convention import Convention
-from conventions.extension.registry import Registry
 from conventions.model.findings import Finding, Fix
 from conventions.model.source import Source
 from conventions.settings.transcript import Transcript
@@ -49,7 +42,7 @@ def fix(transcript: Transcript, checker: Checker, unsafe: bool = False) -> Fixed
     Accepted findings are left alone, and so is all of a file in which a rule blocks fixes.
     """
     path, review = transcript.document.path, checker.review(transcript)
-    if found := blocker(transcript, checker, review):
+    if found := checker.blocker(transcript):
         note = f"{path}: not fixed, because of the {found.rule} finding on line {found.line}"
         return Fixed(transcript, _without_fixes(review, review.new), 0, [], [note])
     sources: dict[Path, Source] = {}
@@ -102,32 +95,6 @@ def apply(transcript: Transcript, checker: Checker, fixes: Sequence[Fix]) -> App
     companions, notes = transcript.format.follow(transcript.document, after.document)
     sources = [after.document.source, *companions]
     return Applied(after.reread(companions) if companions else after, kept, sources, notes)
-
-
-def blocker(transcript: Transcript, checker: Checker, review: Review) -> Finding | None:
-    """The first finding that forbids fixing the file.
-
-    Only ignoring its rule lifts that: it holds if a baseline accepts it, or `select` leaves the rule out.
-    """
-    document, convention = transcript.document, transcript.convention
-    findings = chain(review.new, (finding for finding, _ in review.accepted))
-    if found := first_blocker(findings, checker.rules(convention)):
-        return found
-    guards, ignored = _guards(convention, checker.workspace.registry), transcript.config.ignored_rules
-    for rule, flag in guards.flags(document) if guards.selected else ():
-        if rule.name not in ignored(document.path):
-            return Locator(transcript).finding(rule.name, rule.severity, flag)
-    return None
-
-
-@lru_cache(maxsize=8)
-def _guards(convention: Convention, registry: Registry) -> RuleSet:
-    """The convention's rules that block fixes and are not selected."""
-    definition = convention.definition
-    installed = sorted(definition.passed_over.difference(definition.templates))
-    names = [name for name in installed if registry.rules.get(name).blocks_fixes]
-    guarded = Convention(definition._replace(selected=frozenset(names)), convention.forms, convention.lexicon)
-    return RuleSet([make_rule(name, guarded, registry) for name in names], guarded, has_audio=False)
 
 
 def _without_fixes(review: Review, findings: Sequence[Finding]) -> Review:

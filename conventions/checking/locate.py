@@ -2,14 +2,16 @@
 
 from functools import cached_property
 
+from conventions.extension.rule import Rule
 from conventions.model.entities import without_entities
-from conventions.model.findings import Finding, Fix, Flag, Intent, Replace, Retime, Safety, Severity, seconds
+from conventions.model.findings import Finding, Fix, Flag, Intent, Replace, Retime, Safety, seconds
 from conventions.model.markup import fold, may_be_spelling
 from conventions.model.source import Edit, Source, Span
 from conventions.model.tier import Tier, Utterance
 from conventions.model.time import format_time
 from conventions.settings.transcript import Transcript
 from conventions.support import limits
+from conventions.support.errors import PluginError
 
 # How much of a long line or utterance a finding keeps on each side of its place.
 _SURROUNDINGS = 240
@@ -22,10 +24,10 @@ class Locator:
         self._format, self._document = transcript.format, transcript.document
         self._token_spans: dict[tuple[Tier, int], list[Span]] = {}
 
-    def finding(self, rule: str, severity: Severity, flag: Flag) -> Finding:
+    def finding(self, rule: Rule, flag: Flag) -> Finding:
         utterance = flag.utterance
         if utterance is None:
-            raise ValueError("a flag from a tier or document rule must name its utterance")
+            raise PluginError(f"the rule `{rule.name}` must give each flag its `utterance`")
         source, characters = utterance.tier.source, self._characters(flag, utterance)
         start, end = self._span(flag, utterance, characters)
         (line, column), (end_line, end_column) = source.position(start), source.position(end)
@@ -34,8 +36,8 @@ class Locator:
         first, last = characters if owner is utterance else _whole(text)
         lead = text[max(0, first - _SURROUNDINGS) : first].lstrip()
         return Finding(
-            rule=rule,
-            severity=severity,
+            rule=rule.name,
+            severity=rule.severity,
             message=flag.message,
             path=str(source.path),
             line=line,

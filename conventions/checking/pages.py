@@ -5,7 +5,7 @@ import re
 import textwrap
 from typing import Unpack
 
-from conventions.checking.checker import make_rule
+from conventions.checking.rule_set import make_rule
 from conventions.extension.page import Example, Page, Setting
 from conventions.extension.rule import Rule
 from conventions.settings.definition import require_rules

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from conventions.model.document import Document
 from conventions.model.findings import Fix, Intent
 from conventions.model.source import Edit, Source
-from conventions.model.tier import Utterance
+from conventions.model.tier import Utterance, WordTier
 from conventions.settings.transcript import Transcript
 from conventions.settings.workspace import Workspace
 from conventions.support.errors import ReadError
@@ -125,7 +125,7 @@ class ReadBack:
         self, old: Utterance, new: list[Utterance], intents: list[Intent], moves_times: bool
     ) -> bool:
         # A line of CTM holds one word, so two words become two lines that share its time.
-        if not new or (len(new) > 1 and not (intents and old.tier.one_word_each)):
+        if not new or (len(new) > 1 and not (intents and isinstance(old.tier, WordTier))):
             return False
         changes = [intent.change for intent in intents if intent.field == "text"]
         intended = Source(old.tier.source.path, old.text).edited(changes).text if changes else old.text

@@ -1,21 +1,35 @@
-"""A convention's selected rules, each run in its own scope."""
+"""Making a convention's rules, and running each in its own scope."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from conventions.audio.limits import Limits
-from conventions.checking.pool import Pool
-from conventions.checking.tokens import Blame, Flagged, TokenRules
+from conventions.audio.track import Track
+from conventions.checking.tokens import Flagged, TokenRules
 from conventions.extension.convention import Convention
+from conventions.extension.registry import Registry
 from conventions.extension.rule import AudioRule, DocumentRule, Rule
 from conventions.model.document import Document
 from conventions.model.tier import Tier
 
-if TYPE_CHECKING:
-    from conventions.audio.track import Track
+
+def make_rule(name: str, convention: Convention, registry: Registry) -> Rule:
+    """A rule with the settings that the convention gives it. Raises `ConfigError` for a slip in those."""
+    settings = convention.definition.rule_tables.get(name, ())
+    if template := convention.definition.templates.get(name):
+        rule = registry.templates.get(template, settings[0].where)(convention, settings)
+        rule.name = name
+        return rule
+    return registry.rules.get(name)(convention, settings)
+
+
+def make_rules(convention: Convention, registry: Registry) -> list[Rule]:
+    """Rules that are off but have settings are made too, so that a slip in those shows now."""
+    names = sorted(convention.definition.selected.union(convention.definition.rule_tables))
+    return [make_rule(name, convention, registry) for name in names]
 
 
 def limits_of(rules: Sequence[Rule]) -> Limits:
+    """What these rules, selected or not, ask of boundaries."""
     limits = Limits()
     for rule in rules:
         limits = rule.constrain(limits)
@@ -23,30 +37,25 @@ def limits_of(rules: Sequence[Rule]) -> Limits:
 
 
 class RuleSet:
-    def __init__(self, made: Sequence[Rule], convention: Convention, has_audio: bool) -> None:
-        """`made` includes the rules that are off, since their settings may still limit boundaries."""
-        self.selected = rules = [rule for rule in made if rule.name in convention.definition.selected]
-        self.audio_rules = [rule for rule in rules if isinstance(rule, AudioRule)]
-        for rule in self.audio_rules:
+    """A convention's selected rules."""
+
+    def __init__(self, convention: Convention, registry: Registry, has_audio: bool = False) -> None:
+        made = make_rules(convention, registry)
+        self.selected = [rule for rule in made if rule.name in convention.definition.selected]
+        self.token_rules = TokenRules(self.selected, convention.forms)
+        self._audio_rules = [rule for rule in self.selected if isinstance(rule, AudioRule)]
+        for rule in self._audio_rules:
             rule.limits, rule.has_audio = limits_of(made), has_audio
-        if has_audio:
-            rules = [rule for rule in rules if not isinstance(rule, AudioRule)]
-        self._token_rules = TokenRules(rules, convention.forms)
-        self._document_rules = [rule for rule in rules if isinstance(rule, DocumentRule)]
+        others = [rule for rule in self.selected if not (has_audio and rule in self._audio_rules)]
+        self._document_rules = [rule for rule in others if isinstance(rule, DocumentRule)]
 
     def flags(self, document: Document) -> list[Flagged]:
-        pool = Pool(document)
-        flagged = [each for tier in pool.document.tiers for each in self._token_rules.check(tier)]
-        with Blame() as blame:
-            for rule in self._document_rules:
-                blame.rule = rule
-                for flag in rule.check_document(pool.document if rule.can_pool else document):
-                    flagged.append((rule, flag))
-        return [(rule, pool.restored(flag)) for rule, flag in flagged]
+        flagged = list(self.token_rules.check(document))
+        return flagged + [
+            (rule, flag) for rule in self._document_rules for flag in rule.check_document(document)
+        ]
 
-    def audio_flags(self, tier: Tier, track: "Track") -> Iterator[Flagged]:
-        for rule in self.audio_rules:
-            with Blame(rule):
-                flags = list(rule.check(tier, track)) if rule.applies_to(tier) else []
-            for flag in flags:
-                yield rule, flag
+    def audio_flags(self, tier: Tier, track: Track) -> Iterator[Flagged]:
+        for rule in self._audio_rules:
+            if rule.applies_to(tier):
+                yield from ((rule, flag) for flag in rule.check(tier, track))

@@ -5,32 +5,13 @@ from functools import cache
 from itertools import pairwise, product
 
 from conventions.extension.rule import ContextRule, FormRule, PhraseRule, Rule
+from conventions.model.document import Document
 from conventions.model.findings import Flag, Replace
 from conventions.model.forms import Form, is_silence
 from conventions.model.markup import FormTable
-from conventions.model.tier import Tier, Utterance
-from conventions.support.errors import ConfigError, ConventionsError, PluginError
+from conventions.model.tier import Utterance
 
 Flagged = tuple[Rule, Flag]
-
-
-class Blame:
-    """Turns a crash inside its block into an error that names the rule that was running."""
-
-    def __init__(self, rule: Rule | None = None) -> None:
-        self.rule = rule
-
-    def __enter__(self) -> "Blame":
-        return self
-
-    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        if (
-            self.rule
-            and isinstance(error, Exception)
-            and not isinstance(error, ConventionsError | MemoryError)
-        ):
-            cause = f"{type(error).__name__}: {error}"
-            raise PluginError(f"the rule `{self.rule.name}` crashed: {cause}") from error
 
 
 class TokenRules:
@@ -45,66 +26,45 @@ class TokenRules:
         self._notable: set[str] = set()
         self._objectors = cache(self._find_objectors)
 
-    def check(self, tier: Tier) -> Iterator[Flagged]:
-        vocabulary = tier.vocabulary
+    def check(self, document: Document) -> Iterator[Flagged]:
+        vocabulary = document.vocabulary
         self._judge_new_forms()
-        notable = self._notable & vocabulary
-        openers = self._phrases.openers_in(tier)
-        notable |= openers
-        if not notable:
-            return
-        for index, tokens in enumerate(tier.tokens):
-            if not notable.isdisjoint(tokens):
-                utterance = Utterance(tier, index)
-                for position, token in enumerate(tokens):
-                    if token in notable:
-                        yield from self._check_token(utterance, position, token, token in openers)
+        openers = self._phrases.openers_in(document)
+        notable = self._notable & vocabulary | openers
+        for utterance in document.utterances_with(notable):
+            for position, token in enumerate(utterance.tokens):
+                if token in notable:
+                    flagged = self._phrases.check(utterance, position) if token in openers else []
+                    if flagged or token in self._notable:
+                        yield from self._check_token(utterance, position, flagged)
 
-    def _check_token(self, utterance: Utterance, position: int, token: str, phrases: bool) -> list[Flagged]:
-        flagged: list[Flagged] = []
-        with Blame() as blame:
-            for judge, verdict in self._verdicts.get(token, ()):
-                blame.rule = judge
-                if flag := judge.in_context(verdict, utterance, position):
-                    flagged.append((judge, flag))
-            for waker in self._wakers.get(token, ()):
-                blame.rule = waker
-                if flag := waker.check(utterance, position):
-                    flagged.append((waker, flag))
-        if phrases:
-            flagged += self._phrases.check(utterance, position)
-        if len(flagged) > 1:
-            rules = [rule for rule, _ in flagged]
-            flagged = [
-                (rule, flag)
-                for rule, flag in flagged
-                if not any(other is not rule and rule.yields_to(other) for other in rules)
-            ]
-        here = position, position
-        return [
-            (rule, flag._replace(utterance=utterance, tokens=flag.tokens or here)) for rule, flag in flagged
-        ]
+    def _check_token(self, utterance: Utterance, position: int, phrases: list[Flagged]) -> Iterator[Flagged]:
+        token = utterance.tokens[position]
+        asked: list[tuple[Rule, Flag | None]] = []
+        for judge, verdict in self._verdicts.get(token, ()):
+            asked.append((judge, judge.in_context(verdict, utterance, position)))
+        for waker in self._wakers.get(token, ()):
+            asked.append((waker, waker.check(utterance, position)))
+        flagged = [(rule, flag) for rule, flag in asked if flag] + phrases
+        for rule, flag in flagged:
+            if not any(other is not rule and rule.yields_to(other) for other, _ in flagged):
+                yield rule, flag._replace(utterance=utterance, tokens=flag.tokens or (position, position))
 
     def _judge_new_forms(self) -> None:
         new = self._forms.parsed[self._judged :]
-        if not new:
-            return
         self._judged += len(new)
         nested = [(form, part) for form in new if form.parts or form.choices for part in form.inner]
-        with Blame() as blame:
-            for rule in self._form_rules:
-                blame.rule = rule
-                for form in new:
-                    if flag := rule.check(form):
-                        self._record(form, rule, flag)
-                for form, part in nested:
-                    if flag := rule.check(part):
-                        self._record(form, rule, _lifted(flag, part, form))
-            for waker in self._context_rules:
-                blame.rule = waker
-                for form in filter(waker.wakes, new):
-                    self._wakers.setdefault(form.text, []).append(waker)
-                    self._notable.add(form.text)
+        for rule in self._form_rules:
+            for form in new:
+                if flag := rule.check(form):
+                    self._record(form, rule, flag)
+            for form, part in nested:
+                if flag := rule.check(part):
+                    self._record(form, rule, _lifted(flag, part, form))
+        for waker in self._context_rules:
+            for form in filter(waker.wakes, new):
+                self._wakers.setdefault(form.text, []).append(waker)
+                self._notable.add(form.text)
         self._phrases.learn(new)
 
     def _record(self, form: Form, rule: FormRule, flag: Flag) -> None:
@@ -138,7 +98,7 @@ def _lifted(flag: Flag, part: Form, whole: Form) -> Flag:
 
 
 class _Phrases:
-    """Finds phrases by their first two tokens, which one set operation can look for in a whole tier."""
+    """Finds phrases by their first two tokens, which one set operation can look for in a whole file."""
 
     def __init__(self, rules: Sequence[PhraseRule]) -> None:
         self._pairs: set[tuple[str, str]] = set()
@@ -147,7 +107,7 @@ class _Phrases:
             for phrase in rule.phrases():
                 words = phrase.lower().split()
                 if len(words) < 2:
-                    raise ConfigError(f"rule `{rule.name}`: the phrase `{phrase}` needs two words or more")
+                    raise rule.error(f"the phrase `{phrase}` needs two words or more")
                 self._by_opening.setdefault((words[0], words[1]), []).append((rule, phrase, words))
         self._openings_with: dict[str, list[tuple[str, str]]] = {}
         for opening in self._by_opening:
@@ -163,24 +123,25 @@ class _Phrases:
                 for first, second in self._openings_with[word]:
                     self._pairs.update(product(tokens_of[first], tokens_of[second]))
 
-    def openers_in(self, tier: Tier) -> set[str]:
-        """The tokens that open a phrase somewhere in the tier."""
-        found = self._pairs.intersection(pairwise(tier.all_tokens)) if self._pairs else ()
+    def openers_in(self, document: Document) -> set[str]:
+        """The tokens that open a phrase somewhere in the document."""
+        found = self._pairs.intersection(pairwise(document.all_tokens)) if self._pairs else ()
         return {first for first, _ in found}
 
-    def check(self, utterance: Utterance, position: int) -> Iterator[Flagged]:
+    def check(self, utterance: Utterance, position: int) -> list[Flagged]:
         tokens, table = utterance.tokens, utterance.tier.forms
         if tuple(tokens[position : position + 2]) not in self._pairs:
-            return
+            return []
+        flagged: list[Flagged] = []
         opening = _whole_word(table[tokens[position]]), _whole_word(table[tokens[position + 1]])
         for rule, phrase, words in self._by_opening[opening]:
             forms = table.of(tokens[position : position + len(words)])
             unbroken = not any(form.punctuation and not form.text.endswith(form.bare) for form in forms[:-1])
-            if unbroken and list(map(_whole_word, forms)) == words:
-                with Blame(rule):
-                    flag = rule.check(utterance, position, phrase)
-                if flag:
-                    yield rule, flag._replace(tokens=flag.tokens or (position, position + len(words) - 1))
+            is_found = unbroken and list(map(_whole_word, forms)) == words
+            if is_found and (flag := rule.check(utterance, position, phrase)):
+                whole = position, position + len(words) - 1
+                flagged.append((rule, flag._replace(tokens=flag.tokens or whole)))
+        return flagged
 
 
 def _whole_word(form: Form) -> str:

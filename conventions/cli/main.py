@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from conventions.cli.editor_filter import as_editor_filter
 from conventions.cli.output import print_message
 from conventions.cli.parser import COMMANDS, make_parser
+from conventions.support.crashes import blaming_plugins
 from conventions.support.errors import ConventionsError
 from conventions.support.inputs import recording_inputs
 
@@ -24,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
-        with as_editor_filter(arguments), recording_inputs():
+        with as_editor_filter(arguments), recording_inputs(), blaming_plugins():
             parsed = make_parser([name for name in arguments[:1] if name in COMMANDS]).parse_args(arguments)
             code: int = parsed.run(parsed)
         sys.stdout.flush()

@@ -3,13 +3,12 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from conventions.checking.checker import make_rules
-from conventions.checking.tokens import TokenRules
+from conventions.checking.rule_set import RuleSet
 from conventions.extension.convention import Convention
 from conventions.extension.registry import Registry
-from conventions.extension.translator import Loss
+from conventions.extension.translator import Loss, Translation
 from conventions.model.document import Document
-from conventions.settings.transcript import Transcript
+from conventions.settings.transcript import Transcript, bound
 from conventions.support.errors import ConfigError
 
 
@@ -34,28 +33,21 @@ def translate(transcript: Transcript, target: Convention, registry: Registry) ->
         problem = f"nothing translates `{source.name}` to `{target.name}`"
         raise ConfigError(f"{document.path}: {problem}; the translations are {pairs}")
     translator = registry.translators.get(name)(source, target, document)
-    tiers, losses = [], {}
-    for tier in document.tiers:
-        translations = list(map(translator.translate, tier))
-        tiers.append(new := tier.with_texts([each.text for each in translations]))
-        new.forms = target.forms
-        losses[id(tier)] = rows = [list(each.losses) for each in translations]
-        for rule, flag in _word_rules(target, registry).check(new):
-            assert flag.utterance and flag.tokens
-            row, position = flag.utterance.index, flag.tokens[0]
-            origins = translations[row].origins
-            origin = origins[position] if position < len(origins) else (0, len(tier.texts[row]))
-            if not (origins and any(loss.review and loss.characters == origin for loss in rows[row])):
-                message = f"the result breaks `{rule.name}`: {flag.message}"
-                rows[row].append(Loss("breaches", message, tier[row], origin, review=True))
-    ordered = [loss for each in document for loss in losses[id(each.tier)][each.index]]
-    return Translated(document.with_tiers(tiers), ordered)
+    translations = {tier: list(map(translator.translate, tier)) for tier in document.tiers}
+    originals = {tier.with_texts([each.text for each in rows]): tier for tier, rows in translations.items()}
+    translated = bound(document.with_tiers(list(originals)), target)
+    for rule, flag in _rules_of(target, registry).token_rules.check(translated):
+        assert flag.utterance and flag.tokens
+        tier, row, position = originals[flag.utterance.tier], flag.utterance.index, flag.tokens[0]
+        text, losses, origins = translations[tier][row]
+        origin = origins[position] if position < len(origins) else (0, len(tier.texts[row]))
+        if not (origins and any(loss.review and loss.characters == origin for loss in losses)):
+            message = f"the result breaks `{rule.name}`: {flag.message}"
+            breach = Loss("breaches", message, tier[row], origin, review=True)
+            translations[tier][row] = Translation(text, [*losses, breach], origins)
+    ordered = [loss for each in document for loss in translations[each.tier][each.index].losses]
+    return Translated(translated, ordered)
 
 
-@lru_cache(maxsize=8)
-def _word_rules(convention: Convention, registry: Registry) -> TokenRules:
-    """Kept between documents, since they remember their verdicts."""
-    selected = convention.definition.selected
-    return TokenRules(
-        [rule for rule in make_rules(convention, registry) if rule.name in selected], convention.forms
-    )
+# Kept between documents, since they remember their verdicts.
+_rules_of = lru_cache(maxsize=8)(RuleSet)

@@ -46,6 +46,7 @@ class FollowUp(NamedTuple):
 class Format:
     """A container for utterances. It knows nothing of the markup inside them."""
 
+    plugin_kind: ClassVar[str] = "format"
     name: ClassVar[str]
     patterns: ClassVar[tuple[str, ...]] = ()
     """Lower-case globs for the file names that are surely this format."""

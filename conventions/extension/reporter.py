@@ -58,6 +58,7 @@ class Tally:
 class Reporter:
     """Turns findings into text as they arrive, so that a large run needs no more memory than a small one."""
 
+    plugin_kind: ClassVar[str] = "output format"
     name: ClassVar[str]
     sums_up: ClassVar[bool] = False
     """Whether `finish` tells a person the totals. If not, the command does, on standard error."""

@@ -1,18 +1,17 @@
 """The base classes of rules. A rule's scope says how often the engine must call it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar, cast, get_args
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar, cast, get_args
 
 from conventions.audio.limits import Limits
+from conventions.audio.track import Track
 from conventions.extension.convention import Convention
 from conventions.io.toml_table import Table
 from conventions.model.document import Document
 from conventions.model.findings import Flag, Severity
 from conventions.model.forms import Form
 from conventions.model.tier import Tier, Utterance
-
-if TYPE_CHECKING:
-    from conventions.audio.track import Track
+from conventions.support.errors import ConfigError
 
 Value = TypeVar("Value")
 
@@ -38,6 +37,7 @@ def word_map(description: str) -> Mapping[str, str]:
 class Rule:
     """A subclass's docstring is its page, and the examples in it run as tests."""
 
+    plugin_kind: ClassVar[str] = "rule"
     name: str
     severity: Severity = "error"
     blocks_fixes: ClassVar[bool] = False
@@ -49,7 +49,7 @@ class Rule:
     """The configuration, in TOML, that the examples suppose."""
 
     def __init__(self, convention: Convention, settings: Sequence[Table] = ()) -> None:
-        self.convention, self.lexicon = convention, convention.lexicon
+        self.convention, self.lexicon, self._tables = convention, convention.lexicon, settings
         for attribute, declared in self.options().items():
             value = declared.default
             for table in settings:
@@ -59,6 +59,7 @@ class Rule:
             self.severity = table.choice("severity", get_args(Severity), self.severity)
             table.get("template", "")
             table.finish()
+        self.prepare()
 
     @classmethod
     def of(cls, convention: Convention) -> Self:
@@ -67,8 +68,23 @@ class Rule:
 
     @classmethod
     def options(cls) -> dict[str, Option]:
-        members = (item for base in reversed(cls.__mro__) for item in vars(base).items())
-        return {name: member for name, member in members if isinstance(member, Option)}
+        """The declared settings. A subclass may give one another default by assigning a plain value."""
+        options: dict[str, Option] = {}
+        for name, member in (item for base in reversed(cls.__mro__) for item in vars(base).items()):
+            if isinstance(member, Option):
+                options[name] = member
+            elif name in options:
+                kind = type(options[name].default)
+                default = kind(member) if kind in (float, tuple) else member
+                options[name] = options[name]._replace(default=default)
+        return options
+
+    def prepare(self) -> None:
+        """Called once the settings are known, to check them or to work something out from them."""
+
+    def error(self, cause: str) -> ConfigError:
+        """The error to raise for settings that cannot be used. It names the table that gave them."""
+        return ConfigError(f"{self._tables[-1].where if self._tables else self.name}: {cause}")
 
     def yields_to(self, other: "Rule") -> bool:
         """Whether this rule keeps quiet about a token that `other` has flagged."""
@@ -133,9 +149,6 @@ class PhraseRule(Rule):
 class DocumentRule(Rule):
     """Judges a whole file, such as both sides of a conversation. Its flags name their utterances."""
 
-    can_pool: ClassVar[bool] = False
-    """Its flags stay the same if the engine, for speed, puts a manifest's separate clips on one tier."""
-
     def check_document(self, document: Document) -> Iterable[Flag]:
         raise NotImplementedError
 
@@ -166,7 +179,7 @@ class TimingRule(TierRule):
     needs = "utterances with times"
 
     def applies_to(self, tier: Tier) -> bool:
-        return tier.timed and not tier.one_word_each
+        return tier.has_timed_utterances
 
 
 class AudioRule(DocumentRule):
@@ -178,12 +191,12 @@ class AudioRule(DocumentRule):
     """Set by the engine, from all the convention's rules."""
 
     def applies_to(self, tier: Tier) -> bool:
-        return tier.timed and not tier.one_word_each
+        return tier.has_timed_utterances
 
     def can_judge(self, document: Document) -> bool:
         return self.has_audio and any(map(self.applies_to, document.tiers))
 
-    def check(self, tier: Tier, audio: "Track") -> Iterable[Flag]:
+    def check(self, tier: Tier, audio: Track) -> Iterable[Flag]:
         raise NotImplementedError
 
     def check_document(self, document: Document) -> Iterable[Flag]:

@@ -41,6 +41,7 @@ class Translation(NamedTuple):
 class Translator:
     """Translates the utterances of one document, which it may study first."""
 
+    plugin_kind: ClassVar[str] = "translator"
     name: ClassVar[str]
     """The two markups, as in `ldc-to-isip`."""
 

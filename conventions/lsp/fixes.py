@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from conventions.checking.checker import Review
-from conventions.checking.fixer import apply, blocker, fix
+from conventions.checking.fixer import apply, fix
 from conventions.lsp.analysis import Analysis
 from conventions.model.findings import Finding
 from conventions.model.source import Source
@@ -26,8 +25,7 @@ def quick_fix(analysis: Analysis, finding: Finding) -> Offer | None:
     title = action[0].upper() + action[1:] + ("" if finding.fix.safety == "safe" else " (unsafe)")
     transcript, checker = analysis.transcript, analysis.checker
     try:
-        is_blocked = blocker(transcript, checker, Review(analysis.findings))
-        applied = None if is_blocked else apply(transcript, checker, [finding.fix])
+        applied = None if checker.blocker(transcript) else apply(transcript, checker, [finding.fix])
     except ConventionsError:
         return None
     if not applied:

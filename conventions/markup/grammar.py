@@ -60,9 +60,11 @@ class GrammarMarkup(Markup):
 
     def try_parse(self, token: str) -> Form | None:
         try:
-            form: Form = self.parser.parse(token, "start")  # type: ignore[assignment]
+            form: object = self.parser.parse(token, "start")
         except self._standalone.UnexpectedInput:
             return None
+        if not isinstance(form, Form):
+            raise TypeError("its builder's `start` must return a Form")
         return form
 
     def diagnose(self, token: str) -> Form:

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
+from functools import cached_property, reduce
 from itertools import chain
+from operator import iadd
 from pathlib import Path
 from typing import NamedTuple
 
+from conventions.model.forms import FormTest
 from conventions.model.left_out import LeftOut
 from conventions.model.source import Place, Source, Span
 from conventions.model.tier import Tier, Utterance
@@ -57,6 +60,34 @@ class Document:
             return chain.from_iterable(self.tiers)
         return (Utterance(self.tiers[tier], index) for tier, index in self.order)
 
+    @cached_property
+    def all_text(self) -> str:
+        """The texts, one a line, so that one search can rule out a fault however many tiers there are."""
+        return "\n".join([text for tier in self.tiers for text in tier.texts])
+
+    @cached_property
+    def all_tokens(self) -> list[str]:
+        return reduce(iadd, [tokens for tier in self.tiers for tokens in tier.tokens], [])
+
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        """The distinct tokens. Asking for them parses them."""
+        tokens = set(self.all_tokens)
+        if tokens:
+            self.tiers[0].forms.learn(tokens)
+        return tokens
+
+    def tokens_where(self, test: FormTest) -> set[str]:
+        """The distinct tokens that pass `test`, which must be the same function on each call."""
+        return self.vocabulary and self.vocabulary & self.tiers[0].forms.where(test)
+
+    def utterances_with(self, wanted: set[str]) -> Iterator[Utterance]:
+        """Those that hold one of these tokens, tier by tier."""
+        for tier in self.tiers if wanted else ():
+            for index, tokens in enumerate(tier.tokens):
+                if not wanted.isdisjoint(tokens):
+                    yield Utterance(tier, index)
+
     def require_no_doubt(self) -> None:
         """Raises a `ContentError` that names each doubt."""
         if self.doubts:
@@ -64,6 +95,8 @@ class Document:
 
     def with_tiers(self, tiers: Sequence[Tier]) -> "Document":
         other = copy(self)
+        for derived in ("all_text", "all_tokens", "vocabulary"):
+            vars(other).pop(derived, None)
         other.tiers, other.left_out = tiers, self.left_out.copy()
         return other
 

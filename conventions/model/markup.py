@@ -30,6 +30,7 @@ _SPACE = Form(" ", Kind.MARK)
 
 
 class Markup:
+    plugin_kind: ClassVar[str] = "markup"
     name: ClassVar[str]
     joiners: ClassVar[str] = ""
     """If set, `split` treats a text with none of these characters as `str.split` does. Only for speed."""

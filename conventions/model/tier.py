@@ -128,11 +128,6 @@ class Tier:
         return list(map(self.forms.split, self.texts))
 
     @cached_property
-    def sizes(self) -> list[int]:
-        """The number of tokens in each utterance."""
-        return list(map(len, self.tokens))
-
-    @cached_property
     def all_text(self) -> str:
         """The texts, one a line, for a rule to rule out a fault with one search."""
         return "\n".join(self.texts)
@@ -152,18 +147,14 @@ class Tier:
         """A set in which to look up whether one of this tier's tokens passes `test`. Do not change it."""
         return self.forms.where(test) if self.vocabulary else set()
 
-    def utterances_with(self, test: FormTest) -> list["Utterance"]:
-        """The utterances in which some token passes `test`."""
-        wanted = self.tokens_where(test)
-        if wanted.isdisjoint(self.vocabulary):
-            return []
-        return [Utterance(self, i) for i, tokens in enumerate(self.tokens) if not wanted.isdisjoint(tokens)]
-
     @cached_property
     def silent(self) -> list[bool]:
         """For each utterance, whether it is silence and nothing else."""
-        silences, blank = self.tokens_where(is_silence), self.blank_is_silence
-        return [row[0] in silences and silences.issuperset(row) if row else blank for row in self.tokens]
+        forms, blank = self.forms, self.blank_is_silence
+        return [
+            is_silence(forms[row[0]]) and all(map(is_silence, forms.of(row))) if row else blank
+            for row in self.tokens
+        ]
 
     @cached_property
     def words(self) -> "Tier | None":

@@ -5,8 +5,7 @@ from typing import NamedTuple, Unpack
 
 from conventions.audio.channel import read_channels
 from conventions.audio.track import Track
-from conventions.checking.checker import make_rules
-from conventions.checking.rule_set import limits_of
+from conventions.checking.rule_set import limits_of, make_rules
 from conventions.model.time import SECOND
 from conventions.segmenting.boundaries import choose_boundaries
 from conventions.segmenting.drafts import Drafts

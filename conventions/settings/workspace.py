@@ -24,6 +24,7 @@ from conventions.settings.files import locate
 from conventions.settings.format_chooser import FormatChooser
 from conventions.settings.options import Options, PathName, Paths, as_paths
 from conventions.settings.transcript import Transcript, bound
+from conventions.support.crashes import blaming_plugins
 from conventions.support.errors import ConfigError, unknown_name
 from conventions.support.parallel import ordered_map
 from conventions.support.progress import no_progress
@@ -113,6 +114,7 @@ class Workspace:
             source = reading.load(path)
         return source, reading
 
+    @blaming_plugins()
     def read(self, source: Source, reading: Reading) -> Transcript:
         asked_for = self._format_for(source.path)
         named = asked_for or self.chooser.by_name(source.path.name)

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
+from conventions.support.crashes import blaming_plugins
 from conventions.support.errors import ConventionsError
 from conventions.support.inputs import add_inputs, current_inputs, recording_inputs
 
@@ -101,5 +102,5 @@ def _exit_with_parent() -> None:
 
 def _run_batch(items: Sequence[Any]) -> tuple[list[Any], set[str]]:
     """The results, and the files that were read for them."""
-    with recording_inputs(afresh=True):
+    with recording_inputs(afresh=True), blaming_plugins():
         return [_work(item) for item in items], current_inputs()

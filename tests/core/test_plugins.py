@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -58,3 +60,8 @@ def test_the_manuals_plugin_checks_and_fixes_a_file(cli, tmp_path):
     result = cli("check", ".", "--fix", env={"PYTHONPATH": str(installed.parent)})
     assert result.returncode == 0, result.stderr
     assert talk.read_bytes() == b"ann|it is [noise]\r\n\r\nbob|all right\r\n"
+
+
+def test_the_public_names_import_without_numpy():
+    code = "import sys; from conventions.api import *; print(Track.__name__, 'numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "Track False\n"

@@ -1,17 +1,14 @@
 """What the templates share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
 from conventions.api import (
-    ConfigError,
     ContextRule,
-    Convention,
     Flag,
     Form,
     Replace,
     Rule,
-    Settings,
     Utterance,
     option,
 )
@@ -23,15 +20,10 @@ class Template(Rule):
     message = option("", "What a finding says. `{found}` stands for the text that was found.")
     advice = option("", "What to do about it.")
 
-    def __init__(self, convention: Convention, settings: Sequence[Settings] = ()) -> None:
-        super().__init__(convention, settings)
-        self._where = settings[-1].where
+    def prepare(self) -> None:
         for key in self.required:
             if not getattr(self, key):
                 raise self.error(f"the template `{self.name}` needs `{key}`")
-
-    def error(self, cause: str) -> ConfigError:
-        return ConfigError(f"{self._where}: {cause}")
 
     def flag(self, found: str, usual_message: str, fix: Replace | None = None) -> Flag:
         return Flag(self.message.replace("{found}", found) or usual_message, fix, self.advice)

@@ -1,12 +1,12 @@
 import re
 from collections.abc import Iterator
 
-from conventions.api import Flag, Form, Kind, Tier, TierRule, option, tag_pattern
+from conventions.api import Document, DocumentRule, Flag, Form, Kind, option, tag_pattern
 from conventions_plugins.rules.markup._spans import Mark, unpaired
 from conventions_plugins.templates._base import Template
 
 
-class PairedTags(Template, TierRule):
+class PairedTags(Template, DocumentRule):
     """Finds an opening or closing tag that lacks its partner."""
 
     name = "paired-tags"
@@ -15,15 +15,16 @@ class PairedTags(Template, TierRule):
     close = option("", "The closing tag, which may be the same.")
     across_utterances = option(False, "Whether a pair may close in a later utterance of the speaker's.")
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
-        alike = [self.open] * (self.open == self.close)
-        for flag, mark in unpaired(self._marks(tier), self.across_utterances, alike):
-            yield flag._replace(message=self.flag(mark.text, flag.message).message, advice=self.advice)
-
-    def _marks(self, tier: Tier) -> Iterator[Mark]:
-        tags = {self.close: Kind.CLOSE, self.open: Kind.OPEN}
-        pattern = re.compile("|".join(map(tag_pattern, sorted(tags, key=len, reverse=True))))
-        for index, text in enumerate(tier.texts):
-            for found in pattern.finditer(text):
-                here = Flag("", utterance=tier[index], characters=found.span())
-                yield here, Form(found[0], tags[found[0]], name=self.name)
+    def check_document(self, document: Document) -> Iterator[Flag]:
+        kinds = {self.close: Kind.CLOSE, self.open: Kind.OPEN}
+        pattern = re.compile("|".join(map(tag_pattern, sorted(kinds, key=len, reverse=True))))
+        marks = (
+            Mark(utterance, found.span(), Form(found[0], kinds[found[0]]))
+            for tier in document.tiers
+            for utterance in tier
+            for found in pattern.finditer(utterance.text)
+        )
+        for flag in unpaired(marks, self.across_utterances, [self.open] * (self.open == self.close)):
+            assert flag.utterance and flag.characters
+            own = self.flag(flag.utterance.text[slice(*flag.characters)], flag.message)
+            yield own._replace(utterance=flag.utterance, characters=flag.characters)

@@ -1,9 +1,9 @@
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from time import process_time
 from typing import TYPE_CHECKING
 
-from conventions.api import Convention, Flag, Settings, Tier, TierRule, option, safe, unsafe
+from conventions.api import Flag, Tier, TierRule, option, safe, unsafe
 from conventions_plugins.templates._base import Template
 
 if TYPE_CHECKING:
@@ -26,11 +26,11 @@ class Pattern(Template, TierRule):
     ignore_case = option(False, "Whether letter case is ignored.")
     timeout = option(1.0, "Seconds allowed for each tier, plus one for each 100,000 characters.")
 
-    def __init__(self, convention: Convention, settings: Sequence[Settings] = ()) -> None:
+    def prepare(self) -> None:
         import regex
 
-        super().__init__(convention, settings)
-        self._fixes = any("replacement" in table for table in settings)
+        super().prepare()
+        self._fixes = any("replacement" in table for table in self._tables)
         if _repeats(self.pattern) > _MOST_REPEATS:
             raise self.error(f"`pattern` asks for more than {_MOST_REPEATS:,} repeats")
         try:

@@ -3,13 +3,10 @@
 from collections.abc import Iterator
 from functools import cached_property
 from operator import le
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from conventions.api import Limits, Tier
+from conventions.api import Limits, Tier, Track
 from conventions_plugins.rules.acoustic._word_times import spoken_period
-
-if TYPE_CHECKING:
-    from conventions.api import Track
 
 # A loud stretch no longer than this may be a cough or a knock.
 _LONGEST_NOISE = 600_000
@@ -36,7 +33,7 @@ def boundaries(tier: Tier) -> Iterator[Boundary]:
 class Mover:
     """Ask about boundaries in order: each answer is legal whether or not the last one is taken."""
 
-    def __init__(self, tier: Tier, audio: "Track", limits: Limits, reach: int) -> None:
+    def __init__(self, tier: Tier, audio: Track, limits: Limits, reach: int) -> None:
         self._tier, self._audio, self._limits, self._reach = tier, audio, limits, reach
         self._moved: dict[int, int] = {}
 

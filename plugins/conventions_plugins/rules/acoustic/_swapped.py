@@ -1,16 +1,11 @@
 """The hint that a transcript is being held against the wrong channel."""
 
-from typing import TYPE_CHECKING
-
-from conventions.api import Tier
-
-if TYPE_CHECKING:
-    from conventions.api import Track
+from conventions.api import Tier, Track
 
 _CLEARLY_BETTER = 0.3
 
 
-def swap_hint(tier: Tier, audio: "Track") -> str:
+def swap_hint(tier: Tier, audio: Track) -> str:
     """The end of a message, if another channel fits the whole tier clearly better."""
     for other in audio.other_channels:
         if other.agreement(tier) > max(0.0, audio.agreement(tier)) + _CLEARLY_BETTER:

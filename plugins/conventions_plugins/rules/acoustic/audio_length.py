@@ -1,10 +1,6 @@
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from conventions.api import SECOND, AudioRule, Flag, Retime, Tier, microseconds, option, show_time
-
-if TYPE_CHECKING:
-    from conventions.api import Track
+from conventions.api import SECOND, AudioRule, Flag, Retime, Tier, Track, microseconds, option, show_time
 
 
 class AudioLength(AudioRule):
@@ -28,7 +24,7 @@ class AudioLength(AudioRule):
     def applies_to(self, tier: Tier) -> bool:
         return tier.timed
 
-    def check(self, tier: Tier, audio: "Track") -> Iterator[Flag]:
+    def check(self, tier: Tier, audio: Track) -> Iterator[Flag]:
         end = max(tier.ends)
         last, excess = tier.ends.index(end), end - audio.end
         if abs(excess) <= microseconds(self.tolerance_seconds) or (excess < 0 and not tier.covers_all_time):

@@ -1,11 +1,7 @@
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from conventions.api import AudioRule, Flag, Limits, Retime, Tier, microseconds, option, show_time
+from conventions.api import AudioRule, Flag, Limits, Retime, Tier, Track, microseconds, option, show_time
 from conventions_plugins.rules.acoustic._moves import Mover, boundaries
-
-if TYPE_CHECKING:
-    from conventions.api import Track
 
 # The recording's own start and end cannot be moved.
 _EDGE = 20_000
@@ -36,7 +32,7 @@ class BoundaryEnergy(AudioRule):
     def constrain(self, limits: Limits) -> Limits:
         return limits._replace(boundary_level=self.max_decibels)
 
-    def check(self, tier: Tier, audio: "Track") -> Iterator[Flag]:
+    def check(self, tier: Tier, audio: Track) -> Iterator[Flag]:
         mover = Mover(tier, audio, self.limits, microseconds(self.max_move_seconds))
         for boundary in boundaries(tier):
             level = audio.level_at(boundary.time)

@@ -1,11 +1,18 @@
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from conventions.api import SECOND, AudioRule, Document, Flag, Limits, Tier, microseconds, option, show_time
+from conventions.api import (
+    SECOND,
+    AudioRule,
+    Document,
+    Flag,
+    Limits,
+    Tier,
+    Track,
+    microseconds,
+    option,
+    show_time,
+)
 from conventions_plugins.rules.acoustic._word_times import spoken_period
-
-if TYPE_CHECKING:
-    from conventions.api import Track
 
 _DEFAULT = Limits()
 _NEAR_THE_LIMIT = 2 * SECOND
@@ -56,16 +63,14 @@ class SilencePadding(AudioRule):
             if self.applies_to(tier) and tier.words:
                 yield from self.check(tier, None)
 
-    def check(self, tier: Tier, audio: "Track | None") -> Iterator[Flag]:
+    def check(self, tier: Tier, audio: Track | None) -> Iterator[Flag]:
         for index, silent in enumerate(tier.silent):
             if not silent and (speech := _speech(tier, index, audio)):
                 for step, edge in zip((-1, 1), speech, strict=True):
                     if flag := self._check_buffer(tier, index, audio, step, edge):
                         yield flag
 
-    def _check_buffer(
-        self, tier: Tier, index: int, audio: "Track | None", step: int, edge: int
-    ) -> Flag | None:
+    def _check_buffer(self, tier: Tier, index: int, audio: Track | None, step: int, edge: int) -> Flag | None:
         """`step` is -1 for the buffer before the speech, and 1 for the one after it."""
         limits, time = self.limits, (tier.starts if step < 0 else tier.ends)[index]
         buffer = max(0, step * (time - edge))
@@ -116,14 +121,14 @@ class SilencePadding(AudioRule):
         )
 
 
-def _speech(tier: Tier, index: int, audio: "Track | None") -> tuple[int, int] | None:
+def _speech(tier: Tier, index: int, audio: Track | None) -> tuple[int, int] | None:
     if words := tier.words and spoken_period(tier[index]):
         return words
     heard = audio.speech.between(tier.starts[index], tier.ends[index]) if audio else []
     return (heard[0][0], heard[-1][1]) if heard else None
 
 
-def _is_recording_edge(tier: Tier, index: int, step: int, audio: "Track | None") -> bool:
+def _is_recording_edge(tier: Tier, index: int, step: int, audio: Track | None) -> bool:
     if step < 0:
         return tier.starts[index] <= 0
     return (tier.covers_all_time and index == len(tier) - 1) or bool(audio and tier.ends[index] >= audio.end)

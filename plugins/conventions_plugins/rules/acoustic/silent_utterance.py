@@ -1,11 +1,7 @@
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from conventions.api import UNSCORED, AudioRule, Flag, Form, Tier, is_untranscribed, is_word
+from conventions.api import UNSCORED, AudioRule, Flag, Form, Tier, Track, is_untranscribed, is_word
 from conventions_plugins.rules.acoustic._swapped import swap_hint
-
-if TYPE_CHECKING:
-    from conventions.api import Track
 
 
 class SilentUtterance(AudioRule):
@@ -31,7 +27,7 @@ class SilentUtterance(AudioRule):
     def applies_to(self, tier: Tier) -> bool:
         return True
 
-    def check(self, tier: Tier, audio: "Track") -> Iterator[Flag]:
+    def check(self, tier: Tier, audio: Track) -> Iterator[Flag]:
         # An utterance with no times, as in a list of clips, is its whole recording.
         starts, ends = tier.starts or [audio.start] * len(tier), tier.ends or [audio.end] * len(tier)
         soundless = [

@@ -1,12 +1,8 @@
 from collections.abc import Iterator
 from itertools import compress
-from typing import TYPE_CHECKING
 
-from conventions.api import AudioRule, Flag, Tier, microseconds, option, show_time
+from conventions.api import AudioRule, Flag, Tier, Track, microseconds, option, show_time
 from conventions_plugins.rules.acoustic._swapped import swap_hint
-
-if TYPE_CHECKING:
-    from conventions.api import Track
 
 
 class SpeechInSilence(AudioRule):
@@ -30,7 +26,7 @@ class SpeechInSilence(AudioRule):
     name = "speech-in-silence"
     min_seconds = option(0.15, "For how long one sound must be as loud as speech.")
 
-    def check(self, tier: Tier, audio: "Track") -> Iterator[Flag]:
+    def check(self, tier: Tier, audio: Track) -> Iterator[Flag]:
         least, hint = microseconds(self.min_seconds), None
         for index in compress(range(len(tier)), tier.silent):
             start, end = tier.starts[index], tier.ends[index]
@@ -50,7 +46,7 @@ class SpeechInSilence(AudioRule):
                 )
 
 
-def _unclaimed(audio: "Track", start: int, end: int) -> int:
+def _unclaimed(audio: Track, start: int, end: int) -> int:
     """The loud time that no other speaker's utterance accounts for."""
     theirs = audio.other_speakers.between(start, end)
     claimed = sum(audio.loud_time(max(start, first), min(end, last)) for first, last in theirs)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from conventions.api import (
     Convention,
     Document,
+    DocumentRule,
     Flag,
     Form,
     Kind,
@@ -18,6 +19,8 @@ from conventions.api import (
     is_word,
     unsafe,
 )
+from conventions.model.forms import FormTest
+from conventions.model.tier import WordTier
 
 SENTENCE_ENDS = frozenset(".?!…")
 _MARK = re.compile(r"-{2,}|\.{3,}|\(\(|\)\)|@+|.")
@@ -25,6 +28,14 @@ _MARK = re.compile(r"-{2,}|\.{3,}|\(\(|\)\)|@+|.")
 
 def is_speech(form: Form) -> bool:
     return is_word(form) or form.kind in (Kind.UNINTELLIGIBLE, Kind.MALFORMED, Kind.UNTRANSCRIBED)
+
+
+def forms_where(utterance: Utterance, test: FormTest) -> list[tuple[int, Form]]:
+    """The utterance's forms that pass `test`, each after its position."""
+    wanted, tokens, forms = utterance.tier.tokens_where(test), utterance.tokens, utterance.tier.forms
+    if wanted.isdisjoint(tokens):
+        return []
+    return [(position, forms[token]) for position, token in enumerate(tokens) if token in wanted]
 
 
 def marks_of(form: Form) -> list[str]:
@@ -109,7 +120,7 @@ class TurnRule(TierRule):
     example_convention = "ldc"
 
     def applies_to(self, tier: Tier) -> bool:
-        return not tier.one_word_each
+        return not isinstance(tier, WordTier)
 
     def check(self, tier: Tier) -> Iterator[Flag]:
         turns = _turns_of(tier)
@@ -120,7 +131,7 @@ class TurnRule(TierRule):
         raise NotImplementedError
 
 
-class MarkRule(TierRule):
+class MarkRule(DocumentRule):
     """Finds marks that belong only at a turn's edge, or nowhere, and offers a comma."""
 
     example_convention = "ldc"
@@ -132,21 +143,17 @@ class MarkRule(TierRule):
         """What is wrong, if anything. A mark with no speech before it `opens` a turn."""
         raise NotImplementedError
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
-        holders = tier.tokens_where(self._holds_one)
-        for utterance in tier.utterances_with(self._holds_one):
+    def check_document(self, document: Document) -> Iterator[Flag]:
+        for utterance in document.utterances_with(document.tokens_where(self._holds_one)):
             turn = Turn.of(utterance)
             first, last = (turn.first, turn.last) if turn else (len(utterance.tokens), -1)
-            for position, token in enumerate(utterance.tokens):
-                if token not in holders:
-                    continue
-                form = tier.forms[token]
+            for at, form in forms_where(utterance, self._holds_one):
                 for mark in dict.fromkeys(filter(self.wanted, marks_of(form))):
-                    opens = position < first or (position == first and mark in leading(form))
-                    closes = position > last or (position == last and mark in trailing(form))
+                    opens = at < first or (at == first and mark in leading(form))
+                    closes = at > last or (at == last and mark in trailing(form))
                     if message := self.fault(mark, opens, closes):
-                        flag = Flag(message, utterance=utterance, tokens=(position, position), facts=(mark,))
-                        yield flag if opens or closes else _with_comma(flag, utterance, position, mark)
+                        flag = Flag(message, utterance=utterance, tokens=(at, at), facts=(mark,))
+                        yield flag if opens or closes else _with_comma(flag, utterance, at, mark)
 
     def _holds_one(self, form: Form) -> bool:
         return bool(form.punctuation) and any(map(self.wanted, marks_of(form)))
@@ -163,10 +170,18 @@ def _with_comma(flag: Flag, utterance: Utterance, position: int, mark: str) -> F
     return flag
 
 
-def conversations(document: Document) -> list[list[Utterance]]:
-    """The turns of each recording, in the order in which they were spoken."""
-    recordings: dict[str, list[Utterance]] = {}
-    for utterance in document:
-        if utterance.tokens and not utterance.tier.one_word_each:
-            recordings.setdefault(utterance.tier.recording, []).append(utterance)
-    return [sorted(turns, key=lambda turn: turn.start or 0) for turns in recordings.values()]
+class ConversationRule(DocumentRule):
+    """Judges the turns of each recording, in the order in which they were spoken."""
+
+    example_convention = "ldc"
+
+    def check_document(self, document: Document) -> Iterator[Flag]:
+        recordings: dict[object, list[Utterance]] = {}
+        for utterance in document:
+            if utterance.tokens and not isinstance(utterance.tier, WordTier):
+                recordings.setdefault(utterance.tier.side.recording, []).append(utterance)
+        for turns in recordings.values():
+            yield from self.check(sorted(turns, key=lambda turn: turn.start or 0))
+
+    def check(self, turns: list[Utterance]) -> Iterator[Flag]:
+        raise NotImplementedError

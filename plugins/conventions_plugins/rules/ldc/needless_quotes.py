@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 
-from conventions.api import Flag, Form, Tier, TierRule, Utterance, unsafe, word_list
+from conventions.api import Document, DocumentRule, Flag, Form, Utterance, unsafe, word_list
 
 # Only a title's small words are in lower case.
 _LONGEST_SMALL_WORD = 4
 
 
-class NeedlessQuotes(TierRule):
+class NeedlessQuotes(DocumentRule):
     """Finds a title or a lone word in quotation marks.
 
     A title is in capitals, and a word that no dictionary has is typed like any other. Quotation marks are
@@ -27,8 +27,8 @@ class NeedlessQuotes(TierRule):
     example_convention = "ldc"
     reporting = word_list("Words after which a quotation is reported speech.")
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
-        for utterance in tier.utterances_with(_has_quote):
+    def check_document(self, document: Document) -> Iterator[Flag]:
+        for utterance in document.utterances_with(document.tokens_where(_has_quote)):
             forms = utterance.forms
             quotes = [at for at, form in enumerate(forms) for _ in range(form.punctuation.count('"'))]
             for first, last in zip(quotes[::2], quotes[1::2], strict=False):

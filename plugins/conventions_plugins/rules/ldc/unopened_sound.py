@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
-from conventions.api import Document, DocumentRule, Flag, Form, Kind
-from conventions_plugins.rules.ldc._turns import conversations
+from conventions.api import Flag, Form, Kind, Utterance
+from conventions_plugins.rules.ldc._turns import ConversationRule, forms_where
 
 
-class UnopenedSound(DocumentRule):
+class UnopenedSound(ConversationRule):
     """Finds the end of a sound that never began.
 
     A sound that lasts starts with its tag and ends with the same tag and a `/`, in either speaker's turn.
@@ -19,25 +19,21 @@ class UnopenedSound(DocumentRule):
     """
 
     name = "unopened-sound"
-    example_convention = "ldc"
 
-    def check_document(self, document: Document) -> Iterator[Flag]:
-        if not any(tier.utterances_with(_ends_sound) for tier in document.tiers):
-            return
-        for turns in conversations(document):
-            begun: set[str] = set()
-            for utterance in turns:
-                for position, form in enumerate(utterance.forms):
-                    for tag in form.parts or [form]:
-                        name = tag.name.replace("-", "_")
-                        if tag.kind is Kind.CLOSE and name not in begun:
-                            message = f"`{tag.bare or tag.text}` ends a sound that has not begun"
-                            yield Flag(message, utterance=utterance, tokens=(position, position))
-                        elif tag.kind is Kind.CLOSE:
-                            begun.remove(name)
-                        elif name:
-                            begun.add(name)
+    def check(self, turns: list[Utterance]) -> Iterator[Flag]:
+        begun: set[str] = set()
+        for utterance in turns:
+            for position, form in forms_where(utterance, _tags_in):
+                for tag in _tags_in(form):
+                    name = tag.name.replace("-", "_")
+                    if tag.kind is not Kind.CLOSE:
+                        begun.add(name)
+                    elif name in begun:
+                        begun.remove(name)
+                    else:
+                        message = f"`{tag.bare or tag.text}` ends a sound that has not begun"
+                        yield Flag(message, utterance=utterance, tokens=(position, position))
 
 
-def _ends_sound(form: Form) -> bool:
-    return any(tag.kind is Kind.CLOSE for tag in form.parts or [form])
+def _tags_in(form: Form) -> list[Form]:
+    return [tag for tag in form.parts or [form] if tag.name]

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from conventions.api import Flag, Tier, TierRule, garbled_in
+from conventions.api import Document, DocumentRule, Flag, garbled_in
 
 
-class GarbledText(TierRule):
+class GarbledText(DocumentRule):
     """Finds UTF-8 text that was read in another encoding, such as cp1252.
 
     Each accented letter has become two or three other characters. Some of those look like stray marks and
@@ -21,8 +21,8 @@ class GarbledText(TierRule):
 
     name = "garbled-text"
     blocks_fixes = True
-    can_pool = True
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
-        for index, garbled in garbled_in(tier, self.lexicon.vouches_for):
-            yield Flag(garbled.problem, utterance=tier[index], characters=garbled.characters)
+    def check_document(self, document: Document) -> Iterator[Flag]:
+        for tier in () if document.all_text.isascii() else document.tiers:
+            for index, garbled in garbled_in(tier, self.lexicon.vouches_for):
+                yield Flag(garbled.problem, utterance=tier[index], characters=garbled.characters)

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from conventions.api import Flag, Replace, Tier, TierRule, entities_in, safe, unsafe
+from conventions.api import Document, DocumentRule, Flag, Replace, entities_in, safe, unsafe
 
 _BRACKETS = frozenset("<>[]{}()")
 
 
-class HtmlEntity(TierRule):
+class HtmlEntity(DocumentRule):
     """Finds an HTML entity in place of its character.
 
     Text from a web page or a subtitle tool often keeps them. `normalize` and `score` read an entity as its
@@ -22,10 +22,9 @@ class HtmlEntity(TierRule):
 
     name = "html-entity"
     example_convention = "written"
-    can_pool = True
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
-        for utterance in tier if "&" in tier.all_text and ";" in tier.all_text else ():
+    def check_document(self, document: Document) -> Iterator[Flag]:
+        for utterance in document if any(entities_in(document.all_text)) else ():
             for span, meant in entities_in(utterance.text):
                 message = f"`{utterance.text[slice(*span)]}` is HTML for {_described(meant)}"
                 yield Flag(message, _written_out(meant), utterance=utterance, characters=span)

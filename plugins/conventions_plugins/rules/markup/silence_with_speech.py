@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from conventions.api import Flag, Tier, TierRule, is_silence, unsafe
+from conventions.api import Document, DocumentRule, Flag, is_silence, unsafe
 
 
-class SilenceWithSpeech(TierRule):
+class SilenceWithSpeech(DocumentRule):
     """Finds `[silence]` beside other tokens.
 
     The tag stands for a whole utterance. The pauses inside and around speech are not marked.
@@ -17,19 +17,12 @@ class SilenceWithSpeech(TierRule):
     """
 
     name = "silence-with-speech"
-    can_pool = True
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
-        silences = tier.tokens_where(is_silence) & tier.vocabulary
-        # Nearly always each one is a whole utterance, which counting shows at once.
-        if all(tier.all_text.count(token) == tier.texts.count(token) for token in silences):
-            return
-        for utterance in tier.utterances_with(is_silence):
-            for position, token in enumerate(utterance.tokens):
-                if (
-                    token in silences
-                    and len(utterance.tokens) > 1
-                    and (position or not tier.silent[utterance.index])
-                ):
+    def check_document(self, document: Document) -> Iterator[Flag]:
+        silences = document.tokens_where(is_silence)
+        for utterance in document.utterances_with(silences):
+            tokens = utterance.tokens
+            for position, token in enumerate(tokens) if len(tokens) > 1 else ():
+                if token in silences and (position or not silences.issuperset(tokens)):
                     message = f"`{token}` must be the whole utterance"
                     yield Flag(message, unsafe(""), utterance=utterance, tokens=(position, position))

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
-from conventions.api import Flag, Tier, TierRule, option
-from conventions_plugins.rules.markup._spans import unbalanced
+from conventions.api import Document, DocumentRule, Flag, option
+from conventions_plugins.rules.markup._spans import span_marks, unpaired
 
 
-class UnbalancedAside(TierRule):
+class UnbalancedAside(DocumentRule):
     """Finds an aside that is unopened, unclosed, or inside another.
 
     Talk to someone in the room goes between `<b_aside>` and `<e_aside>`. With one missing, nobody can
@@ -21,5 +21,5 @@ class UnbalancedAside(TierRule):
     name = "unbalanced-aside"
     across_utterances = option(True, "Whether an aside may close in a later utterance of the speaker's.")
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
-        return unbalanced(tier, ["aside"], self.across_utterances)
+    def check_document(self, document: Document) -> Iterator[Flag]:
+        return unpaired(span_marks(document, ["aside"]), self.across_utterances)

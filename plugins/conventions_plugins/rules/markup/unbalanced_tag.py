@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
-from conventions.api import Flag, Kind, Tier, TierRule, option
-from conventions_plugins.rules.markup._spans import unbalanced
+from conventions.api import Document, DocumentRule, Flag, Kind, option
+from conventions_plugins.rules.markup._spans import span_marks, unpaired
 
 
-class UnbalancedTag(TierRule):
+class UnbalancedTag(DocumentRule):
     """Finds a span from the convention's `[tags.spans]` that is unopened, unclosed, or inside another.
 
     With one mark missing, nobody can tell which words the span was meant to cover. These examples suppose
@@ -25,8 +25,7 @@ class UnbalancedTag(TierRule):
     def offers(self) -> list[str]:
         return [text for tag in self.convention.definition.tags for text in (tag.text, tag.closing) if text]
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
+    def check_document(self, document: Document) -> Iterator[Flag]:
         spans = [tag for tag in self.convention.definition.tags if tag.kind is Kind.OPEN]
-        if spans:
-            alike = [tag.text for tag in spans if tag.text == tag.closing]
-            yield from unbalanced(tier, [tag.name for tag in spans], self.across_utterances, alike)
+        marks = span_marks(document, [tag.name for tag in spans]) if spans else ()
+        return unpaired(marks, self.across_utterances, [tag.text for tag in spans if tag.text == tag.closing])

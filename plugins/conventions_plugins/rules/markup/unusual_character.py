@@ -5,10 +5,10 @@ from unicodedata import category, name
 from conventions.api import (
     PLAIN_CHARACTERS,
     WINDOWS_CHARACTERS,
+    Document,
+    DocumentRule,
     Flag,
     Replace,
-    Tier,
-    TierRule,
     has_other_script,
     is_invisible,
     option,
@@ -44,7 +44,7 @@ _INSIDE_WORD = r"(?<=\w).\w"
 _AT_EDGE = r"(?<![^ \t\r\n]).|.(?![^ \t\r\n])"
 
 
-class UnusualCharacter(TierRule):
+class UnusualCharacter(DocumentRule):
     """Finds curly quotes, unusual spaces, and invisible or control characters.
 
     Word processors put them in. They look like the plain ones, or like nothing, but make a different
@@ -64,24 +64,20 @@ class UnusualCharacter(TierRule):
     """
 
     name = "unusual-character"
-    can_pool = True
     allowed = option("", "Characters that this rule leaves alone.")
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
-        if tier.all_text.isascii() and not tier.all_text.encode().translate(None, _ORDINARY):
-            return
-        unusual = set(filter(_is_unusual, set(tier.all_text).difference(self.allowed)))
-        for utterance in tier if unusual else ():
+    def check_document(self, document: Document) -> Iterator[Flag]:
+        others = document.all_text.encode(errors="surrogatepass").translate(None, _ORDINARY)
+        unusual = set(filter(_is_unusual, set(others.decode(errors="surrogatepass")) - set(self.allowed)))
+        for utterance in document if unusual else ():
             if unusual.isdisjoint(utterance.text):
                 continue
             text = _Text(utterance.text)
-            for offset, character in enumerate(utterance.text):
-                if character in unusual and not text.is_spelling(offset):
+            for at, character in enumerate(utterance.text):
+                if character in unusual and not text.is_spelling(at):
                     called = name(character, _CONTROLS.get(character, "control character"))
                     message = f"unusual character U+{ord(character):04X} {called}"
-                    yield Flag(
-                        message, text.fix(offset), utterance=utterance, characters=(offset, offset + 1)
-                    )
+                    yield Flag(message, text.fix(at), utterance=utterance, characters=(at, at + 1))
 
 
 def _is_unusual(character: str) -> bool:

@@ -1,6 +1,4 @@
 from collections.abc import Iterator
-from itertools import compress, count
-from operator import and_
 
 from conventions.api import Flag, Tier, TimingRule
 
@@ -21,6 +19,6 @@ class AdjacentSilence(TimingRule):
     name = "adjacent-silence"
 
     def check(self, tier: Tier) -> Iterator[Flag]:
-        for index in compress(count(1), map(and_, tier.silent, tier.silent[1:])):
-            if tier.starts[index] == tier.ends[index - 1]:
+        for index, silent in enumerate(tier.silent):
+            if silent and index and tier.silent[index - 1] and tier.starts[index] == tier.ends[index - 1]:
                 yield Flag("a silence follows another silence", advice="merge the two", utterance=tier[index])

@@ -17,15 +17,12 @@ class EmptyUtterance(TierRule):
 
     name = "empty-utterance"
     needs = "a format in which a blank is not silence"
-    can_pool = True
 
     def applies_to(self, tier: Tier) -> bool:
         return not tier.blank_is_silence
 
     def check(self, tier: Tier) -> Iterator[Flag]:
-        if all(tier.tokens):
-            return
-        for utterance in tier:
-            if not utterance.tokens:
+        for index, tokens in enumerate(tier.tokens):
+            if not tokens:
                 advice = "type what was said, or mark it as silence"
-                yield Flag("the utterance has no text", advice=advice, utterance=utterance, field="id")
+                yield Flag("the utterance has no text", advice=advice, utterance=tier[index], field="id")

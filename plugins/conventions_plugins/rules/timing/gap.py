@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from conventions.api import Flag, Tier, TimingRule, microseconds, option, show_time
-from conventions_plugins.rules.timing._coverage import seams
+from conventions_plugins.rules.timing._times import seams
 
 
 class Gap(TimingRule):
@@ -20,7 +20,6 @@ class Gap(TimingRule):
 
     name = "gap"
     needs = "a format whose utterances account for all time"
-    can_pool = True
     tolerance_seconds = option(0.0, "A gap this long or shorter passes.")
 
     def applies_to(self, tier: Tier) -> bool:

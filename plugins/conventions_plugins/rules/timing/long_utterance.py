@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
-from conventions.api import Flag, Limits, Tier, TimingRule, microseconds, option, show_time
+from conventions.api import Flag, Limits, Tier, TimingRule, microseconds, option
+from conventions_plugins.rules.timing._times import length_flag
 
 
 class LongUtterance(TimingRule):
@@ -17,7 +18,6 @@ class LongUtterance(TimingRule):
     """
 
     name = "long-utterance"
-    can_pool = True
     max_seconds = option(15.0, "The longest utterance that passes.")
 
     def constrain(self, limits: Limits) -> Limits:
@@ -25,9 +25,6 @@ class LongUtterance(TimingRule):
 
     def check(self, tier: Tier) -> Iterator[Flag]:
         most = microseconds(self.max_seconds)
-        for index in [index for index, duration in enumerate(tier.durations) if duration > most]:
-            if not tier.silent[index]:
-                message = (
-                    f"an utterance of {show_time(tier.durations[index], most)} is over {self.max_seconds:g} s"
-                )
-                yield Flag(message, advice="split it at a pause", utterance=tier[index], field="times")
+        for index, duration in enumerate(tier.durations):
+            if duration > most and not tier.silent[index]:
+                yield length_flag(tier, index, self.max_seconds, "split it at a pause")

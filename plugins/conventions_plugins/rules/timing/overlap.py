@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from conventions.api import Flag, Tier, TimingRule, microseconds, option, show_time
-from conventions_plugins.rules.timing._coverage import seams
+from conventions_plugins.rules.timing._times import seams
 
 
 class Overlap(TimingRule):

@@ -17,17 +17,15 @@ class ReversedTimes(TierRule):
 
     name = "reversed-times"
     needs = "times"
-    can_pool = True
 
     def applies_to(self, tier: Tier) -> bool:
         return tier.timed
 
     def check(self, tier: Tier) -> Iterator[Flag]:
         # Recognisers give a very short word no length at all.
-        least = 0 if tier.one_word_each else 1
-        if min(tier.durations, default=least) >= least:
-            return
-        for index, (start, end) in enumerate(zip(tier.starts, tier.ends, strict=True)):
-            if end - start < least:
+        least = 1 if tier.has_timed_utterances else 0
+        for index, duration in enumerate(tier.durations):
+            if duration < least:
+                start, end = tier.starts[index], tier.ends[index]
                 message = f"ends at {show_time(end, start)}, not after its start at {show_time(start, end)}"
                 yield Flag(message, utterance=tier[index], field="times")

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
-from itertools import compress
 
-from conventions.api import Flag, Limits, Tier, TimingRule, microseconds, option, show_time
+from conventions.api import Flag, Limits, Tier, TimingRule, microseconds, option
+from conventions_plugins.rules.timing._times import length_flag
 
 
 class ShortSilence(TimingRule):
@@ -19,7 +19,6 @@ class ShortSilence(TimingRule):
     """
 
     name = "short-silence"
-    can_pool = True
     min_seconds = option(1.0, "The shortest silence that passes.")
 
     def constrain(self, limits: Limits) -> Limits:
@@ -27,9 +26,6 @@ class ShortSilence(TimingRule):
 
     def check(self, tier: Tier) -> Iterator[Flag]:
         least = microseconds(self.min_seconds)
-        for index, duration in compress(enumerate(tier.durations), tier.silent):
-            if 0 < duration < least:
-                message = f"a silence of {show_time(duration, least)} is under {self.min_seconds:g} s"
-                yield Flag(
-                    message, advice="merge it into its neighbours", utterance=tier[index], field="times"
-                )
+        for index, duration in enumerate(tier.durations):
+            if 0 < duration < least and tier.silent[index]:
+                yield length_flag(tier, index, self.min_seconds, "merge it into its neighbours")

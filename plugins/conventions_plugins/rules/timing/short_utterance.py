@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
-from conventions.api import Flag, Tier, TimingRule, microseconds, option, show_time
+from conventions.api import Flag, Tier, TimingRule, microseconds, option
+from conventions_plugins.rules.timing._times import length_flag
 
 
 class ShortUtterance(TimingRule):
@@ -17,7 +18,6 @@ class ShortUtterance(TimingRule):
     """
 
     name = "short-utterance"
-    can_pool = True
     severity = "warning"
     min_seconds = option(2.0, "The shortest utterance that passes.")
 
@@ -25,5 +25,4 @@ class ShortUtterance(TimingRule):
         least = microseconds(self.min_seconds)
         for index, duration in enumerate(tier.durations):
             if 0 < duration < least and not tier.silent[index]:
-                message = f"an utterance of {show_time(duration, least)} is under {self.min_seconds:g} s"
-                yield Flag(message, utterance=tier[index], field="times")
+                yield length_flag(tier, index, self.min_seconds)

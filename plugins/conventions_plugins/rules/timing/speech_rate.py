@@ -1,13 +1,9 @@
-from collections.abc import Iterator
-from itertools import compress, count
-from operator import not_
+from collections.abc import Iterable, Iterator
 
-from conventions.api import SECOND, Flag, Form, Kind, Tier, TimingRule, counted, is_silence, option, show_time
+from conventions.api import SECOND, Document, Flag, Kind, Tier, TimingRule, counted, option, show_time
 
 _WORDS = frozenset({Kind.WORD, Kind.ALTERNATION})
 _SOUNDS = _WORDS | {Kind.EVENT, Kind.UNINTELLIGIBLE, Kind.MALFORMED}
-_REGULAR = _SOUNDS | {Kind.SILENCE}
-_UNTRANSCRIBED = Kind.UNTRANSCRIBED
 
 
 class SpeechRate(TimingRule):
@@ -24,49 +20,32 @@ class SpeechRate(TimingRule):
     """
 
     name = "speech-rate"
-    can_pool = True
     severity = "warning"
     max_words_per_second = option(5.0, "The highest rate that passes.")
     min_words_per_second = option(0.5, "The lowest rate that passes.")
 
+    def prepare(self) -> None:
+        self._words_in: dict[str, int] = {}
+
+    def check_document(self, document: Document) -> Iterable[Flag]:
+        for token in document.vocabulary.difference(self._words_in):
+            self._words_in[token] = sum(map(_WORDS.__contains__, self._kinds([token])))
+        return super().check_document(document)
+
     def check(self, tier: Tier) -> Iterator[Flag]:
-        # Counting tokens is a first, generous sieve. Only what it catches is counted properly.
-        least, most = 1.001 * self.min_words_per_second / SECOND, 0.999 * self.max_words_per_second / SECOND
-        sounded = compress(zip(count(), tier.sizes, tier.durations), map(not_, tier.silent))
-        suspects = {
-            index for index, size, duration in sounded if not least * duration < size < most * duration
-        }
-        suspects.update(utterance.index for utterance in tier.utterances_with(_is_irregular))
-        suspects.update(_with_silence_inside(tier))
-        return filter(None, [self._judge(tier, index) for index in suspects])
+        least, most = self.min_words_per_second, self.max_words_per_second
+        words_in = self._words_in.__getitem__
+        for index, duration in enumerate(tier.durations):
+            words = 0 if tier.silent[index] else sum(map(words_in, tier.tokens[index]))
+            if not words or least * duration <= words * SECOND <= most * duration:
+                continue
+            kinds, is_fast = self._kinds(tier.tokens[index]), words * SECOND > most * duration
+            is_slow = sum(map(_SOUNDS.__contains__, kinds)) * SECOND < least * duration
+            if (is_fast or is_slow) and duration > 0 and Kind.UNTRANSCRIBED not in kinds:
+                length, rate = show_time(duration), f"over {most:g}" if is_fast else f"under {least:g}"
+                cause = "words that belong elsewhere" if is_fast else "missing words or a long pause"
+                message = f"{counted(words, 'word')} in {length} is {rate} words a second"
+                yield Flag(message, advice=f"listen for {cause}", utterance=tier[index], facts=(length,))
 
-    def _judge(self, tier: Tier, index: int) -> Flag | None:
-        duration = tier.durations[index]
-        kinds = [each.kind for form in tier.forms.of(tier.tokens[index]) for each in form.parts or [form]]
-        words = sum(map(_WORDS.__contains__, kinds))
-        if not words or duration <= 0 or _UNTRANSCRIBED in kinds:
-            return None
-        if words * SECOND > self.max_words_per_second * duration:
-            verdict, advice = f"over {self.max_words_per_second:g}", "listen for words that belong elsewhere"
-        elif sum(map(_SOUNDS.__contains__, kinds)) * SECOND < self.min_words_per_second * duration:
-            verdict, advice = (
-                f"under {self.min_words_per_second:g}",
-                "listen for missing words or a long pause",
-            )
-        else:
-            return None
-        message = f"{counted(words, 'word')} in {show_time(duration)} is {verdict} words a second"
-        return Flag(message, advice=advice, utterance=tier[index], facts=(show_time(duration),))
-
-
-def _is_irregular(form: Form) -> bool:
-    """Whether counting the token as one sound could hide a finding. Silence is too common to look for so."""
-    return form.kind not in _REGULAR
-
-
-def _with_silence_inside(tier: Tier) -> list[int]:
-    """The utterances that have silence beside other tokens. Counting shows that most tiers have none."""
-    silences = tier.tokens_where(is_silence) & tier.vocabulary
-    if sum(map(tier.all_text.count, silences)) == sum(compress(tier.sizes, tier.silent)):
-        return []
-    return [utterance.index for utterance in tier.utterances_with(is_silence)]
+    def _kinds(self, tokens: list[str]) -> list[Kind]:
+        return [each.kind for form in self.convention.forms.of(tokens) for each in form.parts or [form]]

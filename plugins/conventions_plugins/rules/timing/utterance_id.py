@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from functools import cache
 
 from conventions.api import Document, DocumentRule, Flag, Tier, option
 
@@ -23,39 +22,31 @@ class UtteranceId(DocumentRule):
     sequence = option(True, "Whether ids must count up by one, in formats that number them.")
 
     def can_judge(self, document: Document) -> bool:
-        return any(map(_has_ids, document.tiers))
+        return any(tier.has_ids for tier in document.tiers)
 
     def check_document(self, document: Document) -> Iterator[Flag]:
         seen: set[str] = set()
         for tier in document.tiers:
-            if not _has_ids(tier):
-                continue
-            if tier.id_prefix and "\n".join(tier.ids) == _numbered(len(tier)).replace("*", tier.id_prefix):
-                continue
-            misnumbered = dict(self._misnumbered(tier)) if tier.id_prefix else {}
-            for index, name in enumerate(tier.ids):
-                problem = f"the id `{name}` is used twice" if name.lower() in seen else misnumbered.get(index)
-                if problem:
-                    yield Flag(problem, utterance=tier[index], field="id")
-                seen.add(name.lower())
+            prefix = tier.id_prefix
+            for index, name in enumerate(tier.ids if tier.has_ids else ()):
+                if (key := name.lower()) in seen:
+                    yield Flag(f"the id `{name}` is used twice", utterance=tier[index], field="id")
+                elif prefix and name != prefix + str(index + 1).zfill(4):
+                    yield from self._misnumbered(tier, index)
+                seen.add(key)
 
-    def _misnumbered(self, tier: Tier) -> Iterator[tuple[int, str]]:
-        last_prefix, last_number = tier.id_prefix, 0
-        for index, name in enumerate(tier.ids):
-            prefix = name.rstrip("0123456789")
-            number = int(name[len(prefix) :][:18] or 0)
-            if prefix.lower() not in (tier.id_prefix.lower(), last_prefix.lower()):
-                yield index, f"`{name}` is another file's id; this file's start with `{tier.id_prefix}`"
-            # One slip is one finding: the count may go on from the slip or from before it.
-            elif self.sequence and number not in (last_number + 1, index + 1):
-                yield index, f"`{name}` is out of sequence; number {last_number + 1} comes next"
-            last_prefix, last_number = prefix, number
+    def _misnumbered(self, tier: Tier, index: int) -> Iterator[Flag]:
+        """One slip is one finding: the count may go on from the slip or from before it."""
+        name, (prefix, number) = tier.ids[index], _parts(tier.ids[index])
+        last_prefix, last_number = _parts(tier.ids[index - 1]) if index else (None, 0)
+        if prefix not in (tier.id_prefix.lower(), last_prefix):
+            message = f"`{name}` is another file's id; this file's start with `{tier.id_prefix}`"
+            yield Flag(message, utterance=tier[index], field="id")
+        elif self.sequence and number not in (last_number + 1, index + 1):
+            message = f"`{name}` is out of sequence; number {last_number + 1} comes next"
+            yield Flag(message, utterance=tier[index], field="id")
 
 
-def _has_ids(tier: Tier) -> bool:
-    return tier.has_ids and not tier.one_word_each
-
-
-@cache
-def _numbered(count: int) -> str:
-    return "\n".join(f"*{number:04}" for number in range(1, count + 1))
+def _parts(name: str) -> tuple[str, int]:
+    prefix = name.rstrip("0123456789")
+    return prefix.lower(), int(name[len(prefix) :][:18] or 0)

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
-from itertools import compress, count
+from itertools import compress, count, filterfalse, pairwise
 from operator import ge, ne
 
-from conventions.api import Flag, Tier, TimingRule, is_silence, is_word, show_time
+from conventions.api import Flag, Tier, TimingRule, Utterance, is_silence, is_word, show_time
 
 
 class WordAlignment(TimingRule):
@@ -29,62 +29,56 @@ class WordAlignment(TimingRule):
 
     name = "word-alignment"
     needs = "word times, such as a word file"
-    can_pool = True
 
     def applies_to(self, tier: Tier) -> bool:
         return super().applies_to(tier) and tier.words is not None
 
     def check(self, tier: Tier) -> Iterator[Flag]:
-        if (words := tier.words) is not None:
-            yield from _other_words(tier, words)
-            yield from _no_length(words)
-            if words and words.covers_all_time:
-                yield from _other_bounds(tier, words)
-                yield from _breaks(words)
+        words = tier.words
+        assert words is not None
+        aligned = _by_utterance(words)
+        for index, name in enumerate(tier.ids):
+            if name not in aligned:
+                message = f"{words.source.path.name} has no times for this utterance"
+                yield Flag(message, utterance=tier[index], field="id")
+                continue
+            sounded, start, end = aligned[name]
+            if sounded != ([] if tier.silent[index] else tier.tokens[index]):
+                yield from _other_words(tier[index], sounded, words)
+            if words.covers_all_time and (start != tier.starts[index] or end != tier.ends[index]):
+                times = show_time(start, tier.starts[index]), show_time(end, tier.ends[index])
+                message = f"in {words.source.path.name} it runs from {times[0]} to {times[1]}"
+                yield Flag(message, utterance=tier[index], field="times", facts=times)
+        for name in aligned.keys() - tier.ids:
+            message = f"{tier.source.path.name} has no utterance `{name}`"
+            yield Flag(message, utterance=words[words.rows_by_id[name][0]], field="id")
+        yield from _no_length(words)
+        if words.covers_all_time:
+            yield from _breaks(words)
 
 
-def _other_words(tier: Tier, words: Tier) -> Iterator[Flag]:
-    tier.forms.learn(set(words.texts))
-    silences = tier.tokens_where(is_silence)
-    timed: dict[str, list[str]] = {name: [] for name in set(words.ids)}
-    for name, word in zip(words.ids, words.texts, strict=True):
-        if word not in silences:
-            timed[name].append(word)
-    for index, (name, tokens, silent) in enumerate(zip(tier.ids, tier.tokens, tier.silent, strict=True)):
-        aligned = timed.get(name)
-        if aligned == ([] if silent else tokens):
-            continue
-        if aligned is None:
-            yield Flag(
-                f"{words.source.path.name} has no times for this utterance", utterance=tier[index], field="id"
-            )
-            continue
-        sounded = [position for position, token in enumerate(tokens) if token not in silences]
-        same = next(
-            (n for n, position in enumerate(sounded) if aligned[n : n + 1] != [tokens[position]]),
-            len(sounded),
-        )
-        if same < max(len(sounded), len(aligned)):
-            other = f"`{aligned[same]}`" if same < len(aligned) else "no more words"
-            where = "here" if same < len(sounded) else "after the last word"
-            at = (sounded[same], sounded[same]) if same < len(sounded) else None
-            message = f"{words.source.path.name} has {other} {where}"
-            yield Flag(message, utterance=tier[index], tokens=at, facts=tuple(aligned[same : same + 1]))
-    for name in timed.keys() - tier.ids:
-        message = f"{tier.source.path.name} has no utterance `{name}`"
-        yield Flag(message, utterance=words[words.rows_by_id[name][0]], field="id")
+def _by_utterance(words: Tier) -> dict[str, tuple[list[str], int, int]]:
+    """For each id: its words without the silences met so far, its start and its end."""
+    is_silent = words.forms.where(is_silence).__contains__
+    changes = compress(count(1), map(ne, words.ids[1:], words.ids))
+    aligned: dict[str, tuple[list[str], int, int]] = {}
+    for first, last in pairwise([0, *changes, len(words)] if words else ()):
+        sounded, start, _ = aligned.get(words.ids[first]) or ([], words.starts[first], 0)
+        sounded += filterfalse(is_silent, words.texts[first:last])
+        aligned[words.ids[first]] = sounded, start, words.ends[last - 1]
+    return aligned
 
 
-def _other_bounds(tier: Tier, words: Tier) -> Iterator[Flag]:
-    # Only the rows on each side of a change of id can start or end an utterance.
-    changes = list(compress(count(1), map(ne, words.ids[1:], words.ids)))
-    starts = {words.ids[row]: words.starts[row] for row in reversed([0, *changes])}
-    ends = {words.ids[row - 1]: words.ends[row - 1] for row in [*changes, len(words)]}
-    for index, (name, start, end) in enumerate(zip(tier.ids, tier.starts, tier.ends, strict=True)):
-        if name in starts and (starts[name] != start or ends[name] != end):
-            times = show_time(starts[name], start), show_time(ends[name], end)
-            message = f"in {words.source.path.name} it runs from {times[0]} to {times[1]}"
-            yield Flag(message, utterance=tier[index], field="times", facts=times)
+def _other_words(utterance: Utterance, aligned: list[str], words: Tier) -> Iterator[Flag]:
+    typed = [(at, form.text) for at, form in enumerate(utterance.forms) if not is_silence(form)]
+    timed = [word for word in aligned if not is_silence(words.forms[word])]
+    for (at, token), word in zip([*typed, (-1, "")], [*timed, ""], strict=False):
+        if token != word:
+            other = f"`{word}`" if word else "no more words"
+            message = f"{words.source.path.name} has {other} {'here' if token else 'after the last word'}"
+            tokens = (at, at) if token else None
+            yield Flag(message, utterance=utterance, tokens=tokens, facts=(word,) if word else ())
+            return
 
 
 def _breaks(words: Tier) -> Iterator[Flag]:

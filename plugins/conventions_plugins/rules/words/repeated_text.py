@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from itertools import compress, count, pairwise
+from itertools import pairwise
 
 from conventions.api import SECOND, Flag, Tier, TierRule, Utterance, option, unsafe
 
@@ -26,32 +26,23 @@ class RepeatedText(TierRule):
 
     def check(self, tier: Tier) -> Iterator[Flag]:
         least = max(2, self.min_words)
-        yield from _whole_utterances(tier, least)
-        # Two quick sieves: a repeat needs this many tokens, and pairs of tokens, to occur again.
-        suspects = [
-            index
-            for index, (tokens, size) in enumerate(zip(tier.tokens, tier.sizes, strict=True))
-            if size >= 2 * least
-            and size - len({*tokens}) >= least
-            and size - len({*pairwise(tokens)}) >= least
-        ]
-        for index in suspects:
-            for first, last in _second_copies(tier.tokens[index], least):
+        earlier = None
+        for index, tokens in enumerate(tier.tokens):
+            if len(tokens) < least:
+                continue
+            if tokens == earlier and _is_varied(tokens, least) and not _was_heard(tier[index], 0, None):
+                yield Flag("this repeats the speaker's last long utterance", utterance=tier[index])
+            earlier = tokens
+            for first, last in _second_copies(tokens, least) if _can_repeat(tokens, least) else ():
                 if not _was_heard(tier[index], first, last + 1):
                     message = f"these {last - first + 1} words repeat the ones before them"
                     yield Flag(message, unsafe(""), utterance=tier[index], tokens=(first, last))
 
 
-def _whole_utterances(tier: Tier, least: int) -> Iterator[Flag]:
-    long = list(compress(count(), map(least.__le__, tier.sizes)))
-    for earlier, index in pairwise(long):
-        tokens = tier.tokens[index]
-        if (
-            tokens == tier.tokens[earlier]
-            and _is_varied(tokens, least)
-            and not _was_heard(tier[index], 0, None)
-        ):
-            yield Flag("this repeats the speaker's last long utterance", utterance=tier[index])
+def _can_repeat(tokens: list[str], least: int) -> bool:
+    """A repeat needs this many tokens, and pairs of tokens, to occur again. Few utterances have them."""
+    most = len(tokens) - least
+    return most >= least and len({*tokens}) <= most and len({*pairwise(tokens)}) <= most
 
 
 def _is_varied(tokens: list[str], least: int) -> bool:

@@ -1,8 +1,17 @@
-"""Where a tier's utterances fail to meet."""
+"""What the rules about lengths and boundaries share."""
 
 from collections.abc import Iterator
 
-from conventions.api import Tier
+from conventions.api import Flag, Tier, microseconds, show_time
+
+
+def length_flag(tier: Tier, index: int, limit_seconds: float, advice: str = "") -> Flag:
+    """The flag for an utterance whose length is on the wrong side of a limit."""
+    duration, limit = tier.durations[index], microseconds(limit_seconds)
+    noun = "a silence" if tier.silent[index] else "an utterance"
+    side = "over" if duration > limit else "under"
+    message = f"{noun} of {show_time(duration, limit)} is {side} {limit_seconds:g} s"
+    return Flag(message, advice=advice, utterance=tier[index], field="times")
 
 
 def seams(tier: Tier) -> Iterator[tuple[int, int]]:
