@@ -1,11 +1,11 @@
 """Find an audio file by name in the folder that the user gave."""
 
 import os
-import re
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Callable
 from pathlib import Path
 
+from conventions.model.identity import Recording, name_key
 from conventions.support.errors import ReadError
 
 # Where one recording is there in several codings, the first of these is used.
@@ -15,13 +15,8 @@ SUFFIXES = (
 )
 
 
-def name_key(name: str) -> str:
-    """What is the same in `sw2001A`, `SW02001-a` and `sw_02001_A`."""
-    return " ".join(part.lstrip("0") or "0" for part in re.findall(r"\d+|[^\W\d_]+", name.casefold()))
-
-
 class AudioFolder:
-    """The audio files in a folder and its subfolders."""
+    """The audio files in a folder and its subfolders. Raises `ReadError` if there are none."""
 
     def __init__(self, folder: Path) -> None:
         self._files: dict[str, list[Path]] = defaultdict(list)
@@ -32,24 +27,22 @@ class AudioFolder:
         if not self._files:
             raise ReadError(folder, f"no audio files ({', '.join(SUFFIXES)}) in this folder")
 
-    def find(self, name: str, near: Path, taken: Container[str] = ()) -> Path | None:
-        """The file called `name`, less its suffix. Of several, the one in folders most like `near`'s.
+    def find(self, name: str, near: Path, may_be: Callable[[Path], bool] = bool) -> Path | None:
+        """The file called `name`, less its suffix, that `may_be` allows. Of several, the closest to `near`.
 
-        `taken` holds the absolute paths of files that are known to be other recordings'.
+        Raises a `ReadError` if that leaves a doubt.
         """
-        files = [path for path in self._files.get(name_key(name), ()) if os.path.abspath(path) not in taken]
-        if not files:
-            return None
-        folders = set(near.absolute().parent.parts)
-        likeness = {
-            path: (path.stem == name, len(folders.intersection(path.absolute().parent.parts)))
-            for path in files
-        }
-        closest = max(likeness.values())
-        best = sorted(path for path in files if likeness[path] == closest)
-        if len({path.with_suffix("") for path in best}) > 1:
-            listed = ", ".join(map(str, best))
+        files = list(filter(may_be, self._files.get(name_key(name), ())))
+        files.sort(key=lambda path: SUFFIXES.index(path.suffix.lower()), reverse=True)
+        recordings = {_recording(path): path for path in [p for p in files if p.stem == name] or files}
+        closest = [recordings[each] for each in _recording(near).closest(recordings)]
+        if len(closest) > 1:
+            listed = ", ".join(map(str, sorted(closest)))
             raise ReadError(
                 near, f"several audio files fit `{name}`: {listed}; give --audio a narrower folder"
             )
-        return min(best, key=lambda path: SUFFIXES.index(path.suffix.lower()))
+        return closest[0] if closest else None
+
+
+def _recording(path: Path) -> Recording:
+    return Recording(path.stem, os.path.dirname(os.path.abspath(path)))

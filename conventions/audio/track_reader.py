@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from conventions.audio.channel import Channel, read_channels
-from conventions.audio.pairing import AudioFinder, Pairing
+from conventions.audio.pairing import AudioFile, AudioFinder
 from conventions.audio.track import Periods, Track
 from conventions.model.document import Document
 from conventions.model.tier import Tier
@@ -22,13 +22,13 @@ class TrackReader:
 
     def tracks(self, document: Document, problems: list[ReadError]) -> Iterator[tuple[Tier, Track]]:
         """Each tier with its track. `problems` gets an error for each recording that cannot be had."""
-        recordings: dict[tuple[Path, ...], list[tuple[Tier, Pairing]]] = {}
-        for tier, pairing in self._finder.pair(document):
-            if isinstance(pairing, ReadError):
-                problems.append(pairing)
+        recordings: dict[tuple[Path, ...], list[tuple[Tier, AudioFile]]] = {}
+        for tier, file in self._finder.pair(document):
+            if isinstance(file, ReadError):
+                problems.append(file)
             else:
-                paths = tuple(sorted(filter(None, (pairing.path, pairing.other_side))))
-                recordings.setdefault(paths, []).append((tier, pairing))
+                paths = tuple(sorted(filter(None, (file.path, file.other_side))))
+                recordings.setdefault(paths, []).append((tier, file))
         for paths, paired in self._progress(recordings.items(), len(recordings), "Reading audio"):
             try:
                 yield from _tracks(paired, self._channels(paths))
@@ -42,36 +42,37 @@ class TrackReader:
         return self._last_channels
 
 
-def _tracks(paired: list[tuple[Tier, Pairing]], channels: list[Channel]) -> list[tuple[Tier, Track]]:
-    tracks = [(tier, _track(tier, pairing, channels)) for tier, pairing in paired]
-    for (tier, track), (_, pairing) in zip(tracks, paired, strict=True):
+def _tracks(paired: list[tuple[Tier, AudioFile]], channels: list[Channel]) -> list[tuple[Tier, Track]]:
+    tracks = [(tier, _track(tier, file, channels)) for tier, file in paired]
+    for tier, track in tracks:
         # Tiers that name no channel may be heard on all of them, as in a room.
-        sharing = [
-            other
-            for other, its in tracks
-            if other is not tier and (its.channel is track.channel or pairing.channel is None)
-        ]
-        if sharing:
-            track.other_speakers = _talk(sharing)
+        in_room = tier.audio_side.audio_channel is None
+        track.other_speakers = _talk(
+            [
+                other
+                for other, its in tracks
+                if other is not tier and (in_room or its.channel is track.channel)
+            ]
+        )
     return tracks
 
 
-def _track(tier: Tier, pairing: Pairing, channels: list[Channel]) -> Track:
-    offset = tier.media.offset if tier.media else 0
-    choices = [Track(channel, offset, channels) for channel in channels if channel.path == pairing.path]
-    if len(choices) == 1 and pairing.may_be_one_side:
+def _track(tier: Tier, file: AudioFile, channels: list[Channel]) -> Track:
+    offset, index = tier.media.offset if tier.media else 0, tier.audio_side.audio_channel
+    choices = [Track(channel, offset, channels) for channel in channels if channel.path == file.path]
+    if len(choices) == 1 and (file.may_be_one_side or index is None):
         return choices[0]
-    if pairing.channel is None:
-        if not tier.timed:
-            return max(choices, key=lambda track: track.loud_time(track.start, track.end))
-        return max(choices, key=lambda track: track.agreement(tier)) if choices[1:] else choices[0]
-    if pairing.channel >= len(choices):
+    if index is None and tier.timed:
+        return max(choices, key=lambda track: track.agreement(tier))
+    if index is None:
+        return max(choices, key=lambda track: track.loud_time(track.start, track.end))
+    if index >= len(choices):
         raise ReadError(
-            pairing.path,
+            file.path,
             f"has {counted(len(choices), 'channel')}, but {tier.speaker or tier.source.path} is on channel "
-            f"{pairing.channel + 1}; a file that holds one side needs the side in its name",
+            f"{index + 1}; a file that holds one side needs the side in its name",
         )
-    return choices[pairing.channel]
+    return choices[index]
 
 
 def _talk(tiers: list[Tier]) -> Periods:

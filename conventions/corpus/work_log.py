@@ -7,12 +7,11 @@ from functools import partial
 from itertools import accumulate, combinations
 from typing import Literal, NamedTuple, Unpack
 
-from conventions.audio.folder import name_key
 from conventions.checking.checker import Checker
 from conventions.corpus.counts import recording_of
 from conventions.corpus.log_table import LogRow, read_work_log, without_log_columns
 from conventions.io.cells import DateOrder, DecimalMark, TimeUnit, label_key
-from conventions.model.identity import Recording
+from conventions.model.identity import Recording, name_key
 from conventions.model.time import SECOND
 from conventions.settings.options import Options, PathName, Paths
 from conventions.settings.workspace import Workspace

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from conventions.model.source import Source, as_field
 
 _SIDE_IN_NAME = re.compile(r"(.+?)(?:[-_]|(?<=\d))([AB]|ch\d\d?)", re.IGNORECASE)
+_NUMBERED = re.compile(r"(\D*?)[\W_]*(\d{1,20})")
 _CHANNEL_NUMBER = re.compile(r"(?:ch)?([0-9]{1,3})", re.IGNORECASE)
 _CHANNEL_NAMES = {"left": 0, "right": 1, "l": 0, "r": 1} | {name: at for at, name in enumerate("abcdefgh")}
 
@@ -100,6 +101,23 @@ class Side(NamedTuple):
         if channel and self.channel.lower() in ("", channel.lower()):
             return Side.on(self.recording._replace(name=call), channel)
         return self
+
+    def contradicts(self, other: "Side", least_digits: int = 1) -> bool:
+        """Whether their names show two calls of one corpus (`sw2001`, `sw02002`), or two sides of one."""
+        sides = self.split(), other.split()
+        first, second = (_NUMBERED.match(side.recording.name.casefold()) for side in sides)
+        if not first or not second or first[1] != second[1]:
+            return False
+        # Bare numbers of different lengths, such as `01` and a date, are of no one series.
+        digits = {len(first[2]), len(second[2])}
+        if min(digits) < least_digits or (len(digits) > 1 and not first[1]):
+            return False
+        return int(first[2]) != int(second[2]) or len({side.audio_channel for side in sides} - {None}) > 1
+
+
+def name_key(name: str) -> str:
+    """What is the same in `sw2001A`, `SW02001-a` and `sw_02001_A`."""
+    return " ".join(part.lstrip("0") or "0" for part in re.findall(r"\d+|[^\W\d_]+", name.casefold()))
 
 
 def split_side(name: str) -> tuple[str, str]:

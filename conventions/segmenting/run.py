@@ -8,8 +8,7 @@ from conventions.audio.track import Track
 from conventions.checking.rule_set import limits_of, make_rules
 from conventions.model.time import SECOND
 from conventions.segmenting.boundaries import choose_boundaries
-from conventions.segmenting.drafts import Drafts
-from conventions.segmenting.sides import chosen_sides, sides_of
+from conventions.segmenting.drafts import Drafts, on_channel, sides_of
 from conventions.settings.options import Options, PathName
 from conventions.settings.workspace import Workspace
 from conventions.support.inputs import recording_inputs
@@ -36,11 +35,13 @@ def segment(
     force: bool = False,
     **options: Unpack[Options],
 ) -> list[Segment]:
-    """Utterances that obey the convention and account for all of `recording`, one channel after another.
+    """Propose utterances that obey the convention and account for all of the audio file `recording`.
 
     `output` is a file, whose name gives its format unless `format` does, or a folder for one file a side.
-    A file that may hold someone's work raises `WriteError`, unless `force`. `channel` is `A`, `B` or a
-    number from 1.
+    `channel` is `A`, `B` or a number from 1.
+
+    Returns the utterances, one channel after another. Raises `ReadError` for audio that cannot be read,
+    `ConfigError` for a bad option, and `WriteError` if an output may hold someone's work, unless `force`.
     """
     audio, workspace = Path(recording), Workspace(options)
     place = Path(output or audio)
@@ -48,16 +49,24 @@ def segment(
     limits = limits_of(make_rules(convention, workspace.registry))
     progress = options.get("progress", no_progress)
     channels = read_channels(audio, progress=progress)
-    sides = chosen_sides(sides_of(audio, len(channels)), channel, audio)
-    if drafts := Drafts(workspace, output, audio, sides) if output else None:
-        sides = [side for written in drafts.files.values() for side in written]
+    sides = sides_of(audio, len(channels))
+    sides = sides if channel is None else on_channel(sides, channel, audio)
+    drafts = Drafts(workspace, output, audio, sides) if output else None
     proposed = {
-        side.channel: choose_boundaries(Track(channels[side.channel]), limits, progress) for side in sides
+        side: choose_boundaries(Track(channels[side.audio_channel or 0]), limits, progress)
+        for in_file in (drafts.files.values() if drafts else [sides])
+        for side in in_file.values()
     }
     if drafts:
         drafts.write(proposed, limits, force)
     return [
-        Segment(index, each.start / SECOND, each.end / SECOND, each.is_speech, each.is_too_long(limits))
-        for index, stretches in proposed.items()
+        Segment(
+            side.audio_channel or 0,
+            each.start / SECOND,
+            each.end / SECOND,
+            each.is_speech,
+            each.is_too_long(limits),
+        )
+        for side, stretches in proposed.items()
         for each in stretches
     ]

@@ -29,10 +29,6 @@ class FormatChooser:
     def _formats(self) -> list[Format]:
         return list(map(self._load, self._names))
 
-    @property
-    def likeliest(self) -> Format:
-        return self._load(self._names[0])
-
     def _by_name(self, name: str) -> Format | None:
         name = _plain(name)
         suffix = name.rpartition(".")[2]
@@ -49,8 +45,8 @@ class FormatChooser:
         """The formats that a file of this name may be in, if its name gives none for sure."""
         return [format for format in self._formats if _matcher(format.shared_patterns)(_plain(name))]
 
-    def by_shape(self, source: Source) -> Format:
-        """Raises a `ReadError` if the shape leaves a doubt."""
+    def by_shape(self, source: Source, flag: str = "--format") -> Format:
+        """Raises a `ReadError` that advises `flag`, if the shape leaves a doubt."""
         refuse_other_kind(source.path, source.text)
         fitting = [format for format in self._formats if format.fits(source)]
         names = {format.name for format in fitting}
@@ -61,7 +57,7 @@ class FormatChooser:
             # Taking it for prose would make words of its ids.
             cause = (
                 f"most lines are in the {fitting[0].name} format, as in `{fitting[0].example}`, but not this"
-                " one; correct it, or choose another format with --format"
+                f" one; correct it, or choose another format with {flag}"
             )
             raise ReadError(source.path, cause, odd_lines[fitting[0]])
         exact = exact or [format for format in self._formats if format.is_last_resort]
@@ -69,7 +65,7 @@ class FormatChooser:
             return exact[0]
         either = " or ".join(format.name for format in exact)
         cause = f"could be {either}" if exact else "is in no known format"
-        raise ReadError(source.path, f"{cause}; choose one with --format")
+        raise ReadError(source.path, f"{cause}; choose one with {flag}")
 
     def main_file(self, path: str) -> str:
         if named := self.by_name(os.path.basename(path)):

@@ -11,5 +11,10 @@ DEFAULTS = {
     "house style": "isip",
     "output format": "full",
     "style": "snor",
+    # Every style has its keys, unless it sets them itself.
+    "base style": "snor",
+    "comparison style": "significant",
     "normalized format": "trn",
+    # What `segment` writes to a folder.
+    "draft format": "isip",
 }
