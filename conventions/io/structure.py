@@ -91,8 +91,11 @@ class _Line(NamedTuple):
     """In the utterance's text. Past 0, the line only continues an utterance."""
 
 
-def refuse_structure(document: Document, format: str, is_guess: bool) -> None:
-    """Raises a `ReadError` if what was read is not all words. `is_guess` if its shape gave the format."""
+def refuse_structure(document: Document, flag: str, is_guess: bool) -> None:
+    """Raises a `ReadError` if what was read is not all words. `flag` would have it read as it is.
+
+    `is_guess` if its shape gave the format.
+    """
     if not is_guess and any(tier.speaker for tier in document.tiers):
         return
     lines = list(islice(_lines(document), _LINES_THAT_TELL if is_guess else 20))
@@ -103,7 +106,7 @@ def refuse_structure(document: Document, format: str, is_guess: bool) -> None:
     for (text, utterance, offset), what in suspects[:1]:
         cause = (
             f"`{text[:40]}` holds {what}, in a layout that no reader knows; save the file as a table with"
-            f" a header, or if all of it is speech, give --format {format}"
+            f" a header, or if all of it is speech, give {flag}"
         )
         raise document.source.error(cause, utterance.place.locate((offset, offset))[0])
 

@@ -4,21 +4,25 @@ The result is in NIST's notation: `(OPTIONAL)`, `{ ONE / OTHER / @ }`, `FRAG-`, 
 """
 
 import unicodedata
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice, pairwise
 
 from conventions.extension.convention import Convention
 from conventions.model.forms import Form, Kind
 from conventions.model.garbled import garbled_in
 from conventions.model.left_out import WORD, LeftOut, bracketed_words
-from conventions.model.tier import Tier
+from conventions.model.tier import Tier, WordTier
 from conventions.normalizing import numbers
+from conventions.normalizing.notation import UNCLOSED, unclosed_brace
 from conventions.normalizing.speller import NOTHING, Speller, ends_in_number
 from conventions.normalizing.style import Style
 
 _CASES: dict[str, Callable[[str], str]] = {"upper": str.upper, "lower": str.lower, "keep": str}
 _WORD = Kind.WORD
+_CONTEXTS_REMEMBERED = 1 << 16
 _SPAN_MARKS = (Kind.OPEN, Kind.CLOSE)
 
 _Around = tuple[Form, Form, list[str]]
@@ -45,8 +49,8 @@ class Normalizer(dict[str, str]):
         self.style, self.convention = style, convention
         self.refused: dict[str, str] = {}
         """Why each token that has no meaning has none."""
-        self.leaning: set[str] = set()
-        """The tokens so far whose words depend on their neighbours: see `between`."""
+        self.context_dependent: set[str] = set()
+        """The tokens so far whose words depend on their neighbours, as those of `$5` do before `million`."""
         self.dropping: dict[str, list[tuple[tuple[str, str], int]]] = {}
         """For each token so far that holds words which the style drops: what they are, and how many."""
         self._reference, self._readings, self._digits = reference, readings, digits
@@ -54,6 +58,7 @@ class Normalizer(dict[str, str]):
         self._english = Speller(convention)
         self._speller = self._english if style.spell_out and style.language == "en" else None
         self._in_other_language = style.spell_out and style.language != "en"
+        self._between = lru_cache(_CONTEXTS_REMEMBERED)(self._read_between)
 
     def __missing__(self, token: str) -> str:
         if self.style.verbatim:
@@ -81,21 +86,24 @@ class Normalizer(dict[str, str]):
                 left_out[what] += words * times
 
     def text(self, text: str) -> str:
+        """The words of one utterance."""
         return " ".join(filter(None, self.words(self.convention.forms.split(text))))
 
     def words(self, tokens: Sequence[str]) -> list[str]:
         """The words of each of these consecutive tokens."""
         words = list(map(self.__getitem__, tokens))
-        if not self.leaning.isdisjoint(tokens):
-            padded = ["", *tokens, ""]
-            for index, token in enumerate(tokens):
-                if token in self.leaning:
-                    amended = self.between(*padded[index : index + 3])
-                    words[index : index + len(amended)] = amended
+        for index, amended in self.in_context(tokens):
+            words[index] = amended
         return words
 
-    def between(self, before: str, token: str, after: str) -> list[str]:
-        """The words of a leaning token between two others, then those of `after` if it changes them."""
+    def in_context(self, tokens: Sequence[str]) -> Iterator[tuple[int, str]]:
+        """The index and words of each token that is read with a neighbour. Look the tokens up first."""
+        padded, dependent = ["", *tokens, ""], self.context_dependent
+        for index in [index for index, token in enumerate(tokens) if token in dependent]:
+            yield from enumerate(self._between(*padded[index : index + 3]), index)
+
+    def _read_between(self, before: str, token: str, after: str) -> list[str]:
+        """The words of a token between two others, then those of `after` if it changes them."""
         forms, moved = self.convention.forms, list[str]()
         left, right = (forms[each] if each else NOTHING for each in (before, after))
         around = _edge(left, -1), _edge(right, 0), moved
@@ -110,17 +118,16 @@ class Normalizer(dict[str, str]):
             self.count_dropped(
                 Counter(filter(self.dropping.__contains__, chain.from_iterable(rows))).items(), left_out
             )
-        if self.leaning and tier.one_word_each:
-            words = iter(self.words([token for tokens in rows for token in tokens]))
-            texts = [" ".join(filter(None, islice(words, len(tokens)))) for tokens in rows]
-        elif self.leaning:
-            for index, tokens in enumerate(rows):
-                if not self.leaning.isdisjoint(tokens):
-                    texts[index] = " ".join(filter(None, self.words(tokens)))
+        if self.context_dependent:
+            wanted = [row for row, tokens in enumerate(rows) if not self.context_dependent.isdisjoint(tokens)]
+            for passage in passages([tier], wanted):
+                words = iter(self.words([token for row in passage for token in rows[row]]))
+                for row in passage:
+                    texts[row] = " ".join(filter(None, islice(words, len(rows[row]))))
         return tier.with_texts(texts, lambda: None if tier.words is None else self.tier(tier.words))
 
     def refusals(self, tier: Tier) -> list[str]:
-        """Each place in an already normalized tier where a token had no meaning, or a word is garbled."""
+        """`path:line:column: cause` for each garbled word of a tier, and for markup that had no meaning."""
         garbled = garbled_in(tier, self.convention.lexicon.vouches_for)
         faults = [(tier[index], each.characters, each.problem) for index, each in garbled]
         if self.refused and not self.refused.keys().isdisjoint(tier.all_tokens):
@@ -130,6 +137,10 @@ class Normalizer(dict[str, str]):
                 for token, span in zip(utterance.tokens, utterance.token_spans(), strict=True)
                 if token in self.refused
             ]
+        # A verbatim style parses no markup, so it needs a check of its own.
+        for each in tier if self.style.verbatim and "{" in tier.all_text else ():
+            if (offset := unclosed_brace(each.text)) is not None:
+                faults.append((each, (offset, offset + 1), UNCLOSED))
         places = sorted((tier.source.position(each.place.locate(span)[0]), why) for each, span, why in faults)
         return [f"{tier.source.path}:{line}:{column}: {why}" for (line, column), why in places]
 
@@ -191,7 +202,7 @@ class Normalizer(dict[str, str]):
 
     def _unit(self, form: Form, word: str, token: str, around: _Around | None) -> str:
         """The words for `mm` after a number. Empty where it is no unit."""
-        self.leaning.add(token)
+        self.context_dependent.add(token)
         readings = self._english.as_unit(word, around[0], form) if around else []
         return self._either(form, readings if self._speller else [word]) if readings else ""
 
@@ -203,7 +214,7 @@ class Normalizer(dict[str, str]):
         if stays and not self._readings:
             return self._either(form, [word])
         if speller.needs_neighbours(form, word):
-            self.leaning.add(token)
+            self.context_dependent.add(token)
         before, after, moved = around or (NOTHING, NOTHING, [])
         readings, after_next = speller.spell(form, word, before, after)
         if after_next:
@@ -263,6 +274,22 @@ class Normalizer(dict[str, str]):
 
     def _pieces(self, word: str) -> list[str]:
         return (word.replace("-", " ") if self.style.hyphens == "split" else word).split()
+
+
+def passages(tiers: Sequence[Tier], wanted: list[int]) -> list[list[int]]:
+    """The runs of rows that must be read together, to give context to the `wanted` rows, which are sorted.
+
+    Rows are counted through all the tiers. An utterance stands alone, and timed words follow one another.
+    """
+    found, first = [], 0
+    for tier in tiers:
+        rows = wanted[bisect_left(wanted, first) : bisect_left(wanted, first + len(tier))]
+        if rows and isinstance(tier, WordTier):
+            found.append([first + row for row in sorted(range(len(tier)), key=tier.starts.__getitem__)])
+        else:
+            found += ([row] for row in rows)
+        first += len(tier)
+    return found
 
 
 def _edge(form: Form, side: int) -> Form:

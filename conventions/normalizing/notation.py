@@ -9,6 +9,7 @@ _TAG = re.compile(r"(?<=[^\\]);.*|\\|(?<=.)\*(?=;|$)")
 # Spellings for a `/` or `}` that stands outside any alternation, and so is a word.
 _LITERALS = {"/": "\\/", "}": "\\}"}
 MARKS = frozenset("{/}@")
+UNCLOSED = "this `{` is never closed"
 
 
 def split_words(text: str) -> list[str]:

@@ -16,7 +16,7 @@ from conventions.model.garbled import garbled_words
 from conventions.model.left_out import UTTERANCE, LeftOut
 from conventions.normalizing.glm import GlmFilter, read_filter
 from conventions.normalizing.normalizer import Normalizer
-from conventions.normalizing.notation import is_spoken, unclosed_brace
+from conventions.normalizing.notation import UNCLOSED, is_spoken, unclosed_brace
 from conventions.normalizing.plain import PlainWords, holds_notation
 from conventions.normalizing.style import Style, read_style
 from conventions.settings.config import Config
@@ -26,8 +26,6 @@ from conventions.settings.transcript import Transcript
 from conventions.settings.workspace import Workspace, shared_workspace
 from conventions.support.errors import ContentError
 from conventions.support.inputs import recording_inputs
-
-_UNCLOSED = "this `{` is never closed"
 
 
 class Styler:
@@ -63,8 +61,6 @@ class Styler:
         tiers = [normalizer.tier(tier, left_out) for tier in document.tiers]
         if places := [place for tier in document.tiers for place in normalizer.refusals(tier)]:
             raise ContentError("\n".join(places + transcript.advice))
-        if normalizer.style.verbatim and (places := list(_unclosed_braces(document))):
-            raise ContentError("\n".join(places))
         if self.glm:
             tiers = [self.glm.tier(tier, normalizer.style.case == "lower") for tier in tiers]
         document = document.with_tiers(tiers)
@@ -81,15 +77,6 @@ class Styler:
         if not self._plain:
             return style
         return style._replace(replace={old: new for old, new in style.replace.items() if is_spoken(new)})
-
-
-def _unclosed_braces(document: Document) -> Iterator[str]:
-    """The style `none` parses no markup, so it needs a check of its own."""
-    for tier in document.tiers:
-        for each in tier if "{" in tier.all_text else ():
-            if (offset := unclosed_brace(each.text)) is not None:
-                line, column = tier.source.position(each.place.locate((offset, offset + 1))[0])
-                yield f"{tier.source.path}:{line}:{column}: {_UNCLOSED}"
 
 
 def _prepare(
@@ -181,7 +168,7 @@ def normalize_text(text: str, *, style: PathName | None = None, **options: Unpac
         for token in filter(normalizer.refused.__contains__, normalizer.convention.forms.split(text)):
             raise ContentError(normalizer.refused[token])
     if normalizer.style.verbatim and unclosed_brace(text) is not None:
-        raise ContentError(_UNCLOSED)
+        raise ContentError(UNCLOSED)
     return words
 
 

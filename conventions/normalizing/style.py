@@ -1,10 +1,12 @@
 """A style is a TOML file that says how each kind of form is written."""
 
 from collections.abc import Mapping
+from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from conventions.extension.registry import Registry
+from conventions.io.toml_table import Table
 from conventions.normalizing.numbers import languages
 from conventions.settings.files import extension_chain
 from conventions.support.errors import ConfigError
@@ -35,16 +37,28 @@ class Style(NamedTuple):
     spell_out: bool = True
     language: str = "en"
     replace: Mapping[str, str] = {}
+    classes: Mapping[str, str] = {}
+    equivalents: tuple[str, ...] = ()
+    contractions: Mapping[str, str] = {}
 
     @property
     def marks_references(self) -> bool:
         """Whether a reference comes out differently from a hypothesis, by having optional words."""
         return self.fragments == "optional" or any("(" in words for words in self.replace.values())
 
+    def matching_pairs(self) -> list[tuple[str, str]]:
+        """The different words that score as the same, in upper case."""
+        pairs = [(name, word) for name, words in self.classes.items() for word in words.split()]
+        pairs += [pair for words in self.equivalents for pair in combinations(words.split(), 2)]
+        spelled = {word: word.upper().replace("'", self.apostrophe) for pair in pairs for word in pair}
+        return [] if self.verbatim else [(spelled[one], spelled[other]) for one, other in pairs]
+
 
 def read_style(path: Path, registry: Registry) -> Style:
+    """The style in a file, over those that it extends and the base style. Raises `ConfigError`."""
+    base = Table.read(registry.styles.get(registry.defaults["base style"]))
     values: dict[str, Any] = dict(Style._field_defaults)
-    for table in extension_chain(path, registry.styles):
+    for table in base, *extension_chain(path, registry.styles):
         inherited = values["replace"]
         for field, value in values.items():
             key = field.replace("_", "-")
@@ -57,4 +71,7 @@ def read_style(path: Path, registry: Registry) -> Style:
         if values["language"] != "en":
             table.choice("language", languages(), "")
         table.finish()
+    # Split at its hyphen, `uh-huh` would be two hesitations.
+    whole = {word.lower(): word for words in values["equivalents"] for word in words.split() if "-" in word}
+    values["replace"] = whole | values["replace"]
     return Style(path.stem, **values)

@@ -12,8 +12,8 @@ from conventions.scoring.align.alignment import Alignment, Step
 from conventions.scoring.align.cost_table import UNUSED
 from conventions.scoring.align.ragged import Ints
 from conventions.scoring.out_of_vocabulary import OutOfVocabulary
-from conventions.scoring.pairing.headings import Grouping, Heading, Headings
-from conventions.scoring.statistics.formulas import rate_interval
+from conventions.scoring.pairing.utterances import Grouping, Heading, Headings
+from conventions.scoring.statistics import rate_interval
 
 
 class Counts(NamedTuple):
@@ -152,6 +152,8 @@ class Method(NamedTuple):
 
 @dataclass(frozen=True)
 class Score:
+    """What `score` returns: a `SystemScore` for each hypothesis, and the tests between them."""
+
     method: Method
     systems: list[SystemScore]
     tests: list[Significance]

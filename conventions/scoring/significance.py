@@ -4,15 +4,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from conventions.scoring.align.alignment import Alignment
+from conventions.scoring.align.cost_table import SUBSTITUTED, UNUSED
+from conventions.scoring.align.ragged import Ints
 from conventions.scoring.results import Significance, SystemScore
-from conventions.scoring.statistics.formulas import (
+from conventions.scoring.statistics import (
     Numbers,
     matched_pairs_p,
     sign_p,
     signed_rank_p,
     signed_ranks,
 )
-from conventions.scoring.statistics.stretches import stretch_differences
 
 LEVEL = 0.05
 
@@ -27,12 +29,12 @@ def significance(one: SystemScore, other: SystemScore) -> Iterator[Significance]
     keys = [
         rows.values[rows.starts] << 32 | rows.lengths for rows in (one.headings.rows, other.headings.rows)
     ]
-    _, ours, theirs = np.intersect1d(keys[0], keys[1], assume_unique=True, return_indices=True)
-    if len(ours):
-        stretches = stretch_differences(one.alignment.take(ours), other.alignment.take(theirs))
+    _, in_one, in_other = np.intersect1d(keys[0], keys[1], assume_unique=True, return_indices=True)
+    if len(in_one):
+        stretches = stretch_differences(one.alignment.take(in_one), other.alignment.take(in_other))
         yield result("matched-pairs", matched_pairs_p(stretches), stretches)
         wrong = [system.alignment.counts[1:].any(axis=0).astype(int) for system in (one, other)]
-        sentences = wrong[0][ours] - wrong[1][theirs]
+        sentences = wrong[0][in_one] - wrong[1][in_other]
         yield result("mcnemar", sign_p(sentences), sentences[sentences != 0])
 
     both = [
@@ -45,3 +47,37 @@ def significance(one: SystemScore, other: SystemScore) -> Iterator[Significance]
         speakers = np.round(rates, 12)
         yield result("sign", sign_p(speakers), np.sign(speakers[speakers != 0]))
         yield result("wilcoxon", signed_rank_p(speakers), signed_ranks(speakers))
+
+
+def _insertion_places(alignment: Alignment) -> tuple[Ints, Ints]:
+    """For each insertion, its utterance and the reference place that it comes before."""
+    inserted = np.flatnonzero(alignment.inserted)
+    utterances = alignment.hypothesis.rows_of(inserted)
+    paired, partners = alignment.paired_places()
+    next_paired = np.append(paired, [len(alignment.reference_fates)])[partners.searchsorted(inserted)]
+    return utterances, np.minimum(next_paired, alignment.reference.bounds[utterances + 1])
+
+
+def stretch_differences(one: Alignment, other: Alignment) -> Ints:
+    """`one`'s errors less `other`'s, for each stretch with an error. Both share a reference.
+
+    A stretch ends with its utterance, or at two words in a row that both got right with nothing inserted.
+    """
+    reference = one.reference
+    wrong = [(side.reference_fates == SUBSTITUTED) | side.deleted for side in (one, other)]
+    insertions = [_insertion_places(side) for side in (one, other)]
+
+    used = np.flatnonzero((one.reference_fates != UNUSED) | (other.reference_fates != UNUSED))
+    right = ~(wrong[0] | wrong[1])[used]
+    cuts = np.zeros(len(reference.values) + 1, bool)
+    cuts[used[1:][right[1:] & right[:-1]]] = True
+    for _, places in insertions:
+        cuts[places] = False
+    cuts_so_far = np.cumsum(cuts)
+
+    errors = []
+    for mistaken, (utterances, places) in zip(map(np.flatnonzero, wrong), insertions, strict=True):
+        stretches = [cuts_so_far[mistaken] + reference.rows_of(mistaken), cuts_so_far[places] + utterances]
+        errors.append(np.bincount(np.concatenate(stretches), minlength=cuts_so_far[-1] + len(reference)))
+    differences: Ints = (errors[0] - errors[1])[errors[0] + errors[1] > 0]
+    return differences

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from conventions.extension.convention import Convention, Definition
 from conventions.extension.format import Format, Reading
@@ -43,15 +43,27 @@ class _Lines(Format):
         return document_of_lines(source)
 
 
+class _Outside(NamedTuple):
+    """Files from elsewhere, which a project's settings for its own transcripts do not describe."""
+
+    format_flag: str
+    is_recogniser: bool
+    usual_format: str | None
+    """For a file whose name gives none."""
+
+
 class Workspace:
     """Remembers what it has read, so make a new one when a configuration or lexicon changes."""
 
-    def __init__(self, options: Options, registry: Registry | None = None) -> None:
+    def __init__(
+        self, options: Options, registry: Registry | None = None, outside: _Outside | None = None
+    ) -> None:
         for key in options:
             if key not in Options.__annotations__:
                 raise unknown_name("option", key, Options.__annotations__)
         self.options, self.registry = options, registry or installed()
         self.defaults = self.registry.defaults
+        self._outside, self._format_flag = outside, outside.format_flag if outside else "--format"
         self.format = cache(self._format)
         self.config_in = lru_cache(_FOLDERS_REMEMBERED)(self._config_in)
         self._configs: dict[str, Config] = {}
@@ -62,7 +74,23 @@ class Workspace:
             self.format(options["format"])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Workspace, (self.options,)
+        return Workspace, (self.options, None, self._outside)
+
+    def for_outside_files(
+        self, format: str | None, convention: PathName | None, format_flag: str, is_recogniser: bool
+    ) -> "Workspace":
+        """A workspace for hypotheses, or for other people's transcripts. Its errors advise `format_flag`.
+
+        The `convention` option does not apply to them, and `format` only where a file's name gives none.
+        """
+        options = self.options.copy()
+        options.pop("convention", None)
+        outside = _Outside(format_flag, is_recogniser, options.pop("format", None))
+        if format:
+            options["format"] = format
+        if convention:
+            options["convention"] = convention
+        return Workspace(options, self.registry, outside)
 
     def find(self, paths: Paths, only_transcripts: bool = False) -> Found:
         """The transcripts that these files and folders hold.
@@ -118,10 +146,12 @@ class Workspace:
     def read(self, source: Source, reading: Reading) -> Transcript:
         asked_for = self._format_for(source.path)
         named = asked_for or self.chooser.by_name(source.path.name)
-        format = named or self.chooser.by_shape(source)
+        if not named and self._outside and self._outside.usual_format:
+            named = asked_for = self.format(self._outside.usual_format)
+        format = named or self.chooser.by_shape(source, self._format_flag)
         document = format.read(source, reading)
         if not asked_for:
-            refuse_structure(document, format.name, is_guess=not named)
+            refuse_structure(document, f"{self._format_flag} {format.name}", is_guess=not named)
         if named and format.convention_is_certain:
             document.convention = document.convention or format.convention
         is_certain = bool(named and format.convention_is_certain and document.convention)
@@ -166,10 +196,14 @@ class Workspace:
 
     def _reading_for(self, path: Path) -> Reading:
         config = self.config_in(_folder_of(path))
+        columns = {**config.columns, **self.options.get("columns", {})}
+        if self._outside and "hypothesis" in columns:
+            columns["text"] = columns["hypothesis"]
         return Reading(
             self.options.get("encoding", config.encoding),
             self.options.get("tiers", config.tiers),
-            {**config.columns, **self.options.get("columns", {})},
+            columns,
+            is_hypothesis=bool(self._outside),
         )
 
     def _format(self, name: str) -> Format:
@@ -178,6 +212,11 @@ class Workspace:
     def _config_in(self, folder: str) -> Config:
         # Each is read once and kept, since files that share a configuration share its parsed tokens.
         config = self._configs.get(folder) or self._own_config(folder)
+        if config and self._outside:
+            config.format, config.convention, config.exclude = "", None, ()
+            if self._outside.is_recogniser:
+                # A recogniser's `[laughter]` is no slip in the project's `<laugh>`. A transcriber's is.
+                config.layer = config.layer._replace(tags=())
         return self._configs.setdefault(folder, config) if config else self.config_in(os.path.dirname(folder))
 
     def _own_config(self, folder: str) -> Config | None:
@@ -213,6 +252,9 @@ class Workspace:
         for lexicon in definition.lexicons:
             if not lexicon.exists():
                 raise ConfigError(f"{lexicon}: there is no such lexicon")
+        if self._outside and self._outside.is_recogniser and definition.brackets.hold == "either":
+            # What a recogniser prints cannot be corrected, so what may be speech is scored as speech.
+            return definition._replace(brackets=definition.brackets._replace(hold="speech"))
         return definition
 
     def _make_convention(self, config: Config, implied: str, lexicons: tuple[Path, ...]) -> Convention:

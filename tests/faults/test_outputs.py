@@ -433,7 +433,7 @@ def test_scoring_in_the_style_none_loses_no_word_after_an_open_brace(run, sides)
     put("open.trn", "fine {moneywise today (u-1)\n")
     put("whole.trn", "fine moneywise today (u-1)\n")
     code, messages = run(f"score {sides} --style none")
-    assert (code, "open.trn:1:6: the braces" in messages) == (1, True)
+    assert (code, "open.trn:1:6: this `{` is never closed" in messages) == (1, True)
 
 
 NOTATED = (

@@ -62,8 +62,8 @@ def random_texts(seed, count, *, empty_choice, longest=9):
     return [" ".join(item(0) for _ in range(chance.randint(0, longest))) for _ in range(count)]
 
 
-def aligned(references, hypotheses, pairs=(), jobs=1):
+def aligned(references, hypotheses, pairs=()):
     """Our alignment of texts that are already words in NIST's syntax."""
     ids = WordIds()
     sides = [[[ids[word] for word in text.split()] for text in side] for side in (references, hypotheses)]
-    return align(Vocabulary(ids, pairs), *map(Ragged.from_lists, sides), jobs)
+    return align(Vocabulary(ids, pairs), *map(Ragged.from_lists, sides))

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from conventions.scoring.statistics.formulas import matched_pairs_p, rate_interval, sign_p, signed_rank_p
-from conventions.scoring.statistics.stretches import stretch_differences
+from conventions.scoring.significance import stretch_differences
+from conventions.scoring.statistics import matched_pairs_p, rate_interval, sign_p, signed_rank_p
 from tests.scoring.nist_tools import aligned, needs_sctk, sctk, write_trn
 
 

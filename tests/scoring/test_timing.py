@@ -1,6 +1,7 @@
 import numpy as np
 
-from conventions.scoring.inputs.timing import assign_words, match_boundaries
+from conventions.scoring.compare.boundaries import match_boundaries
+from conventions.scoring.pairing.timing import assign_words
 
 
 def assigned(segment_ends, *words):

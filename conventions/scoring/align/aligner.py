@@ -1,6 +1,6 @@
 """The aligner: sclite's costs and tie order, for many pairs of utterances at once."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -17,8 +17,8 @@ LONG_PAIR_CELLS = 1 << 22
 LONGEST_RUN = 32
 
 
-def align(vocabulary: Vocabulary, reference: Ragged, hypothesis: Ragged, jobs: int = 1) -> Alignment:
-    """Align each row of `reference` with the same row of `hypothesis`, in `jobs` threads."""
+def align(vocabulary: Vocabulary, reference: Ragged, hypothesis: Ragged) -> Alignment:
+    """Align each row of `reference` with the same row of `hypothesis`. Their braces must pair up."""
     sides = reference, hypothesis
     fates = [np.full(len(side.values), CORRECT, np.uint8) for side in sides]
     # sclite always pairs a common ending, and a common opening if it pairs that opening's last word.
@@ -32,21 +32,15 @@ def align(vocabulary: Vocabulary, reference: Ragged, hypothesis: Ragged, jobs: i
     def align_rest(pairs: Ints) -> None:
         heights, widths = (side.lengths[pairs] - opening[pairs] - ending[pairs] + 1 for side in sides)
         starts = [side.starts[pairs] + opening[pairs] for side in sides]
-
-        def align_batch(batch: Ints) -> None:
-            down, across = (
-                ranges(starts[0][batch], heights[batch] - 1),
-                ranges(starts[1][batch], widths[batch] - 1),
-            )
+        for batch in _batches(heights, widths):
+            down = ranges(starts[0][batch], heights[batch] - 1)
+            across = ranges(starts[1][batch], widths[batch] - 1)
             words = reference.values.take(down), hypothesis.values.take(across)
             if len(batch) == 1 and len(down) * len(across) > LONG_PAIR_CELLS:
-                fates[0][down], fates[1][across] = LongPair(vocabulary, *words).fates()
+                found = LongPair(vocabulary, *words).fates()
             else:
-                fates[0][down], fates[1][across] = _batch_fates(
-                    vocabulary, *words, heights[batch], widths[batch]
-                )
-
-        _in_threads(align_batch, list(_batches(heights, widths)), jobs)
+                found = _batch_fates(vocabulary, *words, heights[batch], widths[batch])
+            fates[0][down], fates[1][across] = found
 
     # One alternation would slow the whole of its table.
     branching = reference.count(reference.values == OPEN) + hypothesis.count(hypothesis.values == OPEN) > 0
@@ -65,18 +59,6 @@ def align(vocabulary: Vocabulary, reference: Ragged, hypothesis: Ragged, jobs: i
     return Alignment(vocabulary, reference, hypothesis, fates[0], fates[1])
 
 
-def _in_threads(work: Callable[[Ints], None], batches: list[Ints], jobs: int) -> None:
-    """Threads are enough, since numpy releases the interpreter's lock."""
-    if jobs < 2 or len(batches) < 4:
-        for batch in batches:
-            work(batch)
-        return
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor(jobs) as pool:
-        list(pool.map(work, batches))
-
-
 def _common_run(vocabulary: Vocabulary, sides: tuple[Ragged, Ragged], room: Ints, step: int) -> Ints:
     """How many compulsory words, up to `room`, both sides begin with (`step` 1) or end with (-1)."""
     run = np.zeros(len(room), np.intp)
@@ -84,11 +66,11 @@ def _common_run(vocabulary: Vocabulary, sides: tuple[Ragged, Ragged], room: Ints
     firsts = [side.starts if step == 1 else side.bounds[1:] - 1 for side in sides]
     compulsory = vocabulary.skip_cost == SKIP_COST
     for length in range(LONGEST_RUN):
-        ours, theirs = (
+        word, other = (
             side.values.take(first.take(pairs) + step * length)
             for side, first in zip(sides, firsts, strict=True)
         )
-        pairs = pairs.compress((ours == theirs) & compulsory.take(ours))
+        pairs = pairs.compress((word == other) & compulsory.take(word))
         run[pairs] = length + 1
         pairs = pairs.compress(room.take(pairs) > length + 1)
     return run

@@ -50,16 +50,16 @@ class Alignment:
 
     def paired_places(self) -> tuple[Ints, Ints]:
         """The places of the reference's words that are paired, and of their partners."""
-        ours, theirs = (
+        paired, partners = (
             np.flatnonzero((fates == CORRECT) | (fates == SUBSTITUTED))
             for fates in (self.reference_fates, self.hypothesis_fates)
         )
-        return ours, theirs
+        return paired, partners
 
     def divided(self, reference: Ragged, blocks: Ints) -> "Alignment":
         """The same steps, cut at the rows of `reference`, which were aligned in runs with these bounds."""
-        ours, theirs = self.paired_places()
-        after_last_pair = np.append([0], theirs + 1)[ours.searchsorted(reference.bounds)]
+        paired, partners = self.paired_places()
+        after_last_pair = np.append([0], partners + 1)[paired.searchsorted(reference.bounds)]
         block_starts = self.hypothesis.starts.repeat(np.diff(blocks))
         bounds = np.maximum(after_last_pair, np.append(block_starts, [len(self.hypothesis.values)]))
         return replace(self, reference=reference, hypothesis=Ragged(self.hypothesis.values, bounds))
@@ -93,12 +93,12 @@ class Alignment:
     def placed_steps(self, pair: int) -> Iterator[PlacedStep]:
         """A pair's steps in order. Among unpaired words, sclite puts the reference's first."""
         down, across = self.reference.span(pair), self.hypothesis.span(pair)
-        theirs = [item for item in enumerate(self.hypothesis_fates[across].tolist(), across.start) if item[1]]
-        theirs.reverse()
+        heard = [item for item in enumerate(self.hypothesis_fates[across].tolist(), across.start) if item[1]]
+        heard.reverse()
 
         def unpaired_hypothesis_words() -> Iterator[PlacedStep]:
-            while theirs and theirs[-1][1] == UNPAIRED:
-                place = theirs.pop()[0]
+            while heard and heard[-1][1] == UNPAIRED:
+                place = heard.pop()[0]
                 yield PlacedStep("I" if self.inserted[place] else "C", None, place)
 
         for place, fate in enumerate(self.reference_fates[down].tolist(), down.start):
@@ -106,7 +106,7 @@ class Alignment:
                 yield PlacedStep("D" if self.deleted[place] else "C", place, None)
             elif fate != UNUSED:
                 yield from unpaired_hypothesis_words()
-                yield PlacedStep("S" if fate == SUBSTITUTED else "C", place, theirs.pop()[0])
+                yield PlacedStep("S" if fate == SUBSTITUTED else "C", place, heard.pop()[0])
         yield from unpaired_hypothesis_words()
 
     def steps(self, pair: int) -> list[Step]:
@@ -139,4 +139,4 @@ class Alignment:
             (-count, words[code // size], words[code % size])
             for code, count in zip(codes[kept].tolist(), counts[kept].tolist(), strict=True)
         )
-        return [(Step(edit, ours or None, theirs or None), -count) for count, ours, theirs in found[:limit]]
+        return [(Step(edit, said or None, heard or None), -count) for count, said, heard in found[:limit]]

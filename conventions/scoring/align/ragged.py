@@ -96,11 +96,6 @@ class Ragged:
         bounds += self.bounds
         return Ragged(values, bounds)
 
-    def find(self, wanted: list[int]) -> list[tuple[int, int]]:
-        """The row and value of each occurrence of these values."""
-        places = np.flatnonzero(np.isin(self.values, wanted, kind="table") if wanted else [])
-        return list(zip(self.rows_of(places).tolist(), self.values[places].tolist(), strict=True))
-
     def count(self, chosen: Bools) -> Ints:
         """How many values of each row are chosen."""
         return np.bincount(self.rows_of(np.flatnonzero(chosen)), minlength=len(self))

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conventions.model.tier import Utterance
 from conventions.scoring.align.alignment import PlacedStep
 from conventions.scoring.align.ragged import Ints, ranges
 from conventions.scoring.inputs.encoding import Encoded
@@ -33,48 +32,47 @@ class Disagreement(NamedTuple):
     other_place: str | None
 
 
-class Origins(NamedTuple):
-    """Where each aligned word of one side came from: its place in `encoded.words.values`."""
+class Origins:
+    """Where one side's aligned words came from: these rows, whose words each grew into so many places."""
 
-    encoded: Encoded
-    places: Ints
+    def __init__(self, encoded: Encoded, rows: Ints, growth: Ints) -> None:
+        self._encoded, words = encoded, encoded.words
+        self._rows = rows.repeat(words.lengths[rows]).repeat(growth)
+        self._numbers = ranges(np.zeros_like(rows), words.lengths[rows]).repeat(growth)
 
-    @classmethod
-    def of(cls, encoded: Encoded, rows: Ints, growth: Ints) -> "Origins":
-        """For the words of these rows, each of which has grown into so many aligned places."""
-        return cls(encoded, ranges(encoded.words.starts[rows], encoded.words.lengths[rows]).repeat(growth))
+    def where(self, places: list[int]) -> str | None:
+        """`path:line` of the last of some aligned words."""
+        return self._encoded.transcripts[self._rows[places[-1]]].where if places else None
 
-    def locate(self, aligned: int) -> tuple[int, int]:
-        """The row, and the number of the word in that row."""
-        words = self.encoded.words
-        row = int(words.rows_of(self.places[aligned : aligned + 1])[0])
-        return row, int(self.places[aligned] - words.bounds[row])
+    def times(self, places: list[int]) -> tuple[int, int] | None:
+        """From the start of the first of some aligned words to the end of the last."""
+        if places and (first := self._word_times(places[0])) and (last := self._word_times(places[-1])):
+            return first[0], last[1]
+        return None
 
-    def times(self, aligned: int) -> tuple[int, int] | None:
-        row, word = self.locate(aligned)
-        utterance: Utterance = self.encoded.side[row]
+    def _word_times(self, place: int) -> tuple[int, int] | None:
+        row, word = self._rows[place], self._numbers[place]
+        utterance = self._encoded.transcripts[row]
         if utterance.start is None or utterance.end is None:
             return None
         if (timed := utterance.tier.words) and (rows := utterance.word_rows()):
-            stops = accumulate(self.encoded.words_per_token(row))
+            stops = accumulate(self._encoded.words_per_token(row))
             found = next((each for each, stop in zip(rows, stops, strict=True) if stop > word), None)
             if found is not None:
                 return timed.starts[found], timed.ends[found]
         return utterance.start, utterance.end
 
 
-def disagreements(system: SystemScore, ours: Origins, theirs: Origins) -> Iterator[Disagreement]:
+def disagreements(system: SystemScore, reference: Origins, other: Origins) -> Iterator[Disagreement]:
+    """Each run of errors in the system's alignment, in order."""
     alignment = system.alignment
     for number in np.flatnonzero(alignment.counts[1:].any(axis=0)).tolist():
-        heading, steps, placed = (
-            system.headings[number],
-            alignment.steps(number),
-            list(alignment.placed_steps(number)),
-        )
+        heading, steps = system.headings[number], alignment.steps(number)
+        placed = list(alignment.placed_steps(number))
         for run in re.finditer("[^C]+", "".join(step.edit for step in steps)):
             first, stop = run.span()
             down, across = (_nearest(placed, first, stop, side) for side in (1, 2))
-            here, there = _times(ours, down), _times(theirs, across)
+            here, there = reference.times(down), other.times(across)
             # Words added in a pause may be far from their neighbours in the reference.
             if here and there and set(run[0]) == {"I"} and (there[1] <= here[0] or here[1] <= there[0]):
                 here = there
@@ -89,8 +87,8 @@ def disagreements(system: SystemScore, ours: Origins, theirs: Origins) -> Iterat
                 _text(step.hypothesis for step in steps[first:stop]),
                 _text(step.reference for step in steps[max(first - CONTEXT_WORDS, 0) : first]),
                 _text(step.reference for step in steps[stop : stop + CONTEXT_WORDS]),
-                _place(ours, down),
-                _place(theirs, across),
+                reference.where(down),
+                other.where(across),
             )
 
 
@@ -104,13 +102,3 @@ def _nearest(steps: list[PlacedStep], first: int, stop: int, side: int) -> list[
         if places := [place for step in stretch if isinstance(place := step[side], int)]:
             return places
     return []
-
-
-def _times(origins: Origins, places: list[int]) -> tuple[int, int] | None:
-    if places and (first := origins.times(places[0])) and (last := origins.times(places[-1])):
-        return first[0], last[1]
-    return None
-
-
-def _place(origins: Origins, places: list[int]) -> str | None:
-    return origins.encoded.side.place(origins.locate(places[-1])[0]) if places else None

@@ -1,124 +1,98 @@
-"""The differences between two transcribers that ISIP does not count as errors.
+"""The differences between two transcribers that are no errors: fragments, contractions, hyphens and spaces.
 
 Each is forgiven by offering the aligner the other transcriber's way of writing as an alternative.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import combinations
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
 
 from conventions.normalizing.notation import MARKS
 from conventions.normalizing.style import Style
-from conventions.scoring.align.vocabulary import is_fragment, is_optional
-from conventions.scoring.inputs.homophones import HESITATION, HESITATIONS
+from conventions.scoring.align.ragged import Ints, Ragged
+from conventions.scoring.align.vocabulary import WordIds, is_fragment, is_optional
+from conventions.scoring.pairing.utterances import UtterancePairs
 
-_SAME_SOUNDS = [
-    [HESITATION, *HESITATIONS, "HUM"],
-    ["%BCACK", "UH-HUH", "UM-HUM", "UH-HUM", "UM-HMM", "UM-HM", "MM-HMM", "MM-HM", "MHM", "MMHM", "UHHUH"],
-    ["%BCNACK", "HUH-UH", "HUM-UM", "UH-UH", "UM-UM", "MM-MM", "NUH-UH"],
-    ["OKAY", "OK", "O.K."],
-    ["OH", "O"],
-    ["OOH", "OO"],
-    ["YEAH", "YEA", "YEH"],
-    ["YEP", "YUP"],
-    ["BECAUSE", "'CAUSE", "CAUSE", "CUZ"],
-    ["TILL", "TIL", "'TIL"],
-    ["THEM", "'EM"],
-]
-MINOR_PAIRS = [pair for spellings in _SAME_SOUNDS for pair in combinations(spellings, 2)]
-STYLE = Style(
-    "significant",
-    hyphens="split",
-    replace={word.lower(): word for spellings in _SAME_SOUNDS for word in spellings if "-" in word},
-)
-
-_CONTRACTED_ENDINGS = {
-    "N'T": ["NOT"],
-    "'S": ["IS", "HAS"],
-    "'D": ["WOULD", "HAD", "DID"],
-    "'LL": ["WILL", "SHALL"],
-    "'RE": ["ARE"],
-    "'VE": ["HAVE"],
-    "'M": ["AM"],
-}
-_CONTRACTED_WORDS = {
-    "CAN'T": ["CAN NOT", "CANNOT"],
-    "WON'T": ["WILL NOT"],
-    "SHAN'T": ["SHALL NOT"],
-    "LET'S": ["LET US"],
-    "Y'ALL": ["YOU ALL"],
-    "ALRIGHT": ["ALL RIGHT"],
-    "DUNNO": ["DON'T KNOW"],
-    "GIMME": ["GIVE ME"],
-    "GONNA": ["GOING TO"],
-    "GOTTA": ["GOT TO", "GOT A"],
-    "HAFTA": ["HAVE TO"],
-    "KINDA": ["KIND OF"],
-    "LEMME": ["LET ME"],
-    "OUGHTA": ["OUGHT TO"],
-    "OUTTA": ["OUT OF"],
-    "SORTA": ["SORT OF"],
-    "WANNA": ["WANT TO", "WANT A"],
-}
 _MOST_JOINED = 6
-_NOT_A_LETTER = re.compile(r"\W")
 
 
-def _letters(word: str) -> str:
-    return _NOT_A_LETTER.sub("", word.replace("&", "AND"))
+class MinorDifferences:
+    def __init__(self, style: Style) -> None:
+        self._contractions = {
+            short.upper(): [each.strip() for each in whole.upper().split("/")]
+            for short, whole in style.contractions.items()
+        }
+        self._endings = [short[1:] for short in self._contractions if short.startswith("-")]
+        self._ampersand = self._contractions.get("&", [""])[0]
+        self._letters, self._full_forms = cache(self._letters_of), cache(self._full_forms_of)
 
+    def forgiven(self, pairs: UtterancePairs, ids: WordIds) -> tuple[UtterancePairs, Ints, Ints]:
+        """The pairs with alternatives added, and how many places each word of each side now takes."""
+        sides, spellings = (pairs.reference, pairs.hypothesis), np.array(list(ids), object)
+        grown: tuple[list[list[int]], ...] = [], []
+        for first, stop in pairwise(pairs.blocks.tolist()):
+            words = [
+                spellings[side.values[side.bounds[first] : side.bounds[stop]]].tolist() for side in sides
+            ]
+            for found, own, others in zip(grown, words, reversed(words), strict=True):
+                offered = self._alternations(own, others)
+                found += map(
+                    {word: [ids[each] for each in offered[word]] for word in offered}.__getitem__, own
+                )
+        one, other = map(Ragged.from_lists, grown)
+        pairs = replace(
+            pairs, reference=one.joined(sides[0].bounds), hypothesis=other.joined(sides[1].bounds)
+        )
+        return pairs, one.lengths, other.lengths
 
-def _written_out(word: str) -> Iterator[str]:
-    yield from _CONTRACTED_WORDS.get(word, ())
-    for ending, wholes in _CONTRACTED_ENDINGS.items() if "'" in word else ():
-        if word.endswith(ending):
-            yield from (f"{word.removesuffix(ending)} {whole}" for whole in wholes)
+    def _letters_of(self, text: str) -> str:
+        return re.sub(r"\W", "", text.replace("&", self._ampersand))
 
+    def _full_forms_of(self, word: str) -> list[str]:
+        forms = list(self._contractions.get(word, ()))
+        for ending in filter(word.endswith, self._endings):
+            forms += (f"{word.removesuffix(ending)} {whole}" for whole in self._contractions[f"-{ending}"])
+        return list(dict.fromkeys(forms))
 
-def alternatives(words: list[str], others: list[str]) -> dict[str, list[str]]:
-    """For each of `words` that has one, an alternation that also allows how `others` may have written it."""
-    keys = {word: _letters(word) for word in {*words, *others}}
-    written_out = {word: list(_written_out(word)) for word in set(words)}
-    wanted = {keys[word] for word in written_out} | {
-        _letters(text) for texts in written_out.values() for text in texts
-    }
-    phrases = _phrases_spelling(wanted, others, keys)
-    found = {}
-    for word, texts in written_out.items():
-        if word in MARKS or is_optional(word):
-            continue
-        if is_fragment(word):
-            choices = ["@"]
-        else:
-            choices = [text for text in texts if text in phrases[_letters(text)]]
-            choices += [text for text in sorted(phrases[keys[word]]) if _differ_in_spacing(word, text)]
-        if choices:
-            found[word] = f"{{ {' / '.join([word, *choices])} }}".split()
-    return found
+    def _alternations(self, words: list[str], others: list[str]) -> dict[str, list[str]]:
+        """For each of `words`: itself, or an alternation of it and how `others` may have written it."""
+        letters, found = self._letters, {word: [word] for word in words}
+        wanted = {letters(text) for word in found for text in (word, *self._full_forms(word))}
+        phrases = self._phrases_spelling(wanted, others)
+        for word in found:
+            choices = [text for text in self._full_forms(word) if text in phrases[letters(text)]]
+            choices += [
+                text for text in sorted(phrases[letters(word)]) if self._differ_in_spacing(word, text)
+            ]
+            choices = ["@"] if is_fragment(word) else choices
+            if choices and word not in MARKS and not is_optional(word):
+                found[word] = f"{{ {' / '.join([word, *choices])} }}".split()
+        return found
 
+    def _phrases_spelling(self, wanted: set[str], words: list[str]) -> dict[str, set[str]]:
+        """The runs of `words` whose letters, joined up, are among those wanted."""
+        beginnings = {key[:length] for key in wanted for length in range(1, len(key) + 1)}
+        keys = ["" if is_fragment(word) or is_optional(word) else self._letters(word) for word in words]
+        phrases = defaultdict(set)
+        for first in range(len(words)):
+            letters = ""
+            for last, key in enumerate(keys[first : first + _MOST_JOINED], first):
+                letters += key
+                if not key or letters not in beginnings:
+                    break
+                if letters in wanted:
+                    phrases[letters].add(" ".join(words[first : last + 1]))
+        return phrases
 
-def _phrases_spelling(wanted: set[str], words: list[str], keys: dict[str, str]) -> dict[str, set[str]]:
-    """The runs of `words` whose letters, joined up, are among those wanted."""
-    beginnings = {key[:length] for key in wanted for length in range(1, len(key) + 1)}
-    phrases = defaultdict(set)
-    for first in range(len(words)):
-        letters = ""
-        for last, word in enumerate(words[first : first + _MOST_JOINED], first):
-            letters += keys[word]
-            if letters not in beginnings or not keys[word] or is_fragment(word) or is_optional(word):
-                break
-            if letters in wanted:
-                phrases[letters].add(" ".join(words[first : last + 1]))
-    return phrases
-
-
-def _differ_in_spacing(word: str, text: str) -> bool:
-    """Given the same letters. An apostrophe matters (`WE'RE`, `WERE`) except after a letter (`C D'S`)."""
-    if text == word:
-        return False
-    if any(
-        len(_letters(piece.partition("'")[0])) == 1 and piece[:2] != "I'" for piece in (word, *text.split())
-    ):
-        return True
-    return word.count("'") == text.count("'") and (" " in text or "'" not in word)
+    def _differ_in_spacing(self, word: str, text: str) -> bool:
+        """Given the same letters. An apostrophe matters (`WE'RE`, `WERE`) except after a letter (`C D'S`)."""
+        if text == word:
+            return False
+        pieces = (piece for piece in (word, *text.split()) if piece not in self._contractions)
+        if any(len(self._letters(piece.partition("'")[0])) == 1 for piece in pieces):
+            return True
+        return word.count("'") == text.count("'") and (" " in text or "'" not in word)

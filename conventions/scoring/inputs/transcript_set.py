@@ -1,84 +1,80 @@
-"""All the rows of a reference or of one hypothesis, as columns in the order of their files."""
+"""All the rows of a reference or of one hypothesis, as columns."""
 
 from array import array
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from itertools import chain, groupby
-from operator import itemgetter
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from functools import cached_property, reduce
+from itertools import chain
+from operator import iadd
 
 import numpy as np
 
-from conventions.extension.convention import Convention
+from conventions.model.identity import Recording, distinct_names
 from conventions.model.left_out import LeftOut
 from conventions.model.tier import Tier, Utterance
 from conventions.scoring.align.ragged import Bools, Ints, bounds_of
-from conventions.scoring.inputs.timing import time_order
 from conventions.settings.transcript import Transcript
-
-Value = TypeVar("Value")
-
-
-def side_name(tier: Tier) -> str:
-    """What to call a recording's channel: `sw2001A`, `call-2`."""
-    joined = tier.recording[-1:].isdigit() and tier.channel.isalpha()
-    return ("" if joined else "-").join(filter(None, (tier.recording, tier.channel)))
-
-
-def speaker_name(tier: Tier) -> str:
-    return tier.speaker or tier.name or side_name(tier) or "unknown"
 
 
 class TranscriptSet:
+    """The tiers of some transcripts, laid end to end. A row is an utterance or a timed word.
+
+    Raises `ContentError` if the layout of a transcript is in doubt.
+    """
+
     def __init__(self, transcripts: Sequence[Transcript], left_out: LeftOut) -> None:
         self.transcripts, self.left_out = transcripts, left_out
         for each in transcripts:
             each.document.require_no_doubt()
+            each.document.source.forget_copies()
             left_out.update(each.document.left_out)
+        self.notes = list(dict.fromkeys(note for each in transcripts for note in each.document.notes))
         self.tiers = [tier for each in transcripts for tier in each.document.tiers]
-        self._bounds = bounds_of(np.array([len(tier) for tier in self.tiers], np.intp))
-        # Row `n` is number `_stacked[n]` of the tiers laid end to end.
-        self._stacked: Ints = np.arange(self._bounds[-1], dtype=np.int32)
-        self._interleaved = False
-        self._spans: list[slice] = []
-        first_tier = 0
-        for document in (each.document for each in transcripts):
-            bounds = self._bounds[first_tier : first_tier + len(document.tiers) + 1]
-            self._spans.append(slice(int(bounds[0]), int(bounds[-1])))
-            first_tier += len(document.tiers)
-            document.source.forget_copies()
-            if document.order:
-                order = np.fromiter(chain.from_iterable(document.order), np.intp)
-                self._stacked[self._spans[-1]] = bounds[order[::2]] + order[1::2]
-                self._interleaved = True
+        lengths = np.array([len(tier) for tier in self.tiers], np.intp)
+        self._bounds = bounds_of(lengths)
+        self.tier_of: Ints = np.arange(len(lengths), dtype=np.int32).repeat(lengths)
 
     def __len__(self) -> int:
-        return len(self._stacked)
+        return len(self.tier_of)
 
     def __getitem__(self, row: int) -> Utterance:
         tier = self.tier_of[row]
-        return Utterance(self.tiers[tier], int(self._stacked[row] - self._bounds[tier]))
+        return Utterance(self.tiers[tier], int(row - self._bounds[tier]))
 
-    def stretches(self) -> Iterator[tuple[slice, Convention, str]]:
-        """The rows of each run of files that share a convention and a format."""
-        setups = [(each.convention, each.format.name) for each in self.transcripts]
-        for (convention, format_name), run in groupby(zip(setups, self._spans, strict=True), itemgetter(0)):
-            spans = [span for _, span in run]
-            yield slice(spans[0].start, spans[-1].stop), convention, format_name
+    @cached_property
+    def recordings(self) -> set[Recording]:
+        return {tier.side.recording for tier in self.tiers}
 
-    def column(self, of_tier: Callable[[Tier], Sequence[Value]], rows: slice = slice(None)) -> list[Value]:
-        """A value for each row, or for each of a stretch."""
-        start, stop, _ = rows.indices(len(self))
-        values: list[Value] = []
-        for tier in self.tiers[slice(*self._bounds.searchsorted([start, stop]))]:
-            values += of_tier(tier)
-        if self._interleaved:
-            return list(map(values.__getitem__, (self._stacked[rows] - start).tolist()))
-        return values
+    @cached_property
+    def _distinct_names(self) -> dict[Recording, str]:
+        return distinct_names(each for each in self.recordings if each.is_named_by_file)
+
+    def recording_name(self, recording: Recording) -> str:
+        """Its name, after that of its folder if it has a namesake: `s1_01`."""
+        return self._distinct_names[recording] if recording.is_named_by_file else recording.name
+
+    def side_name(self, tier: Tier) -> str:
+        """What a report calls the tier's side."""
+        return self.recording_name(tier.side.recording).removesuffix(tier.recording) + tier.side.name
+
+    def speaker_name(self, tier: Tier) -> str:
+        """What a report calls the tier's speaker."""
+        name = tier.speaker or tier.name
+        return name if name and name != tier.side.name else self.side_name(tier) or "unknown"
+
+    @cached_property
+    def file_order(self) -> Ints:
+        """Each row's rank in the order of the files, where tiers may interleave."""
+        ranks, starts = np.arange(len(self), dtype=np.int32), self._bounds
+        for document in (each.document for each in self.transcripts):
+            if document.order:
+                tiers, indexes = np.fromiter(chain.from_iterable(document.order), np.intp).reshape(-1, 2).T
+                ranks[starts[tiers] + indexes] = starts[0] + np.arange(len(tiers))
+            starts = starts[len(document.tiers) :]
+        return ranks
 
     @cached_property
     def ids(self) -> list[str]:
-        return self.column(lambda tier: tier.ids)
+        return reduce(iadd, (tier.ids for tier in self.tiers), [])
 
     @cached_property
     def starts(self) -> Ints:
@@ -92,36 +88,17 @@ class TranscriptSet:
         packed = array("q")
         for tier in self.tiers:
             packed.extend(of_tier(tier) or [0] * len(tier))
-        return self._in_order(np.frombuffer(packed, np.int64))
-
-    def _in_order(self, by_tier: Ints) -> Ints:
-        return by_tier[self._stacked] if self._interleaved else by_tier
-
-    @cached_property
-    def tier_of(self) -> Ints:
-        return self._in_order(np.arange(len(self.tiers), dtype=np.int32).repeat(np.diff(self._bounds)))
-
-    @cached_property
-    def _rows_by_tier(self) -> Ints:
-        return self._stacked.argsort() if self._interleaved else self._stacked
+        return np.frombuffer(packed, np.int64)
 
     def where(self, test: Callable[[Tier], object]) -> Bools:
         """For each row, whether its tier passes the test."""
         return np.array([bool(test(tier)) for tier in self.tiers], bool)[self.tier_of]
 
     def rows(self, tiers: Sequence[int]) -> Ints:
-        """The rows of some tiers, in order of time, or of the file if they have no times."""
-        rows = [self._rows_by_tier[self._bounds[tier] : self._bounds[tier + 1]] for tier in tiers]
-        merged = np.sort(np.concatenate(rows)) if len(rows) > 1 else rows[0]
-        if not any(self.tiers[tier].timed for tier in tiers):
-            return merged
-        return merged[time_order(self.starts[merged], self.ends[merged])]
-
-    def place(self, row: int) -> str:
-        """`path:line`, for a message."""
-        utterance = self[row]
-        source = utterance.tier.source
-        return f"{source.path}:{source.position(utterance.place.record[0])[0]}"
-
-    def notes(self) -> list[str]:
-        return list(dict.fromkeys(note for each in self.transcripts for note in each.document.notes))
+        """The rows of the tiers with these numbers, in order of time, or of the file if they have none."""
+        rows: Ints = np.concatenate([np.arange(*self._bounds[tier : tier + 2]) for tier in tiers])
+        if len(tiers) > 1:
+            rows = rows[self.file_order[rows].argsort()]
+        starts = self.starts[rows]
+        # Rows that are already in order keep it, whatever their ends.
+        return rows if (starts[1:] >= starts[:-1]).all() else rows[np.lexsort((self.ends[rows], starts))]

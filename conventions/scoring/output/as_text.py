@@ -5,9 +5,9 @@ from itertools import islice, zip_longest
 from typing import TYPE_CHECKING
 
 from conventions.model.time import SECOND
-from conventions.scoring.output.layout import aligned
+from conventions.scoring.align.alignment import Step
 from conventions.scoring.results import Counts, Method, Score, Significance, SystemScore
-from conventions.support.terminal import counted, percent, table
+from conventions.support.terminal import LINE_WIDTH, counted, display_width, percent, printable, table
 
 if TYPE_CHECKING:
     from conventions.scoring.compare.disagreements import Disagreement
@@ -51,11 +51,27 @@ def _time(start: int | None, end: int | None) -> str:
     return "" if start is None or end is None else f"{start / SECOND:.2f}-{end / SECOND:.2f} s"
 
 
+def _aligned(steps: Sequence[Step]) -> Iterator[str]:
+    """In sclite's manner: errors in capitals over their letters, and stars where a side has no word."""
+    lines, used = [[["REF:", "HYP:", ""]]], 0
+    for edit, *words in steps:
+        cells = [printable(word.lower() if edit == "C" else word) if word else "" for word in words]
+        size = max(1, *map(display_width, cells))
+        if used + size > LINE_WIDTH - len("REF:  ") and used:
+            lines.append([lines[0][0]])
+            used = 0
+        used += size + 2
+        gap = "" if edit == "C" else "*" * size
+        lines[-1].append([cells[0] or gap, cells[1] or gap, edit.strip("C")])
+    for columns in lines:
+        yield from filter(None, table(list(zip(*columns, strict=True)), "<" * len(columns)))
+
+
 def _utterances(system: SystemScore) -> Iterator[Iterable[str]]:
     for heading, counts, steps in system.utterances():
         if steps:
             title = heading.id, _time(heading.start, heading.end), "C {} S {} D {} I {}".format(*counts[2:])
-            yield ["  ".join(filter(None, title)), *aligned(steps)]
+            yield ["  ".join(filter(None, title)), *_aligned(steps)]
 
 
 def _commonest(system: SystemScore, top: int) -> Iterable[str]:

@@ -1,164 +1,157 @@
-"""Finding the part of a reference that a hypothesis names. Letter case never matters."""
+"""Finding the utterance, side or recording of a reference that a hypothesis names, in any letter case."""
 
-import re
+import os
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
-from conventions.model.tier import Tier
-from conventions.scoring.align.ragged import Ints
-from conventions.scoring.inputs.transcript_set import TranscriptSet, side_name
+from conventions.model.identity import Recording
+from conventions.model.tier import Tier, Utterance
+from conventions.scoring.inputs.transcript_set import TranscriptSet
 from conventions.support.errors import ContentError
+from conventions.support.terminal import some_of
 
-MOST_NAMED = 5
-_NUMBERED = re.compile(r"(?P<series>\D*)(?P<number>\d{3,20})(?:[-_]?(?P<side>[a-z])|.*)")
-
-
-def some_of(names: list[str]) -> str:
-    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
-    return ", ".join(names[:MOST_NAMED]) + more
+# `take1` and `take2` may be two transcripts of one recording, where `sw2001` and `sw2002` are two calls.
+_DIGITS_OF_A_CALL = 3
 
 
-def folded(names: list[str]) -> list[str]:
-    together = "\0".join(names)
-    lowered = together.casefold()
-    return names if lowered == together else lowered.split("\0")
-
-
-def names_for(tier: Tier) -> list[str]:
-    """What a tier could be called elsewhere, the most exact first."""
-    sides = [tier.recording + joint + tier.channel for joint in ("", "-", "_", ".")] if tier.channel else []
-    return [name.casefold() for name in (*sides, tier.recording) if name]
-
-
-def _only_recording(side: TranscriptSet) -> str | None:
-    recordings = {tier.recording.casefold() for tier in side.tiers}
-    return recordings.pop() if len(recordings) == 1 and ("" not in recordings or len(side) == 1) else None
-
-
-def may_be_one_recording(ours: TranscriptSet, theirs: TranscriptSet) -> bool:
-    """Whether each side holds one recording, under names like `ref` and `hyp` that say nothing against it."""
-    one, other = _only_recording(ours), _only_recording(theirs)
-    if one is None or other is None:
-        return False
-    first, second = _NUMBERED.fullmatch(one), _NUMBERED.fullmatch(other)
-    if not (first and second and first["series"] == second["series"]):
-        return True
-    return int(first["number"]) == int(second["number"]) and not second["side"]
-
-
-def _is_named_by_file(tier: Tier) -> bool:
-    names_itself = tier.channel if tier.timed else tier.has_ids
-    return not names_itself and "_".join(tier.source.path.name.split()).startswith(tier.recording)
-
-
-def has_utterance_ids(tier: Tier) -> bool:
-    return tier.has_ids and not tier.one_word_each
-
-
-def refuse_repeated_ids(side: TranscriptSet) -> None:
-    rows = np.flatnonzero(side.where(has_utterance_ids))
-    ids = side.ids if len(rows) == len(side) else [side.ids[row] for row in rows.tolist()]
+def refuse_repeated_ids(transcripts: TranscriptSet) -> None:
+    """Raises a `ContentError` if two utterances have one id."""
+    ids = list(chain.from_iterable(tier.ids for tier in transcripts.tiers if tier.has_ids))
     # Sorting hashes rules out a repeat in a third of the time that a set takes.
     hashes = np.sort(np.fromiter(map(hash, map(str.casefold, ids)), np.int64, len(ids)))
     if (hashes[1:] != hashes[:-1]).all():
         return
-    firsts: dict[str, int] = {}
-    for row, key in zip(rows.tolist(), folded(ids), strict=True):
-        if firsts.setdefault(key, row) != row:
-            raise ContentError(
-                f"{side.place(row)}: the id `{side.ids[row]}` is also at {side.place(firsts[key])}"
-            )
+    firsts: dict[str, Utterance] = {}
+    for each in (utterance for tier in transcripts.tiers if tier.has_ids for utterance in tier):
+        if (first := firsts.setdefault(each.id.casefold(), each)) is not each:
+            raise ContentError(f"{each.where}: the id `{each.id}` is also at {first.where}")
 
 
-def refuse_repeated_sides(side: TranscriptSet) -> None:
-    """Two files may share a speaker's channel only by holding different times of it."""
+def refuse_repeated_speakers(tiers: Iterable[Tier]) -> None:
+    """For one recording. Raises a `ContentError` if two files hold the same speaker at the same time."""
     seen: dict[tuple[str, str, str], list[Tier]] = defaultdict(list)
-    for tier in side.tiers:
-        if len(tier) and tier.recording and (tier.timed or not tier.has_ids):
-            others = seen[tier.recording.casefold(), tier.channel.casefold(), tier.speaker.casefold()]
-            for other in others:
-                if other.source is not tier.source and not _apart(tier, other):
-                    raise ContentError(
-                        f"{tier.source.path}: `{side_name(tier)}` is also in {other.source.path}"
-                    )
-            others.append(tier)
+    for tier in tiers:
+        others = seen[tier.recording.casefold(), tier.channel.casefold(), tier.speaker.casefold()]
+        for other in others:
+            if other.source is not tier.source and not _are_apart(tier, other):
+                raise ContentError(f"{tier.source.path}: `{tier.side.name}` is also in {other.source.path}")
+        others.append(tier)
 
 
-def overlap_warnings(side: TranscriptSet, rows: Ints) -> list[str]:
-    """If speakers overlap in these rows, which are in order of time."""
-    first, then = rows[:-1], rows[1:]
-    overlapping = then[(side.starts[then] < side.ends[first]) & (side.tier_of[then] != side.tier_of[first])]
-    return [
-        f"{side.place(row)}: speakers overlap in one channel, and the earlier segment takes the words,"
-        " so even a right hypothesis has errors; give each speaker a channel to avoid that"
-        for row in overlapping[:1].tolist()
-    ]
-
-
-def _apart(one: Tier, other: Tier) -> bool:
+def _are_apart(one: Tier, other: Tier) -> bool:
     timed = one.timed and other.timed
     return timed and (max(one.ends) <= min(other.starts) or max(other.ends) <= min(one.starts))
 
 
 class ReferenceIndex:
+    """Tiers are given by their numbers. Raises `ContentError` if the reference repeats an id or a side."""
+
     def __init__(self, reference: TranscriptSet) -> None:
-        self._reference = reference
-        refuse_repeated_sides(reference)
+        self._reference, self._tiers = reference, reference.tiers
+        by_folder = defaultdict(list)
+        for tier in self._tiers:
+            if len(tier) and tier.recording and (tier.timed or not tier.has_ids):
+                by_folder[tier.side.recording.folder].append(tier)
+        for tiers in by_folder.values():
+            refuse_repeated_speakers(tiers)
         refuse_repeated_ids(reference)
 
     @cached_property
     def rows_by_id(self) -> dict[str, int]:
-        return dict(zip(folded(self._reference.ids), range(len(self._reference)), strict=True))
+        """The row of each id, in lower case."""
+        return dict(zip(map(str.casefold, self._reference.ids), range(len(self._reference)), strict=True))
+
+    def _by(self, names_of: Callable[[Tier], Iterable[str]]) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for number, tier in enumerate(self._tiers):
+            for name in {name.casefold() for name in names_of(tier) if name}:
+                found[name].append(number)
+        return dict(found)
 
     @cached_property
-    def _tiers_by_name(self) -> dict[str, list[int]]:
-        tiers = list(enumerate(self._reference.tiers))
-        by_name: dict[str, list[int]] = {}
-        # A recording's or side's name outranks a file's, and a file's outranks a speaker's.
-        for names in (lambda tier: [tier.speaker]), (lambda tier: [tier.source.path.stem]), names_for:
-            found = defaultdict(list)
-            for number, tier in tiers:
-                for name in filter(None, names(tier)):
-                    found[name.casefold()].append(number)
-            by_name |= found
-        return by_name
+    def _by_recording(self) -> dict[str, list[int]]:
+        long_names = self._by(lambda tier: _long_names(tier.side.recording))
+        return long_names | self._by(lambda tier: [tier.recording])
+
+    @cached_property
+    def _by_other_name(self) -> dict[str, list[int]]:
+        # A side's name outranks a file's, and a file's outranks a speaker's.
+        speakers, files = self._by(lambda tier: [tier.speaker]), self._by(lambda tier: [tier.source.name])
+        return speakers | files | self._by(lambda tier: tier.side.names[:-1])
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return {name for each in self._reference.recordings for name in each.folders[:1]}
 
     def tiers_named(self, name: str) -> list[int]:
-        return self._tiers_by_name.get(name.casefold(), [])
+        """The tiers of the recording, side, file or speaker with this name."""
+        return self._by_recording.get(name.casefold()) or self._by_other_name.get(name.casefold(), [])
 
-    def tiers_for(self, tier: Tier) -> list[int]:
-        """The reference's tiers for the same channel, or for all the recording if either names no channel."""
-        for name in names_for(tier):
-            found = self.tiers_named(name)
-            if tier.channel and name == tier.recording.casefold() and self._names_channels(found, name):
-                continue
-            if found:
-                return found
-        return []
+    def row_for(self, tier: Tier) -> int | None:
+        """The utterance that a tier with no ids is named after."""
+        names = [*tier.side.names, *[tier.source.name.partition(".")[0].casefold()] * (not tier.channel)]
+        return next((self.rows_by_id[name] for name in names if name in self.rows_by_id), None)
 
-    def tiers_by_default(self, tier: Tier, theirs: TranscriptSet) -> list[int]:
-        """All the reference, if each side is one recording and only a file's name sets them apart."""
-        ours = self._reference
-        if has_utterance_ids(tier) and has_utterance_ids(ours.tiers[0]):
+    def recording_for(self, tier: Tier, hypothesis: TranscriptSet) -> list[int]:
+        """The tiers of the recording, or else of the side, file or speaker, that a hypothesis's tier names.
+
+        Raises a `ContentError` if the name fits several recordings.
+        """
+        found = self._by_recording.get(tier.recording.casefold())
+        if not found and self.row_for(tier) is not None:
             return []
-        if any(name in self.rows_by_id for name in names_for(tier)):
+        found = found or next(filter(None, map(self.tiers_named, tier.side.names)), [])
+        return self.of_one_recording(found, tier) if found else self._only_recording(tier, hypothesis)
+
+    def channel_for(self, tier: Tier, hypothesis: TranscriptSet) -> list[int]:
+        """As `recording_for`, but only the tiers on the same channel, if both name their channels."""
+        found = self.recording_for(tier, hypothesis)
+        channels = {number: self._tiers[number].channel.casefold() for number in found}
+        if tier.channel and any(channels.values()) and tier.recording.casefold() in self._by_recording:
+            return [number for number in found if channels[number] == tier.channel.casefold()]
+        return found
+
+    def of_one_recording(self, found: list[int], tier: Tier) -> list[int]:
+        """Of tiers with one name, those in a folder like `tier`'s. Raises `ContentError` if in doubt."""
+        recordings = {self._tiers[number].side.recording for number in found}
+        if any(each.is_named_by_file for each in recordings):
+            own = Recording.of_file(tier.source)
+            # `s2/01` is not `s1/01` where the reference has an `s2`, even one with no `01`.
+            if (folder := os.path.basename(own.folder)) in self._folders:
+                recordings = {each for each in recordings if os.path.basename(each.folder) == folder}
+            recordings = set(own.closest(recordings)) if len(recordings) > 1 else recordings
+        elif not any(self._tiers[number].timed for number in found):
+            return found
+        if len(recordings) > 1:
+            names = some_of(sorted(map(self._reference.recording_name, recordings)))
+            raise ContentError(
+                f"{tier.source.path}: this could be of {names} in the reference; name one of those"
+                " recordings, or put the file in a folder named as its reference's is"
+            )
+        return [number for number in found if self._tiers[number].side.recording in recordings]
+
+    def _only_recording(self, tier: Tier, hypothesis: TranscriptSet) -> list[int]:
+        """Where each has one recording, a file's name such as `ref` or `hyp` does not set them apart."""
+        first = self._tiers[0]
+        for transcripts, one in (self._reference, first), (hypothesis, tier):
+            if len(transcripts.recordings) > 1 or not (one.recording or len(transcripts) == 1):
+                return []
+        is_named = all(each.recording and not each.side.recording.is_named_by_file for each in (first, tier))
+        if is_named or (first.has_ids and tier.has_ids):
             return []
-        unnamed = _is_named_by_file(tier) or all(map(_is_named_by_file, ours.tiers))
-        return list(range(len(ours.tiers))) if unnamed and may_be_one_recording(ours, theirs) else []
+        sides = enumerate(each.side for each in self._tiers)
+        return [number for number, side in sides if not side.contradicts(tier.side, _DIGITS_OF_A_CALL)]
 
-    def has_only_words_for(self, tier: Tier) -> bool:
-        """Whether the reference holds this tier's channel as timed words, with no utterances to name."""
-        found = self.tiers_for(tier) if tier.timed and tier.channel else []
-        return bool(found) and all(self._reference.tiers[number].one_word_each for number in found)
+    def known(self) -> str:
+        """Some of the reference's sides, or else of its ids, for a message."""
+        names = dict.fromkeys(filter(None, map(self._reference.side_name, self._tiers)))
+        return some_of(list(names) or self._reference.ids)
 
-    def _names_channels(self, numbers: list[int], recording: str) -> bool:
-        tiers = [self._reference.tiers[number] for number in numbers]
-        return any(tier.channel and tier.recording.casefold() == recording for tier in tiers)
 
-    def known(self, by_id: bool) -> str:
-        """What the reference does hold, for a message."""
-        tiers = self._reference.tiers
-        names = self._reference.ids if by_id else list(dict.fromkeys(filter(None, map(side_name, tiers))))
-        return some_of(names or self._reference.ids)
+def _long_names(recording: Recording) -> list[str]:
+    """What an export may call a recording to tell it from its namesakes."""
+    return [recording.long_name(depth) for depth in (1, 2, 3)] if recording.is_named_by_file else []

@@ -1,212 +1,210 @@
 """Which words of a hypothesis are scored against which rows of the reference."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
 
-from conventions.model.tier import Tier
+from conventions.model.tier import Tier, WordTier
 from conventions.scoring.align.ragged import Bools, Ints, Ragged, bounds_of
 from conventions.scoring.inputs.encoding import Encoded
-from conventions.scoring.inputs.timing import assign_words
-from conventions.scoring.inputs.transcript_set import TranscriptSet, side_name
-from conventions.scoring.pairing.index import (
-    ReferenceIndex,
-    folded,
-    has_utterance_ids,
-    names_for,
-    overlap_warnings,
-    refuse_repeated_ids,
-    refuse_repeated_sides,
-)
-from conventions.scoring.pairing.pieces import Pieces
+from conventions.scoring.inputs.transcript_set import TranscriptSet
+from conventions.scoring.pairing import timing
+from conventions.scoring.pairing.index import ReferenceIndex, refuse_repeated_ids, refuse_repeated_speakers
+from conventions.scoring.pairing.speakers import SpeakerMatch, match_speakers
+from conventions.scoring.pairing.utterances import Headings, UtterancePairs
 from conventions.support.errors import ContentError
+from conventions.support.terminal import some_of
 
-
-class Pairs(NamedTuple):
-    """For each utterance to be scored: its rows of the reference and its pieces of the hypothesis."""
-
-    rows: Ragged
-    pieces: Ragged
-    present: Bools
-    blocks: Ints
-    """Bounds of the runs of utterances that are aligned as one, since nothing divides their hypothesis."""
-
-
-def _has_segments(tier: Tier) -> bool:
-    return tier.timed and not tier.one_word_each
+_Find = Callable[[Tier, TranscriptSet], list[int]]
 
 
 class Pairing:
-    """Each part of the hypothesis claims rows of the reference: by time, by id, or whole by its name."""
+    """Each tier of a hypothesis claims rows of the reference: by its ids, or else by its recording.
 
-    def __init__(self, reference: Encoded, hypothesis: TranscriptSet, pieces: Pieces) -> None:
-        self._ours, self._theirs, self._pieces = reference.side, hypothesis, pieces
-        self._ignored = reference.ignored
-        self.notes: list[str] = []
-        size = len(self._ours)
-        # For each row of the reference: the first row of its block, its rank there, and whether the
-        # block is a single utterance.
-        self._block, self._rank, self._merged = np.arange(size), np.zeros(size, np.intp), np.zeros(size, bool)
-        self._present = np.zeros(size, bool)
-        # For each piece of the hypothesis: its row of the reference, and its rank among that row's.
-        self._target, self._turn = np.zeros((2, len(pieces.words)), np.int32)
-        for number, tier in enumerate(self._ours.tiers):
-            if len(tier) and (tier.one_word_each or not (tier.has_ids or tier.timed)):
-                self._join(self._ours.rows([number]), merged=True)
+    Call `by_channel` or `by_speaker`, then `utterances`. Each raises `ContentError` for what it cannot pair.
+    """
 
-    def claim_all(self, directory: ReferenceIndex) -> None:
-        theirs = self._theirs
-        refuse_repeated_sides(theirs)
-        by_time, whole, by_id = defaultdict(list), defaultdict(list), set()
-        timed = any(map(_has_segments, self._ours.tiers))
-        for number, tier in enumerate(theirs.tiers):
-            found = []
-            if tier.timed and timed:
-                found = directory.tiers_for(tier) or directory.tiers_by_default(tier, theirs)
-            if found and all(_has_segments(self._ours.tiers[each]) for each in found):
-                by_time[tuple(found)].append(number)
-            elif has_utterance_ids(tier) and not directory.has_only_words_for(tier):
-                by_id.add(tier)
-            elif (rows := self._rows_named(tier, directory)) is not None:
-                whole[tuple(rows.tolist())].append(number)
+    def __init__(
+        self, index: ReferenceIndex, reference: Encoded, hypothesis: Encoded, shares_time: bool = False
+    ) -> None:
+        self._index, self._encoded = index, (reference, hypothesis)
+        self._reference, self._hypothesis = reference.transcripts, hypothesis.transcripts
+        self._parts, self._ignored = timing.TimedParts(hypothesis, shares_time), reference.ignored
+        self.warnings: list[str] = []
+        self._unpaired: list[Tier] = []
+        # A block is a run of the reference's rows that is aligned as one. For each row: its block, its rank
+        # there, whether the block is a single utterance, and whether the hypothesis has the row.
+        self._block, self._rank = self._reference.file_order.copy(), np.zeros(len(self._reference), np.intp)
+        self._merged, self._present = np.zeros((2, len(self._reference)), bool)
+        # For each part of the hypothesis: its row of the reference or -1, and its rank among that row's.
+        self._target, self._turn = np.full((2, len(self._parts.words)), -1, np.int32)
+        for number, tier in enumerate(self._reference.tiers):
+            if len(tier) and (isinstance(tier, WordTier) or not (tier.has_ids or tier.timed)):
+                self._join(self._reference.rows([number]), merged=True)
 
-        if by_time or (by_id and theirs.ids != self._ours.ids):
-            refuse_repeated_ids(theirs)
-        if by_id:
-            self._claim_by_id(np.flatnonzero(theirs.where(by_id.__contains__)), directory)
-        for tiers, numbers in by_time.items():
-            self._claim_by_time(self._ours.rows(tiers), numbers)
-        for named, numbers in whole.items():
-            self.claim(np.array(named), theirs.rows(numbers), merged=True)
-
-    def claim(self, rows: Ints, theirs: Ints, merged: bool) -> None:
-        """Align all of `theirs` with all of `rows`, as one utterance if `merged`."""
-        self._mark_present(rows, theirs)
-        self._join(rows, merged)
-        scored = rows[~self._ignored[rows]]
-        self._place(self._pieces.of(theirs), scored[:1] if len(scored) else rows[:1])
-        if 0 < len(scored) < len(rows) and merged:
-            self.notes.append(
-                f"{self._ours.place(rows[0])}: words heard in ignored segments count as insertions"
+    def by_channel(self) -> None:
+        """Pair a recogniser's words by time where both have times, and else with the whole channel."""
+        for tiers, numbers in self._claim_utterances(self._index.channel_for, ids_decide=True).items():
+            rows, hypothesis_rows = self._reference.rows(tiers), self._hypothesis.rows(numbers)
+            claimants = [self._hypothesis.tiers[number] for number in numbers]
+            has_segments = all(self._reference.tiers[number].has_timed_utterances for number in tiers)
+            if has_segments and all(tier.timed for tier in claimants):
+                self._claim_by_time(
+                    rows, hypothesis_rows, any(tier.has_timed_utterances for tier in claimants)
+                )
+            else:
+                self._claim(rows, hypothesis_rows, merged=True)
+        for tier in self._unpaired:
+            raise ContentError(
+                f"{tier.source.path}: the reference has nothing called `{self._hypothesis.side_name(tier)}`;"
+                f" it has {self._index.known()}"
             )
 
-    def cover_tiers(self) -> list[int]:
-        """Count as present every row of each tier that has been claimed in part, and list those tiers."""
-        tiers = np.unique(self._ours.tier_of[self._present])
-        self._present |= np.isin(self._ours.tier_of, tiers)
-        return list(map(int, tiers))
+    def by_speaker(self, name: str) -> list[SpeakerMatch]:
+        """Pair each speaker of the transcriber `name` whole. One with no counterpart gets a warning."""
+        index, reference, hypothesis = self._index, self._reference, self._hypothesis
+        # A transcriber who cut the utterances otherwise has ids that the reference lacks.
+        ids = (each.casefold() for tier in hypothesis.tiers if tier.has_ids for each in tier.ids)
+        ids_decide = all(each in index.rows_by_id or index.tiers_named(each) for each in ids)
+        matches = []
+        for tiers, numbers in self._claim_utterances(index.recording_for, ids_decide).items():
+            matches += (found := match_speakers(*self._encoded, list(tiers), numbers))
+            paired = {number for match in found for number in match.other}
+            self._unpaired += [hypothesis.tiers[number] for number in numbers if number not in paired]
+        for match in matches:
+            self._claim(reference.rows(match.reference), hypothesis.rows(match.other), merged=False)
+        if not self._present.any():
+            raise ContentError(f"{name} has none of the reference's sides, which are {index.known()}")
+        # An utterance that a transcriber skipped counts, if its speaker is there.
+        self._present |= np.isin(reference.tier_of, reference.tier_of[self._present])
+        absent = [reference.tiers[number] for number in np.unique(reference.tier_of[~self._present])]
+        for problem, speakers in (
+            (f"the reference lacks {name}'s", list(map(hypothesis.speaker_name, self._unpaired))),
+            (f"{name} lacks the reference's", list(map(reference.speaker_name, absent))),
+        ):
+            if speakers:
+                self.warnings.append(f"not compared, since {problem} {some_of(speakers)}")
+        return matches
 
-    def _mark_present(self, rows: Ints, theirs: Ints) -> None:
-        if len(theirs) and (again := rows[self._present[rows]]).size:
-            first = self._ours[again[0]].id
-            raise ContentError(f"{self._theirs.place(theirs[0])}: `{first}` already has a hypothesis")
+    def _claim_utterances(self, find: _Find, ids_decide: bool) -> dict[tuple[int, ...], list[int]]:
+        """Pair the tiers that name utterances. Returns the others, under the tiers that `find` gives them."""
+        reference, hypothesis = self._reference, self._hypothesis
+        is_timed = any(tier.timed for tier in reference.tiers)
+        groups, by_id = defaultdict(list), set()
+        for number, tier in enumerate(hypothesis.tiers):
+            ids_come_first = tier.has_ids and ids_decide and not (tier.timed and is_timed)
+            if not ids_come_first and (found := find(tier, hypothesis)):
+                groups[tuple(found)].append(number)
+            elif tier.has_ids and (ids_decide or not tier.recording):
+                by_id.add(tier)
+            elif (row := self._index.row_for(tier)) is not None:
+                self._claim(np.array([row]), hypothesis.rows([number]), merged=True)
+            elif len(tier):
+                self._unpaired.append(tier)
+        if not by_id or hypothesis.ids != reference.ids:
+            refuse_repeated_ids(hypothesis)
+        if by_id:
+            self._claim_by_id(np.flatnonzero(hypothesis.where(by_id.__contains__)))
+        for numbers in groups.values():
+            refuse_repeated_speakers(filter(len, map(hypothesis.tiers.__getitem__, numbers)))
+        return groups
+
+    def _claim_by_id(self, hypothesis_rows: Ints) -> None:
+        index, ids, rows = self._index, self._hypothesis.ids, hypothesis_rows
+        if ids != self._reference.ids:
+            rows = np.array([index.rows_by_id.get(ids[row].casefold(), -1) for row in rows.tolist()], np.intp)
+        known = rows >= 0
+        self._present[rows[known]] = True
+        self._target[self._parts.of(hypothesis_rows[known])] = rows[known]
+        if unknown := [row for row in hypothesis_rows[~known].tolist() if not index.tiers_named(ids[row])]:
+            others = f" ({len(unknown):,} of its ids are not)" if len(unknown) > 1 else ""
+            raise ContentError(
+                f"{self._hypothesis[unknown[0]].where}: the id `{ids[unknown[0]]}` is not in the reference"
+                f"{others}; the reference has {some_of(self._reference.ids)}"
+            )
+        for row in hypothesis_rows[~known]:
+            tiers = index.of_one_recording(index.tiers_named(ids[row]), self._hypothesis[row].tier)
+            self._claim(self._reference.rows(tiers), np.array([row]), merged=True)
+
+    def _claim_by_time(self, rows: Ints, hypothesis_rows: Ints, is_segmented: bool) -> None:
+        parts = self._parts.of(hypothesis_rows)
+        if is_segmented and len(parts) == len(hypothesis_rows):
+            same = timing.same_segments(self._reference, rows, self._hypothesis, hypothesis_rows)
+            if same is not None:
+                self._mark_present(same, hypothesis_rows)
+                self._place(parts, same)
+                return
+        if is_segmented:
+            # Nothing says when each word was spoken, so the alignment must divide them.
+            self._claim(rows, hypothesis_rows, merged=False)
+        else:
+            self._mark_present(rows, hypothesis_rows)
+        self._place(
+            parts, rows[timing.assign_words(self._reference.ends[rows], self._parts.midpoints[parts])]
+        )
+        self.warnings = self.warnings or timing.overlap_warnings(self._reference, rows)
+
+    def _claim(self, rows: Ints, hypothesis_rows: Ints, merged: bool) -> None:
+        """Align all of `hypothesis_rows` with all of `rows`, as one utterance if `merged`."""
+        if not len(rows):
+            return
+        for encoded, each in zip(self._encoded, (rows, hypothesis_rows), strict=True):
+            timing.refuse_simultaneous(encoded, each)
+        self._mark_present(rows, hypothesis_rows)
+        self._join(rows, merged)
+        scored = rows[~self._ignored[rows]]
+        self._place(self._parts.of(hypothesis_rows), scored[:1] if len(scored) else rows[:1])
+        if 0 < len(scored) < len(rows) and merged:
+            where = self._reference[rows[0]].where
+            self.warnings.append(f"{where}: words heard in ignored segments count as insertions")
+
+    def _mark_present(self, rows: Ints, hypothesis_rows: Ints) -> None:
+        if len(hypothesis_rows) and (again := rows[self._present[rows]]).size:
+            where = self._hypothesis[hypothesis_rows[0]].where
+            raise ContentError(f"{where}: `{self._reference[again[0]].id}` already has a hypothesis")
         self._present[rows] = True
 
     def _join(self, rows: Ints, merged: bool) -> None:
-        self._block[rows], self._rank[rows], self._merged[rows] = rows.min(), np.arange(len(rows)), merged
+        self._block[rows] = self._reference.file_order[rows].min()
+        self._rank[rows], self._merged[rows] = np.arange(len(rows)), merged
 
-    def _place(self, pieces: Ints, rows: Ints) -> None:
-        self._target[pieces], self._turn[pieces] = rows, np.arange(len(pieces))
-
-    def _claim_by_id(self, theirs: Ints, directory: ReferenceIndex) -> None:
-        ids, targets = self._theirs.ids, theirs
-        if ids != self._ours.ids:
-            keys, rows_by_id = folded(ids), directory.rows_by_id
-            targets = np.array([rows_by_id.get(keys[row], -1) for row in theirs.tolist()], np.intp)
-        known = targets >= 0
-        self._present[targets[known]] = True
-        self._target[self._pieces.of(theirs[known])] = targets[known]
-        unknown = [row for row in theirs[~known].tolist() if not directory.tiers_named(ids[row])]
-        if unknown:
-            others = f" ({len(unknown):,} of its ids are not)" if len(unknown) > 1 else ""
-            raise ContentError(
-                f"{self._theirs.place(unknown[0])}: the id `{ids[unknown[0]]}` is not in the reference"
-                f"{others}; the reference has {directory.known(by_id=True)}"
-            )
-        for row in theirs[~known]:
-            self.claim(self._ours.rows(directory.tiers_named(ids[row])), np.array([row]), merged=True)
-
-    def _claim_by_time(self, rows: Ints, tiers: list[int]) -> None:
-        theirs = self._theirs.rows(tiers)
-        pieces = self._pieces.of(theirs)
-        segmented = any(_has_segments(self._theirs.tiers[number]) for number in tiers)
-        if (
-            segmented
-            and len(pieces) == len(theirs)
-            and (same := self._same_segments(rows, theirs)) is not None
-        ):
-            self._mark_present(same, theirs)
-            self._place(pieces, same)
-            return
-        self._mark_present(rows, theirs)
-        self._place(pieces, rows[assign_words(self._ours.ends[rows], self._pieces.midpoints[pieces])])
-        if segmented:
-            # Nothing says when each word was spoken, so the alignment must divide them.
-            self._join(rows, merged=False)
-        if not self.notes:
-            self.notes += overlap_warnings(self._ours, rows)
-
-    def _same_segments(self, rows: Ints, theirs: Ints) -> Ints | None:
-        """The reference's segment for each of the hypothesis's, if each has one with just its times."""
-        unclaimed = defaultdict(list)
-        for row in reversed(rows.tolist()):
-            unclaimed[self._ours.starts.item(row), self._ours.ends.item(row)].append(row)
-        same = []
-        for row in theirs.tolist():
-            if not (candidates := unclaimed[self._theirs.starts.item(row), self._theirs.ends.item(row)]):
-                return None
-            if len(candidates) > 1:
-                speaker = self._theirs[row].tier.speaker.casefold()
-                candidates.sort(key=lambda each: self._ours[each].tier.speaker.casefold() == speaker)
-            same.append(candidates.pop())
-        return np.array(same)
-
-    def _rows_named(self, tier: Tier, directory: ReferenceIndex) -> Ints | None:
-        """The utterance, side or recording that a tier with no ids is named after."""
-        ours, stem = self._ours, tier.source.path.name.partition(".")[0]
-        if tiers := directory.tiers_for(tier) if tier.channel else []:
-            return ours.rows(tiers)
-        for name in names_for(tier) if tier.channel else [*names_for(tier), stem.casefold()]:
-            if name in directory.rows_by_id:
-                return np.array([directory.rows_by_id[name]])
-            if not tier.channel and (tiers := directory.tiers_named(name)):
-                return ours.rows(tiers)
-        if tiers := directory.tiers_by_default(tier, self._theirs):
-            return ours.rows(tiers)
-        if not len(tier):
-            return None
-        raise ContentError(
-            f"{tier.source.path}: the reference has nothing called `{side_name(tier)}`;"
-            f" it has {directory.known(by_id=False)}"
-        )
+    def _place(self, parts: Ints, rows: Ints) -> None:
+        self._target[parts], self._turn[parts] = rows, np.arange(len(parts))
 
     def _in_present_blocks(self) -> Bools:
-        present = np.zeros(len(self._ours), bool)
-        present[self._block[self._present]] = True
-        return present[self._block]
+        return np.isin(self._block, self._block[self._present], kind="table")
 
     def absent(self) -> int:
-        """How many of the reference's rows the other side lacks."""
+        """How many of the reference's rows the hypothesis lacks."""
         return int((~self._ignored & ~self._in_present_blocks()).sum())
 
-    def pairs(self, only_present: bool) -> Pairs:
-        present = self._in_present_blocks()
+    def utterances(self, only_present: bool) -> UtterancePairs:
+        """The pairs, in the reference's order. With `only_present`, not those that the hypothesis lacks."""
+        (reference, hypothesis), present = self._encoded, self._in_present_blocks()
         rows: Ints = np.flatnonzero(~self._ignored & (present | (not only_present)))
         rows = _sorted(rows, self._block[rows], self._rank[rows])
         opens_block = np.diff(self._block[rows], prepend=-1) != 0
         opens = opens_block | ~self._merged[rows]
         firsts = np.flatnonzero(opens)
 
-        place, utterance = np.full((2, len(self._ours)), -1, np.int32)
+        # The last entry is for the parts that have no row.
+        place, utterance = np.full((2, len(self._reference) + 1), -1, np.int32)
         place[rows], utterance[rows] = np.arange(len(rows)), np.cumsum(opens) - 1
-        pieces: Ints = np.flatnonzero(place[self._target] >= 0)
-        pieces = _sorted(pieces, place[self._target[pieces]], self._turn[pieces])
-        return Pairs(
-            Ragged(rows, np.append(firsts, [len(rows)])),
-            Ragged(pieces, bounds_of(np.bincount(utterance[self._target[pieces]], minlength=len(firsts)))),
-            present[rows[firsts]],
+        parts: Ints = np.flatnonzero(place[self._target] >= 0)
+        parts = _sorted(parts, place[self._target[parts]], self._turn[parts])
+        reference.refuse_faults(rows)
+        if hypothesis.faulty.any():
+            hypothesis.refuse_faults(self._parts.rows_of(parts))
+        sizes = np.bincount(utterance[self._target[parts]], minlength=len(firsts))
+        grouped = Ragged(rows, np.append(firsts, [len(rows)]))
+        return UtterancePairs(
+            Headings(self._reference, grouped),
+            reference.words.gathered(grouped),
+            self._parts.words.gathered(Ragged(parts, bounds_of(sizes))),
+            parts,
             np.append(np.flatnonzero(opens_block[firsts]), [len(firsts)]),
+            present[rows[firsts]],
         )
 
 

@@ -1,6 +1,8 @@
-"""A hypothesis and the reference as pairs of utterances, ready to align."""
+"""A hypothesis and the reference as pairs of utterances, with each one's id, speaker, times and labels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,72 +11,125 @@ from conventions.scoring.align.alignment import Alignment
 from conventions.scoring.align.lattice import depths
 from conventions.scoring.align.ragged import Bools, Ints, Ragged
 from conventions.scoring.align.vocabulary import OPEN, Vocabulary
-from conventions.scoring.inputs.encoding import Encoded
-from conventions.scoring.pairing.headings import Headings
-from conventions.scoring.pairing.pairing import Pairs
-from conventions.scoring.pairing.pieces import Pieces
+from conventions.scoring.inputs.transcript_set import TranscriptSet
 from conventions.support import limits
 from conventions.support.errors import ContentError
 
 
+class Heading(NamedTuple):
+    """What the reference says about a scored utterance. Times are in microseconds."""
+
+    id: str
+    speaker: str
+    recording: str
+    channel: str
+    start: int | None
+    end: int | None
+
+
+class Grouping(NamedTuple):
+    """Utterance `members[n]` belongs to the group `names[groups[n]]`."""
+
+    names: Sequence[str]
+    members: Ints
+    groups: Ints
+
+
+class Headings:
+    """`rows` holds the reference's rows for each utterance: one, or all those of a side or recording."""
+
+    def __init__(self, reference: TranscriptSet, rows: Ragged) -> None:
+        self.reference, self.rows = reference, rows
+
+    def __getitem__(self, number: int) -> Heading:
+        rows, reference = self.rows.values[self.rows.span(number)], self.reference
+        first = reference[rows[0]]
+        tier = first.tier
+        recording, speaker = reference.recording_name(tier.side.recording), reference.speaker_name(tier)
+        if len(rows) == 1 and (tier.has_ids or tier.timed):
+            name = first.id if tier.has_ids else recording.removesuffix(tier.recording) + first.id
+            return Heading(name, speaker, recording, tier.channel, first.start, first.end)
+        tiers = [reference.tiers[each] for each in np.unique(reference.tier_of[rows]).tolist()]
+        channel = tier.channel if all(each.channel == tier.channel for each in tiers) else ""
+        name = (reference.side_name(tier) if channel else recording) or speaker
+        if any(reference.speaker_name(each) != speaker for each in tiers):
+            speaker = name
+        return Heading(
+            name, speaker, recording, channel, first.start, int(reference.ends[rows].max()) or None
+        )
+
+    def by_speaker(self) -> Grouping:
+        """The utterances of each speaker."""
+        names = list(map(self.reference.speaker_name, self.reference.tiers))
+        groups = self.reference.tier_of[self.rows.values[self.rows.starts]]
+        for number in np.flatnonzero(self.rows.lengths > 1).tolist():
+            groups[number] = len(names)
+            names.append(self[number].speaker)
+        return _in_any_case(Grouping(names, np.arange(len(groups)), groups))
+
+    def by_label(self) -> Grouping:
+        """The utterances under each label, for a reference with labels such as `<O,F>`."""
+        names: list[str] = []
+        members: list[int] = []
+        if any("label" in tier.extras for tier in self.reference.tiers):
+            labels = [
+                cell for tier in self.reference.tiers for cell in tier.extras.get("label") or [""] * len(tier)
+            ]
+            firsts = self.rows.values[self.rows.starts].tolist()
+            for number in np.flatnonzero(self.rows.lengths == 1).tolist():
+                found = set(str(labels[firsts[number]] or "").strip("<>").split(",")) - {""}
+                names += found
+                members += [number] * len(found)
+        return _in_any_case(Grouping(names, np.array(members, np.intp), np.arange(len(names))))
+
+
+def _in_any_case(grouping: Grouping) -> Grouping:
+    """Merges groups of one name, and sorts them."""
+    spellings = {name.casefold(): name for name in sorted(set(grouping.names), reverse=True)}
+    numbers = {key: number for number, key in enumerate(sorted(spellings))}
+    renumbered = np.array([numbers[name.casefold()] for name in grouping.names], np.intp)
+    return Grouping([spellings[key] for key in numbers], grouping.members, renumbered[grouping.groups])
+
+
 @dataclass(frozen=True)
-class Paired:
+class UtterancePairs:
     headings: Headings
     reference: Ragged
     hypothesis: Ragged
+    hypothesis_parts: Ints
+    """What `hypothesis` was gathered from, in order."""
     blocks: Ints
+    """Bounds of the runs of utterances that are aligned as one, since nothing divides their hypothesis."""
     present: Bools
 
-    @classmethod
-    def of(cls, reference: Encoded, hypothesis: Encoded, pieces: Pieces, pairs: Pairs) -> "Paired":
-        reference.refuse_problems(pairs.rows.values)
-        if hypothesis.problems:
-            hypothesis.refuse_problems(pieces.rows_of(pairs.pieces.values))
-        return cls(
-            Headings(reference.side, pairs.rows),
-            reference.words.gathered(pairs.rows),
-            pieces.words.gathered(pairs.pieces),
-            pairs.blocks,
-            pairs.present,
-        )
-
     def missing(self) -> list[str]:
-        """The utterances with words for which the hypothesis has nothing, not even an empty line."""
+        """The ids of utterances with words for which the hypothesis has nothing, not even an empty line."""
         lost = np.flatnonzero(~self.present & (self.reference.lengths > 0))
         return [self.headings[number].id for number in lost.tolist()]
 
-    def align(self, vocabulary: Vocabulary, jobs: int) -> Alignment:
-        sides = self.reference.joined(self.blocks), self.hypothesis.joined(self.blocks)
-        for side in sides:
-            self._refuse_excess(side)
-        alignment = align(vocabulary, *sides, jobs)
-        return (
-            alignment
-            if len(alignment.reference) == len(self.reference)
-            else alignment.divided(self.reference, self.blocks)
-        )
-
-    def _refuse_excess(self, side: Ragged) -> None:
-        def refuse(block: int, cause: str) -> None:
+    def align(self, vocabulary: Vocabulary) -> Alignment:
+        """An alignment with a row for each utterance. Raises `ContentError` for one that is past a limit."""
+        blocks = self.reference.joined(self.blocks), self.hypothesis.joined(self.blocks)
+        for block, cause in filter(None, map(_past_a_limit, blocks)):
             row = self.headings.rows.values[self.headings.rows.starts[self.blocks[block]]]
-            raise ContentError(f"{self.headings.reference.place(row)}: this or its hypothesis has {cause}")
+            raise ContentError(f"{self.headings.reference[row].where}: this or its hypothesis has {cause}")
+        alignment = align(vocabulary, *blocks)
+        if len(alignment.reference) == len(self.reference):
+            return alignment
+        return alignment.divided(self.reference, self.blocks)
 
-        if side.lengths.max(initial=0) > limits.ALIGNED_WORDS:
-            cause = f"over {limits.ALIGNED_WORDS:,} words or characters; divide it into utterances"
-            refuse(int(side.lengths.argmax()), cause)
-        branching = np.flatnonzero(side.count(side.values == OPEN))
-        rows = side.take(branching)
-        depth = depths(rows.values)
-        trunk = np.flatnonzero(np.append([0], depth) == 0)
-        for places, cause in (
-            (
-                np.flatnonzero(depth > limits.ALTERNATION_DEPTH),
-                f"alternations nested over {limits.ALTERNATION_DEPTH} deep",
-            ),
-            (
-                trunk[:-1][np.diff(trunk) > limits.ALTERNATION_WORDS],
-                f"an alternation of over {limits.ALTERNATION_WORDS:,} words",
-            ),
-        ):
-            if len(places):
-                refuse(branching[rows.rows_of(places)[0]], cause)
+
+def _past_a_limit(blocks: Ragged) -> tuple[int, str] | None:
+    """The first block that is too large to align, and why."""
+    if blocks.lengths.max(initial=0) > limits.ALIGNED_WORDS:
+        cause = f"over {limits.ALIGNED_WORDS:,} words or characters; divide it into utterances"
+        return int(blocks.lengths.argmax()), cause
+    branching = np.flatnonzero(blocks.count(blocks.values == OPEN))
+    rows = blocks.take(branching)
+    depth = depths(rows.values)
+    for row in rows.rows_of(np.flatnonzero(depth > limits.ALTERNATION_DEPTH)):
+        return branching[row], f"alternations nested over {limits.ALTERNATION_DEPTH} deep"
+    trunk = np.flatnonzero(np.append([0], depth) == 0)
+    for row in rows.rows_of(trunk[:-1][np.diff(trunk) > limits.ALTERNATION_WORDS]):
+        return branching[row], f"an alternation of over {limits.ALTERNATION_WORDS:,} words"
+    return None

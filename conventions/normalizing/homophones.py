@@ -1,4 +1,4 @@
-"""Different spellings that score as the same word."""
+"""A user's file of words that sound alike."""
 
 import re
 from itertools import combinations
@@ -8,15 +8,11 @@ from conventions.io.decoding import load_source
 from conventions.model.markup import fold
 from conventions.support.errors import ReadError
 
-HESITATION = "%HESITATION"
-HESITATIONS = ["AH", "EH", "ER", "ERM", "HM", "HMM", "HUH", "MM", "MMM", "UH", "UHH", "UHM", "UM", "UMM"]
-HESITATION_PAIRS = [(HESITATION, word) for word in HESITATIONS]
-
 _COMMENT = re.compile(r"^\s*;;.*|(?:^|\s)#.*")
 
 
 def read_homophones(path: Path, encoding: str, apostrophe: str) -> list[tuple[str, str]]:
-    """Each line lists words that sound alike. A word on two lines does not join them."""
+    """Each pair of words that share a line, in upper case. Raises `ReadError` for a line of another kind."""
     pairs: list[tuple[str, str]] = []
     for number, line in enumerate(load_source(path, encoding).lines, 1):
         line = fold(_COMMENT.sub("", line)).upper().replace("'", apostrophe)

@@ -1,0 +1,66 @@
+"""Matching a transcriber's speakers in one recording with the reference's, and noticing a swap."""
+
+from collections import Counter, defaultdict
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from conventions.scoring.inputs.encoding import Encoded
+
+# By how much the share of bigrams in common must speak against the labels.
+_LABEL_WEIGHT = 0.25
+
+
+class SpeakerMatch(NamedTuple):
+    """The numbers of one speaker's tiers, in the reference and in the other transcript."""
+
+    reference: list[int]
+    other: list[int]
+    swapped: bool = False
+
+
+class _Speaker(NamedTuple):
+    tiers: list[int]
+    names: set[str]
+    bigrams: Counter[tuple[int, int]]
+
+
+def _speakers(encoded: Encoded, numbers: list[int]) -> dict[str, _Speaker]:
+    """By label."""
+    transcripts, labelled, speakers = encoded.transcripts, defaultdict(list), {}
+    for number in numbers:
+        tier = transcripts.tiers[number]
+        labelled[(tier.channel or tier.speaker or tier.name).casefold()].append(number)
+    for label, tiers in labelled.items():
+        name = transcripts.speaker_name(transcripts.tiers[tiers[0]]).casefold()
+        words = encoded.words.take(transcripts.rows(tiers)).values.tolist()
+        speakers[label] = _Speaker(tiers, {label, name}, Counter(pairwise(words)))
+    return speakers
+
+
+def match_speakers(
+    reference: Encoded, other: Encoded, reference_tiers: list[int], other_tiers: list[int]
+) -> list[SpeakerMatch]:
+    """Matches by words as well as by labels. Speakers who have no counterpart are left out."""
+    speakers, others = _speakers(reference, reference_tiers), _speakers(other, other_tiers)
+    if list(speakers) == [""] or list(others) == [""]:
+        return [SpeakerMatch(reference_tiers, other_tiers)]
+
+    def likeness(label: str, other_label: str) -> float:
+        one, another = speakers[label].bigrams, others[other_label].bigrams
+        shared = 2 * (one & another).total() / (one.total() + another.total() + 1)
+        return shared + _LABEL_WEIGHT * (other_label in speakers[label].names)
+
+    matches: list[SpeakerMatch] = []
+    names, other_labels = {name for each in speakers.values() for name in each.names}, set(others)
+    for unlikeness, label, other_label in sorted(
+        (-likeness(*pair), *pair) for pair in product(speakers, others)
+    ):
+        if label in speakers and other_label in others:
+            # Labels from different schemes, such as `A` and `1`, cannot contradict each other.
+            one_scheme = other_label in names or label in other_labels or {label, other_label} == {"a", "b"}
+            swapped = one_scheme and other_label not in speakers[label].names
+            if not swapped or -unlikeness > _LABEL_WEIGHT or any(match.swapped for match in matches):
+                matches.append(
+                    SpeakerMatch(speakers.pop(label).tiers, others.pop(other_label).tiers, swapped)
+                )
+    return sorted(matches)
