@@ -26,7 +26,7 @@ from conventions.extension.rule import (
 )
 from conventions.extension.translator import Loss, Translation, Translator
 from conventions.io.headings import HEADINGS, HYPOTHESIS_HEADINGS, REFERENCE_HEADINGS, TEXT_HEADINGS
-from conventions.io.toml_table import Table as Settings
+from conventions.io.toml_table import TomlTable as Settings
 from conventions.markup.declared import tag_pattern
 from conventions.markup.grammar import GrammarMarkup, SpacedGrammarMarkup
 from conventions.markup.lexicon import Lexicon, english

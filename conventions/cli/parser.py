@@ -3,9 +3,12 @@
 from argparse import Action, ArgumentParser
 from collections.abc import Iterable, Sequence
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-from conventions.extension.registry import installed
 from conventions.support.version import __version__
+
+if TYPE_CHECKING:
+    from conventions.extension.registry import Registry
 
 COMMANDS = {
     "check": "Find, and fix, what breaks the convention",
@@ -30,10 +33,12 @@ _DEFAULT_ROLES = {"style": "style", "output_format": "output format", "to": "nor
 class _Parser(ArgumentParser):
     def format_help(self) -> str:
         """Plugins are asked for their names only now, so that other runs do not wait for that."""
+        from conventions.extension.registry import installed
+
+        registry = installed()
         for action in self._actions:
-            role = "" if action.required else _DEFAULT_ROLES.get(action.dest, "")
-            default = installed().defaults.get(role)
-            if names := [f"{name} (default)" if name == default else name for name in plugin_names(action)]:
+            default = "" if action.required else registry.defaults.get(_DEFAULT_ROLES.get(action.dest, ""))
+            if names := [name + " (default)" * (name == default) for name in plugin_names(action, registry)]:
                 action.help = f"{action.help}: {', '.join(names)}"
         return super().format_help()
 
@@ -53,9 +58,8 @@ def make_parser(commands: Sequence[str]) -> ArgumentParser:
     return parser
 
 
-def plugin_names(action: Action) -> list[str]:
+def plugin_names(action: Action, registry: "Registry") -> list[str]:
     """The formats, conventions or styles that a flag can name, if it names one."""
-    registry = installed()
     catalogs: dict[str, Iterable[str]] = {
         "convention": registry.definitions,
         "format": registry.formats,

@@ -32,7 +32,7 @@ _EXAMPLES = """\
 # lexicon = "lexicon.txt"
 # words = ["Zbigniew"]
 
-# Files to leave alone.
+# Files to skip.
 # exclude = ["drafts"]
 
 # A rule of your own. The other templates are forbidden, pattern and paired-tags.

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from conventions.io.toml_table import Table
+from conventions.io.toml_table import TomlTable
 from conventions.markup.brackets import Brackets
 from conventions.markup.declared import Tag
 from conventions.markup.lexicon import Lexicon
@@ -21,7 +21,7 @@ class Spoken(NamedTuple):
     after_number: Mapping[str, str] = {}
 
     @classmethod
-    def read(cls, table: Table) -> "Spoken":
+    def read(cls, table: TomlTable) -> "Spoken":
         spoken = cls(*(table.get(field.replace("_", "-"), {}) for field in cls._fields))
         table.finish()
         for symbol in spoken.symbols:
@@ -44,7 +44,7 @@ class Definition(NamedTuple):
     selected: frozenset[str] = frozenset()
     passed_over: frozenset[str] = frozenset()
     """The rules that a later `select` left out, though no layer ignores them. They can still block fixes."""
-    rule_tables: Mapping[str, tuple[Table, ...]] = {}
+    rule_tables: Mapping[str, tuple[TomlTable, ...]] = {}
     """Each rule's settings, the most general first."""
     templates: Mapping[str, str] = {}
     """The template of each rule that a file defines."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from conventions.model.findings import Finding
 from conventions.support.errors import ConventionsError
+from conventions.support.grouping import ranked
 from conventions.support.terminal import counted
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class Tally:
                 self.fixes[finding.fix.safety] += 1
 
     def ranked(self) -> list[tuple[str, int]]:
-        return sorted(self.by_rule.items(), key=lambda item: (-item[1], item[0]))
+        return list(ranked(self.by_rule).items())
 
     def table(self) -> str:
         return "".join(f"{count:>7,}  {rule}\n" for rule, count in self.ranked())

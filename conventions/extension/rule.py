@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple, Self, TypeVar, cast, get_args
 from conventions.audio.limits import Limits
 from conventions.audio.track import Track
 from conventions.extension.convention import Convention
-from conventions.io.toml_table import Table
+from conventions.io.toml_table import TomlTable
 from conventions.model.document import Document
 from conventions.model.findings import Flag, Severity
 from conventions.model.forms import Form
@@ -48,7 +48,7 @@ class Rule:
     example_settings: ClassVar[str] = ""
     """The configuration, in TOML, that the examples suppose."""
 
-    def __init__(self, convention: Convention, settings: Sequence[Table] = ()) -> None:
+    def __init__(self, convention: Convention, settings: Sequence[TomlTable] = ()) -> None:
         self.convention, self.lexicon, self._tables = convention, convention.lexicon, settings
         for attribute, declared in self.options().items():
             value = declared.default
@@ -103,7 +103,7 @@ class Rule:
         return ()
 
 
-def _overridden(value: Any, key: str, table: Table) -> Any:
+def _overridden(value: Any, key: str, table: TomlTable) -> Any:
     """`key` replaces a setting, and `extend-key` adds to a list or table."""
     value = table.get(key, value)
     if isinstance(value, tuple):

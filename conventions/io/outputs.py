@@ -15,7 +15,7 @@ from conventions.model.source import Source
 from conventions.support.errors import WriteError
 from conventions.support.inputs import inputs_among
 from conventions.support.terminal import first_few
-from conventions.support.writing import Change, Drafts, blaming, drafting, same_content
+from conventions.support.writing import Change, Drafts, as_write_error, drafting, same_content
 
 _MOST_LISTED = 10
 
@@ -30,8 +30,8 @@ def writing_outputs(
 ) -> Iterator[Drafts]:
     """Drafts that take their places when the block ends: all of them, or on any error none.
 
-    `kind` says what the files are, such as `normalized trn`. `is_own` tells a file of that kind that has no
-    seal, if its content can show that. Raises a `WriteError` that names the files in the way.
+    `kind` says what the files are, such as `normalized trn`. `is_own` recognises, by its content, such a file
+    that has no seal. Raises a `WriteError` that names the files in the way.
     """
     with drafting() as drafts:
         yield drafts
@@ -90,7 +90,7 @@ def save_sources(sources: Iterable[Source]) -> None:
         for source in sources:
             drafts.write(source.path, [source.encode()])
         for source in sources:
-            with blaming(source.path):
+            with as_write_error(source.path):
                 if source.path.read_bytes() != source.stored:
                     raise WriteError(f"{source.path}: not fixed: the file changed while it was being checked")
         drafts.commit(drafts.changes)

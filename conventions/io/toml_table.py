@@ -11,7 +11,7 @@ from conventions.support.errors import ConfigError, unknown_name
 Value = TypeVar("Value")
 
 
-class Table:
+class TomlTable:
     """A TOML table that remembers which keys were asked for, so that `finish` can refuse the rest."""
 
     def __init__(self, values: Mapping[str, Any], path: Path, prefix: str = "") -> None:
@@ -19,7 +19,7 @@ class Table:
         self._asked: set[str] = set()
 
     @classmethod
-    def read(cls, path: Path) -> "Table":
+    def read(cls, path: Path) -> "TomlTable":
         try:
             return cls(tomllib.loads(load_source(path).text), path)
         except tomllib.TOMLDecodeError as error:
@@ -82,11 +82,11 @@ class Table:
         """Paths are relative to the file that names them."""
         return tuple(self.path.parent / name for name in self.strings(key))
 
-    def table(self, key: str) -> "Table":
+    def table(self, key: str) -> "TomlTable":
         values = self.values[key] if key in self else {}
         if not isinstance(values, dict):
             raise self.error(key, f"must be a table, written [{self._prefix}{key}]")
-        return Table(values, self.path, f"{self._prefix}{key}.")
+        return TomlTable(values, self.path, f"{self._prefix}{key}.")
 
     def finish(self) -> None:
         for key in self.values:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from conventions.extension.registry import Registry
-from conventions.io.toml_table import Table
+from conventions.io.toml_table import TomlTable
 from conventions.normalizing.numbers import languages
 from conventions.settings.files import extension_chain
 from conventions.support.errors import ConfigError
@@ -56,7 +56,7 @@ class Style(NamedTuple):
 
 def read_style(path: Path, registry: Registry) -> Style:
     """The style in a file, over those that it extends and the base style. Raises `ConfigError`."""
-    base = Table.read(registry.styles.get(registry.defaults["base style"]))
+    base = TomlTable.read(registry.styles.get(registry.defaults["base style"]))
     values: dict[str, Any] = dict(Style._field_defaults)
     for table in base, *extension_chain(path, registry.styles):
         inherited = values["replace"]

@@ -10,45 +10,27 @@ from conventions.scoring.results import Score, ScoredUtterance
 from conventions.settings.options import PathName
 from conventions.support import limits
 from conventions.support.errors import ConventionsError
-from conventions.support.terminal import counted, percent, printable
+from conventions.support.terminal import percent, printable
 
 
 def report_alignments(result: Score | Comparison, output: PathName, *, force: bool = False) -> None:
-    """Write an HTML page of the alignments in what `score` or `compare` returned. Returns nothing.
+    """Write an HTML page of the alignments in the `result` of `score` or `compare`. Returns nothing.
 
     Raises `WriteError` if `output` is a file other than one of these pages, unless `force`, and
     `ConventionsError` if the words are too many for a page.
     """
-    if isinstance(result, Score):
-        title, noun, systems, tests, transcribers = "Scores", "System", result.systems, result.tests, []
-    else:
-        title, noun, tests, transcribers = "Cross-validation", "Transcriber", [], result.transcribers
-        systems = [each.score for each in transcribers]
+    systems = result.systems if isinstance(result, Score) else [each.score for each in result.transcribers]
     words = sum(system.total.words + system.total.insertions for system in systems)
     if words > limits.PAGE_WORDS:
         raise ConventionsError(
             f"a page holds up to {limits.PAGE_WORDS:,} aligned words, and these make {words:,};"
             " report on fewer systems or files"
         )
-    page = render(
-        "alignments.html",
-        ["alignments.js"],
-        {
-            "systems": [list(map(_shown, system.utterances())) for system in systems],
-            "unit": "character" if result.method.characters else "word",
-        },
-        title=title,
-        subject=systems[0].name if len(systems) == 1 else counted(len(systems), noun.lower()),
-        errors=[],
-        notes=result.warnings,
-        noun=noun,
-        method=result.method,
-        systems=systems,
-        tests=tests,
-        transcribers=transcribers,
-        tolerance=None if isinstance(result, Score) else result.tolerance,
-        percent=percent,
-    )
+    data = {
+        "systems": [list(map(_shown, system.utterances())) for system in systems],
+        "unit": "character" if result.method.characters else "word",
+    }
+    page = render("alignments.html", ["alignments.js"], data, result=result, systems=systems, percent=percent)
     write_page(Path(output), page, force)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from conventions.markup.lexicon import Lexicon
 from conventions.scoring.align.vocabulary import is_fragment, spelling_of
+from conventions.support.grouping import ranked
 
 
 class OutOfVocabulary(NamedTuple):
@@ -24,7 +25,7 @@ class OutOfVocabulary(NamedTuple):
                 looked_up += count
                 if word not in lexicon:
                     unknown[word] += count
-        return cls(looked_up, dict(sorted(unknown.items(), key=lambda item: (-item[1], item[0]))))
+        return cls(looked_up, ranked(unknown))
 
     @property
     def rate(self) -> float | None:

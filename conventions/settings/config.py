@@ -6,7 +6,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from conventions.extension.registry import Registry
-from conventions.io.toml_table import Table
+from conventions.io.toml_table import TomlTable
 from conventions.settings.definition import Layer
 from conventions.settings.files import locate
 from conventions.support.errors import ConfigError
@@ -16,7 +16,7 @@ FILE_NAMES = (FILE_NAME, "pyproject.toml")
 
 
 class Config:
-    def __init__(self, table: Table, registry: Registry, exists: bool = True) -> None:
+    def __init__(self, table: TomlTable, registry: Registry, exists: bool = True) -> None:
         self.path, self.exists = table.path, exists
         if "extends" in table.values:
             raise table.error("extends", 'is for convention files; here, write `convention = "NAME"`')
@@ -37,7 +37,7 @@ class Config:
 
     @classmethod
     def empty(cls, registry: Registry) -> "Config":
-        return cls(Table({}, Path(FILE_NAME)), registry, exists=False)
+        return cls(TomlTable({}, Path(FILE_NAME)), registry, exists=False)
 
     @classmethod
     def read(cls, path: Path, registry: Registry) -> "Config":
@@ -66,8 +66,8 @@ class Config:
         return any(fnmatch(name, glob) for glob in cleaned for name in names)
 
 
-def _settings_in(path: Path) -> Table | None:
-    table = Table.read(path)
+def _settings_in(path: Path) -> TomlTable | None:
+    table = TomlTable.read(path)
     if path.name != "pyproject.toml":
         return table
     tools = table.table("tool")

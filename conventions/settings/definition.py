@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from conventions.extension.convention import Definition, Spoken
 from conventions.extension.registry import Registry
-from conventions.io.toml_table import Table
+from conventions.io.toml_table import TomlTable
 from conventions.markup.brackets import BracketReader, Brackets
 from conventions.markup.declared import DeclaredMarkup, Tag
 from conventions.markup.lexicon import Lexicon
@@ -26,7 +26,7 @@ class Layer(NamedTuple):
     select: tuple[str, ...] | None = None
     extend_select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
-    rules: Mapping[str, Table] = {}
+    rules: Mapping[str, TomlTable] = {}
     words: tuple[str, ...] = ()
     lexicons: tuple[Path, ...] = ()
     spoken: Spoken = Spoken()
@@ -34,7 +34,7 @@ class Layer(NamedTuple):
     brackets: Brackets = Brackets()
 
     @classmethod
-    def read(cls, table: Table) -> "Layer":
+    def read(cls, table: TomlTable) -> "Layer":
         rules = table.table("rules")
         return cls(
             where=table.where,
@@ -92,7 +92,7 @@ def make_markup(definition: Definition, registry: Registry) -> Markup:
 
 def _strangers(definition: Definition, registry: Registry) -> list[Stranger]:
     others = (name for name in registry.definitions if name not in definition.ancestry)
-    signs = {name: _signs(Table.read(registry.definitions.get(name))) for name in others}
+    signs = {name: _signs(TomlTable.read(registry.definitions.get(name))) for name in others}
     return [Stranger(name, pattern) for name, pattern in signs.items() if pattern]
 
 
@@ -102,14 +102,14 @@ def require_rules(definition: Definition, names: Iterable[str], registry: Regist
             raise unknown_name("rule", name, [*registry.rules, *definition.templates], where)
 
 
-def _signs(table: Table) -> re.Pattern[str] | None:
+def _signs(table: TomlTable) -> re.Pattern[str] | None:
     try:
         return re.compile("|".join(signs)) if (signs := table.strings("signs")) else None
     except re.error as error:
         raise table.error("signs", f"holds a bad regular expression: {error}") from None
 
 
-def _peek(table: Table, key: str) -> list[str]:
+def _peek(table: TomlTable, key: str) -> list[str]:
     """A list of strings in a rule's settings, which it is for the rule to accept or refuse."""
     value = table.values.get(key)
     return list(map(str, value)) if isinstance(value, list) else [value] if isinstance(value, str) else []

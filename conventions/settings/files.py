@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from conventions.extension.registry import Catalog
-from conventions.io.toml_table import Table
+from conventions.io.toml_table import TomlTable
 
 
 def locate(name: str, catalog: Catalog[Path], named_in: Path | None = None) -> Path:
@@ -14,12 +14,12 @@ def locate(name: str, catalog: Catalog[Path], named_in: Path | None = None) -> P
     return path if path.suffix.lower() == ".toml" or path.is_file() else catalog.get(name, named_in)
 
 
-def extension_chain(path: Path, catalog: Catalog[Path]) -> list[Table]:
+def extension_chain(path: Path, catalog: Catalog[Path]) -> list[TomlTable]:
     """A file's table, after the tables of the files that it `extends`."""
-    chain = [Table.read(path)]
+    chain = [TomlTable.read(path)]
     while parent := chain[0].get("extends", ""):
         parent_path = locate(parent, catalog, chain[0].path)
         if any(parent_path.resolve() == table.path.resolve() for table in chain):
             raise chain[0].error("extends", f"makes a circle back to {parent_path}")
-        chain.insert(0, Table.read(parent_path))
+        chain.insert(0, TomlTable.read(parent_path))
     return chain

@@ -1,6 +1,6 @@
 """Reading the `[tags]` and `[brackets]` tables, in which a convention declares markup of its own."""
 
-from conventions.io.toml_table import Table
+from conventions.io.toml_table import TomlTable
 from conventions.markup.brackets import Brackets
 from conventions.markup.declared import Tag
 from conventions.markup.misspelt import name_in
@@ -11,7 +11,7 @@ _SINGLES = {"events": Kind.EVENT, "unintelligible": Kind.UNINTELLIGIBLE, "silenc
 _PAIRS = {"spans": Kind.OPEN, "comments": Kind.COMMENT}
 
 
-def read_tags(table: Table) -> tuple[Tag, ...]:
+def read_tags(table: TomlTable) -> tuple[Tag, ...]:
     tags = [
         Tag(kind, name_in(text).lower() or kind.value, text)
         for key, kind in _SINGLES.items()
@@ -30,7 +30,7 @@ def read_tags(table: Table) -> tuple[Tag, ...]:
     return tuple(tags)
 
 
-def read_brackets(table: Table) -> Brackets:
+def read_brackets(table: TomlTable) -> Brackets:
     hold = table.choice("hold", ("events", "speech", "either"), "")
     sounds, speech = (frozenset(" ".join(table.strings(key)).lower().split()) for key in ("sounds", "speech"))
     asides = table.strings("asides")
@@ -40,7 +40,7 @@ def read_brackets(table: Table) -> Brackets:
     return Brackets(hold, sounds, speech, asides)
 
 
-def _texts(table: Table, key: str) -> list[str]:
+def _texts(table: TomlTable, key: str) -> list[str]:
     texts = [fold(text).strip() for text in table.strings(key)]
     if not all(texts):
         raise table.error(key, "holds an empty tag")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 class ConventionsError(Exception):
-    """Wrong usage, bad configuration, a broken plugin or an unreadable file."""
+    """The base of all this package's errors. Its text is the message, and `exit_code` is the command's."""
 
     exit_code = 2
 
@@ -18,7 +18,7 @@ class PluginError(ConventionsError):
 
 
 class ReadError(ConventionsError):
-    """A file that cannot be read as what it should be."""
+    """A file that cannot be read as what it should be. It has the `path`, the `cause` and any `line`."""
 
     def __init__(self, path: object, cause: str, line: int | None = None) -> None:
         super().__init__(path, cause, line)
@@ -29,7 +29,7 @@ class ReadError(ConventionsError):
 
 
 class WriteError(ConventionsError):
-    """A file that could not be written, and was left as it was."""
+    """A file that could not be written, or that may hold someone's work. It is left as it was."""
 
 
 class ContentError(ConventionsError):

@@ -36,13 +36,13 @@ class Drafts:
     def make_folder(self, folder: Path) -> None:
         if folder.exists() and not folder.is_dir():
             raise WriteError(f"{folder}: not written: this is a file, and a folder is needed")
-        with blaming(folder):
+        with as_write_error(folder):
             self._new_folders[:0] = [each for each in (folder, *folder.parents) if not each.exists()]
             folder.mkdir(parents=True, exist_ok=True)
 
     def write(self, path: Path, chunks: Iterable[bytes]) -> None:
         """Draft a file, which keeps its mode and owner. A device or a pipe is written at once."""
-        with blaming(path):
+        with as_write_error(path):
             if stream := _stream(path):
                 with stream:
                     stream.writelines(chunks)
@@ -67,7 +67,7 @@ class Drafts:
             if target.exists() and not os.access(target, os.W_OK):
                 raise WriteError(f"{path}: not written: the file is read-only")
         for path, target, draft in changes:
-            with blaming(path):
+            with as_write_error(path):
                 if len(changes) > 1:
                     self._begun.append((target, self._backup(target)))
                 if draft:
@@ -130,7 +130,7 @@ def write_bytes(path: Path, content: bytes) -> None:
 
 
 @contextmanager
-def blaming(path: Path) -> Iterator[None]:
+def as_write_error(path: Path) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:

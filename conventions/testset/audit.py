@@ -93,10 +93,10 @@ def audit_testset(
 ) -> Audit:
     """Check that a test set is apart from the training set, complete and balanced.
 
-    Each set is speaker lists, tables or transcripts; with `train=None` the test set is checked alone. `allow`
-    says what the sets may share, and sentences under `min_words` always may be. Returns an `Audit`, whose
-    `failures` is empty if the set passes. Raises `ReadError` for a file that cannot be read or names no
-    speaker, and `ConfigError` if the inputs do not allow a check that was asked for.
+    `train`, which may be None, and `test` are speaker lists, tables or transcripts. They may share what
+    `allow` names, and sentences under `min_words`. `expect_speakers`, `expect_utterances` and `expect_each`
+    (utterances a speaker) are the test set's intended sizes. Returns an `Audit`, with no `failures` if the
+    set passes. Raises `ReadError` for a bad file, and `ConfigError` for a check that the inputs do not allow.
     """
     for unknown in set(allow).difference(_FIELDS):
         raise unknown_name("overlap to allow", unknown, _FIELDS)

@@ -53,8 +53,8 @@ def split_variance(
 ) -> list[Variance]:
     """Split the variance of utterances' scores between speakers, sentences and repetitions.
 
-    `scores` is a table, or the JSON of `score --details`. Returns a `Variance` for each system in it. Raises
-    `ReadError` if it cannot be read or holds no score, and `ContentError` as `variance_of` does.
+    `scores` is a table, read with `decimal_mark`, or the JSON of `score --details`. Returns a `Variance` for
+    each system. Raises `ReadError` for a bad file, and `ContentError` as `variance_of` does.
     """
     source, reading = Workspace(options).load(scores)
     is_json = source.text.lstrip().startswith("{")
@@ -87,9 +87,9 @@ def _notes(components: Sequence[Component], unscored: int) -> Iterator[str]:
     if unscored:
         yield f"left out {counted(unscored, 'utterance')} with no score or no reference words"
     if "+interaction" in sources:
-        yield "no two speakers share two sentences, so the sentence's own part cannot be told apart"
+        yield "no two speakers share two sentences, so sentence and interaction cannot be separated"
     if "+repetition" in sources:
-        yield "no speaker repeats a sentence, so the part of repetition cannot be told apart"
+        yield "no speaker repeats a sentence, so repetition cannot be estimated separately"
 
 
 def _from_json(source: Source) -> list[tuple[str, list[Scored]]]:

@@ -26,7 +26,11 @@ def _add_completions(parser: ArgumentParser) -> None:
         if isinstance(action, _SubParsersAction):
             for subparser in action.choices.values():
                 _add_completions(subparser)
-        elif names := list(installed().rules) if metavar.startswith("RULE") else plugin_names(action):
+        elif (
+            names := list(installed().rules)
+            if metavar.startswith("RULE")
+            else plugin_names(action, installed())
+        ):
             action.choices = names
         elif metavar == "DIR":
             vars(action)["complete"] = shtab.DIRECTORY
