@@ -59,7 +59,10 @@ def revise(
 
 
 def write_baseline(paths: Paths, file: PathName, **options: Unpack[Options]) -> Revision:
-    """Accept every finding in files and folders. Raises as `check` does, and then writes nothing."""
+    """Accept every finding in `paths`, in the baseline `file`, whose reasons are kept.
+
+    Returns the counts of entries added, removed and held. Raises as `check` does, and then writes nothing.
+    """
     with recording_inputs():
         workspace, baseline = Workspace(options), Baseline.read_if_present(Path(file))
         return revise(baseline, results_of(Checker(workspace, baseline), paths), accept_new=True)

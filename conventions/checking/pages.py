@@ -43,7 +43,7 @@ def page_of(rule: Rule) -> Page:
 
 
 def rules(**options: Unpack[Options]) -> list[Page]:
-    """Every rule, with the settings that it has in the current folder."""
+    """Returns each rule's page, with the current folder's settings. Raises `ConfigError` for bad ones."""
     workspace = Workspace(options)
     convention = workspace.convention_in()
     names = sorted([*workspace.registry.rules, *convention.definition.templates])
@@ -51,6 +51,7 @@ def rules(**options: Unpack[Options]) -> list[Page]:
 
 
 def explain(name: str, **options: Unpack[Options]) -> Page:
+    """Returns one rule's page, as `rules` does. Raises `ConfigError` if no rule has this name."""
     workspace = Workspace(options)
     convention = workspace.convention_in()
     require_rules(convention.definition, [name], workspace.registry, "")

@@ -131,13 +131,20 @@ def _fix_file(
 
 
 def check(paths: Paths, **options: Unpack[Options]) -> list[Finding]:
-    """The findings in files and folders. Raises as `results_of` does."""
+    """Check the transcripts in `paths`, and return the findings that no baseline accepts.
+
+    Raises `ReadError` if a file cannot be read or none has an utterance, and `ConfigError` for a bad option
+    or if no selected rule can run. Notes are given as warnings.
+    """
     results = results_of(Checker(Workspace(options)), paths)
     return [each for result in results for each in result.findings]
 
 
 def fix(paths: Paths, *, unsafe: bool = False, **options: Unpack[Options]) -> list[Finding]:
-    """Fix files in place, and return the findings that remain. Raises as `results_of` does."""
+    """Make the safe fixes to the transcripts in `paths`, in place; with `unsafe`, the others too.
+
+    Returns the findings that remain. Raises as `check` does, and `WriteError` if a file cannot be saved.
+    """
     results = results_of(Checker(Workspace(options)), paths, "fix", unsafe)
     return [each for result in results for each in result.findings]
 
@@ -178,16 +185,19 @@ def _warn(notes: Iterable[str]) -> None:
 
 
 def check_text(text: str, **options: Unpack[Options]) -> list[Finding]:
-    """The findings in utterances, one a line, or in a whole file's text if `format` is given.
+    """Returns the findings in `text`: utterances, one a line, or a whole file if `format` is given.
 
-    Raises `ConfigError` if no selected rule can run on such text.
+    Raises `ReadError` if it is not in that format, and `ConfigError` if no selected rule can run on it.
     """
     checker = _checker_of(shared_workspace(options))
     return checker.check(_open_text(checker, text))
 
 
 def fix_text(text: str, *, unsafe: bool = False, **options: Unpack[Options]) -> str:
-    """`text`, as `check_text` takes it, with its fixes applied."""
+    """Returns `text`, as `check_text` takes it, with the safe fixes made; with `unsafe`, the others too.
+
+    Raises as `check_text` does, and `ConfigError` if neither the options nor the format give a convention.
+    """
     from conventions.checking import fixer
 
     checker = _checker_of(shared_workspace(options))

@@ -79,9 +79,12 @@ def convert(
     force: bool = False,
     **options: Unpack[Options],
 ) -> Written:
-    """Write transcripts in the format `to`, as one file or a folder. On any error, nothing is written.
+    """Write the transcripts in `paths` to `output`, a file or a folder, in the format `to`.
 
-    A file that may hold someone's work raises `WriteError`, unless `force`. An input always does.
+    `to_convention` translates the markup too. Returns the files written, and notes on what they lack. On any
+    error, nothing is written: raises `ContentError` for text that cannot be converted, `ConventionsError` for
+    a file that cannot be read, and `WriteError` if `output` is an input or, unless `force`, a file that may
+    hold someone's work.
     """
     workspace = Workspace(options)
     export = Export(Target(workspace, to, output), Converter(workspace, to_convention), "converted")

@@ -52,7 +52,7 @@ _EXAMPLE_TAGS = """\
 def starting_configuration(paths: Paths = ".", **options: Unpack[Options]) -> str:
     """Returns the text of a `conventions.toml` that suits a sample of the transcripts in `paths`.
 
-    Raises `ReadError` for a path that does not exist, and `ConfigError` for a bad option.
+    Raises `ConventionsError` for a named folder that has no transcript, and `ConfigError` for a bad option.
     """
     workspace = Workspace(options)
     # A wrong convention or lexicon must show even where there is no file yet.

@@ -80,6 +80,8 @@ class Fix(NamedTuple):
 
 
 class Finding(NamedTuple):
+    """One breach of a rule, with its place. Lines and columns count from 1, and times are in seconds."""
+
     rule: str
     severity: Severity
     message: str

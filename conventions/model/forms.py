@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 
 class Kind(Enum):
+    """What sort of thing a token is."""
+
     WORD = "word"
     EVENT = "event"
     SILENCE = "silence"
@@ -33,6 +35,8 @@ UNSCORED = "IGNORE_TIME_SEGMENT_IN_SCORING", "IGNORETIMESEGMENTINSCORING"
 
 
 class Form(NamedTuple):
+    """What one token means under its convention's markup."""
+
     text: str
     """The token as typed."""
     kind: Kind = Kind.WORD

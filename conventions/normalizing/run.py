@@ -122,9 +122,12 @@ def write_normalized(
     force: bool = False,
     **options: Unpack[Options],
 ) -> Written:
-    """Write transcripts in a style and a format. On any error, nothing is written.
+    """Write the transcripts in `paths` to `output` in the format `to`, normalized as `normalize` does.
 
-    A file that may hold someone's work raises `WriteError`, unless `force`. An input always does.
+    `style` and `glm` are as there, and `skip_empty` leaves out utterances with no words. Returns the files
+    written, and notes. On any error, nothing is written: raises `ContentError` for markup that has no
+    meaning, `ConventionsError` for a file that cannot be read, and `WriteError` if `output` is an input or,
+    unless `force`, a file that may hold someone's work.
     """
     target = normalized_target(Workspace(options), to, output)
     return normalized_export(target, style, glm, skip_empty).saved(paths, force)
@@ -143,7 +146,11 @@ class Normalized(NamedTuple):
 def normalize(
     paths: Paths, *, style: PathName | None = None, glm: PathName | None = None, **options: Unpack[Options]
 ) -> Iterator[Normalized]:
-    """The utterances of files and folders, in a style. A warning names the files and tiers not read."""
+    """Yields each utterance in `paths`, written in `style` and then mapped by the NIST file `glm`.
+
+    A warning names the files and tiers not read. Raises `ReadError` for a file that cannot be read, and
+    `ContentError` for markup that has no meaning.
+    """
     styler = Styler(Workspace(options), style, glm=read_filter(glm, "txt", options.get("encoding")))
     files = styler.workspace.find(paths)
     unread = files.left_out
@@ -159,7 +166,7 @@ def normalize(
 
 
 def normalize_text(text: str, *, style: PathName | None = None, **options: Unpack[Options]) -> str:
-    """One utterance in a style. Garbled text, or markup that has no meaning, raises `ContentError`."""
+    """Returns one utterance's `text` in `style`. Raises `ContentError` for garbled text or bad markup."""
     normalizer = _normalizer_for_strings(shared_workspace(options), os.fspath(style) if style else None)
     for garbled in garbled_words(text, normalizer.convention.lexicon.vouches_for):
         raise ContentError(garbled.problem)
@@ -180,6 +187,6 @@ def _normalizer_for_strings(workspace: Workspace, style: str | None) -> Normaliz
 
 
 def parse(text: str, **options: Unpack[Options]) -> list[Form]:
-    """The forms of one utterance's tokens."""
+    """Returns a `Form` for each token of `text`, malformed or not. Raises `ConfigError` for bad options."""
     forms = shared_workspace(options).convention_in().forms
     return forms.of(forms.split(text))

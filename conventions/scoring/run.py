@@ -45,7 +45,8 @@ def score(
     """Score each file or folder of `hypotheses`, as one system, against the files of `reference`.
 
     Both are normalized in `style`, then mapped by the file `glm`. The words on a line of the file
-    `homophones` count as the same. `only_present` leaves out the utterances that a hypothesis lacks.
+    `homophones` count as the same. `only_present` leaves out the utterances that a hypothesis lacks, and
+    `characters` scores those instead of words. `hyp_format` and `hyp_convention` are the hypotheses' own.
 
     Returns each system's counts and alignments, and significance tests for each pair of systems. Raises
     `ReadError` for a file that cannot be read, `ConfigError` for a bad option, and `ContentError` for markup

@@ -55,6 +55,7 @@ def compare(
 ) -> Comparison:
     """Compare each file or folder of `others`, as one transcriber, with the files of `reference`.
 
+    `other_format` and `other_convention` are the transcribers' own, if they differ from the reference's.
     Returns each one's significant errors, and its boundaries that are over `tolerance` seconds from the
     reference's. Raises `ReadError` for a file that cannot be read, `ConfigError` for a bad option, and
     `ContentError` for markup that has no meaning or transcripts that cannot be paired with the reference.
