@@ -89,7 +89,7 @@ def add_selection(parser: ArgumentParser) -> None:
     add_list(group, "--ignore", "RULE,…", "do not run these rules")
     add = group.add_argument
     add("--baseline", metavar="FILE", help="leave out the findings that this file accepts")
-    add("--no-baseline", dest="baseline", action="store_const", const=False, help="use no baseline")
+    add("--no-baseline", dest="baseline", action="store_const", const=False, help="ignore the baseline")
     add("--audio", metavar="FILE|DIR", help="run the acoustic rules against this audio")
 
 
@@ -104,7 +104,7 @@ def add_force(parser: ArgumentParser) -> None:
 
 
 def add_output_format(parser: ArgumentParser) -> None:
-    parser.add_argument("--output-format", choices=("text", "json"), default="text", help="default: text")
+    parser.add_argument("--output-format", choices=("text", "json"), help="the result's form (default: text)")
 
 
 def add_decimal_mark(parser: _ActionsContainer) -> None:

@@ -64,7 +64,7 @@ def _select_arguments(parser: ArgumentParser) -> None:
     add("--closed", action="store_true", help="draw only sentences whose words are all in the lexicon")
     add("--within", metavar="FILE", help="draw only sentences whose words are all in this word list")
     add("--any-gender", action="store_true", help="do not balance the genders")
-    add("--train", metavar="PATH", action="append", help="avoid its speakers and sentences; repeatable")
+    add("--train", metavar="PATH", action="append", help="a training set to stay apart from; repeatable")
     _add_tables(parser)
 
 
