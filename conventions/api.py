@@ -32,7 +32,7 @@ from conventions.markup.grammar import GrammarMarkup, SpacedGrammarMarkup
 from conventions.markup.lexicon import Lexicon, english
 from conventions.model.document import Document, Doubt, document_of_lines
 from conventions.model.entities import entities_in
-from conventions.model.findings import Finding, Flag, Replace, Retime, safe, unsafe
+from conventions.model.findings import Finding, Flag, Flags, Replace, Retime, safe, unsafe
 from conventions.model.forms import (
     NEEDS_REVIEW,
     UNSCORED,

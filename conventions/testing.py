@@ -5,7 +5,7 @@ from pathlib import Path
 
 from conventions.checking.checker import Checker
 from conventions.checking.fixer import fix
-from conventions.checking.pages import examples_of
+from conventions.checking.pages import example_convention, examples_of
 from conventions.extension.page import Example
 from conventions.extension.rule import Rule
 from conventions.settings.options import Options
@@ -20,20 +20,18 @@ def run_examples(rule: type[Rule], folder: Path) -> None:
     good is flagged; and the fixes settle. An example in a `.wav` file describes the audio for all the
     others, as in `6.0 s, with speech from 0.5 to 2.5 and from 3.5 to 5.5`.
     """
-    options: Options = {"convention": rule.example_convention, "select": [rule.name]}
+    options: Options = {"convention": example_convention(rule), "select": [rule.name]}
     if rule.example_settings:
         options["config"] = folder / "settings.toml"
         (folder / "settings.toml").write_text(rule.example_settings, encoding="utf-8")
-    examples = examples_of(rule)
+    examples = list(examples_of(rule))
     for example in [example for example in examples if example.file_name.endswith(".wav")]:
         examples.remove(example)
         options["audio"] = _synthesize(example.text, folder / example.file_name)
-    assert {example.good for example in examples} == {True, False}, (
-        f"{rule.name} needs a bad and a good example"
-    )
     checker = Checker(Workspace(options))
     for good in (True, False):
         chosen = [example for example in examples if example.good == good]
+        assert chosen, f"{rule.name} needs a bad and a good example"
         for transcript in _open(chosen, checker.workspace, folder / ("good" if good else "bad")):
             findings, text = checker.check(transcript), transcript.document.source.text
             assert bool(findings) != good, f"{rule.name} gave {[f.message for f in findings]} for {text!r}"

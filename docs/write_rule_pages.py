@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import conventions
+from conventions.checking.pages import example_convention
 from conventions.extension.registry import installed
 
 OPENING = """# Rule pages
@@ -14,7 +15,7 @@ What `conventions explain` prints for each rule, with the settings of the conven
 
 def pages() -> str:
     rules = installed().rules
-    explained = (conventions.explain(name, convention=rules.get(name).example_convention) for name in rules)
+    explained = (conventions.explain(name, convention=example_convention(rules.get(name))) for name in rules)
     return "\n".join([OPENING, *(page.markdown() for page in explained)])
 
 

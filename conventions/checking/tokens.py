@@ -80,7 +80,7 @@ class TokenRules:
         objectors = {rule for each in after for rule in self._objectors(each.text)}
         if not strands_silence and (not objectors or objectors <= self._objectors(form.text)):
             return flag
-        return flag._replace(fix=flag.fix._replace(safety="unsafe"))
+        return flag.made_unsafe()
 
     def _find_objectors(self, token: str) -> set[Rule]:
         """The rules that find an error in the token, or might in some context."""

@@ -1,8 +1,8 @@
 """A convention as rules and translators see it: its settings, its parsed tokens and its lexicon."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from conventions.io.toml_table import TomlTable
 from conventions.markup.brackets import Brackets
@@ -65,3 +65,22 @@ class Convention:
     def __init__(self, definition: Definition, forms: FormTable, lexicon: Lexicon) -> None:
         self.definition, self.forms, self.lexicon = definition, forms, lexicon
         self.name = definition.name
+
+    def word_list(self, rule: str, key: str) -> tuple[str, ...]:
+        """The words that the convention lists under `key` in `[rules.RULE]`."""
+        return tuple(setting(self.definition.rule_tables.get(rule, ()), key, ()))
+
+    def word_map(self, rule: str, key: str) -> dict[str, str]:
+        """The same, for a table of words."""
+        return dict(setting(self.definition.rule_tables.get(rule, ()), key, {}))
+
+
+def setting(tables: Sequence[TomlTable], key: str, value: Any) -> Any:
+    """`value` as each table in turn leaves it: `key` replaces it, and `extend-key` adds to it."""
+    for table in tables:
+        value = table.get(key, value)
+        if isinstance(value, tuple):
+            value += table.strings(f"extend-{key}")
+        elif isinstance(value, dict):
+            value = value | table.get(f"extend-{key}", {})
+    return value

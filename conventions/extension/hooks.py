@@ -3,22 +3,21 @@
 A plugin is a module named by an entry point in the group `conventions`.
 """
 
-from __future__ import annotations
+# mypy: disable-error-code="empty-body"
 
+import os
 from collections.abc import Iterable, Mapping
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
 import pluggy
 
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    from conventions.extension.format import Format
-    from conventions.extension.reporter import Reporter
-    from conventions.extension.rule import Rule
-    from conventions.extension.translator import Translator
-    from conventions.model.markup import Markup
+from conventions.extension.format import Format
+from conventions.extension.reporter import Reporter
+from conventions.extension.rule import Rule
+from conventions.extension.translator import Translator
+from conventions.model.markup import Markup
 
 hookspec = pluggy.HookspecMarker("conventions")
 hookimpl = pluggy.HookimplMarker("conventions")
@@ -36,8 +35,6 @@ def modules_of(package: str) -> list[Lazy]:
 
     Modules whose names start with `_` are left out.
     """
-    import os
-
     found = []
     for root in import_module(package).__path__:
         for folder, subfolders, files in os.walk(root):
@@ -51,52 +48,43 @@ def modules_of(package: str) -> list[Lazy]:
 @hookspec
 def conventions_rules() -> Iterable[type[Rule] | Lazy]:
     """Rules, for conventions and users to select by name."""
-    return ()
 
 
 @hookspec
 def conventions_templates() -> Iterable[type[Rule] | Lazy]:
     """Rules that a convention file can instantiate under names of its own."""
-    return ()
 
 
 @hookspec
 def conventions_formats() -> Iterable[type[Format] | Lazy]:
     """Containers to read and write."""
-    return ()
 
 
 @hookspec
 def conventions_markups() -> Iterable[type[Markup] | Lazy]:
     """Parsers of tokens, for convention files to name."""
-    return ()
 
 
 @hookspec
 def conventions_translators() -> Iterable[type[Translator] | Lazy]:
     """Translations between markups, for `convert --to-convention`."""
-    return ()
 
 
 @hookspec
 def conventions_reporters() -> Iterable[type[Reporter] | Lazy]:
     """Values for `--output-format`."""
-    return ()
 
 
 @hookspec
 def conventions_definitions() -> Iterable[Path]:
     """Convention files. Each is known by its name without `.toml`."""
-    return ()
 
 
 @hookspec
 def conventions_styles() -> Iterable[Path]:
     """Style files. Each is known by its name without `.toml`."""
-    return ()
 
 
 @hookspec
 def conventions_defaults() -> Mapping[str, str]:
     """What is used where nobody chooses, by role. The built-in plugin fills each role."""
-    return {}

@@ -1,32 +1,29 @@
 """What the installed plugins provide, by name."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from glob import escape, glob
 from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import pluggy
 
 from conventions.extension import hooks as hookspecs
+from conventions.extension.format import Format
 from conventions.extension.hooks import Lazy
+from conventions.extension.reporter import Reporter
+from conventions.extension.rule import Rule
+from conventions.extension.translator import Translator
+from conventions.model.markup import Markup
 from conventions.support.cache import cached
 from conventions.support.errors import PluginError, unknown_name
 from conventions.support.stamps import stamp
-
-if TYPE_CHECKING:
-    from conventions.extension.format import Format
-    from conventions.extension.reporter import Reporter
-    from conventions.extension.rule import Rule
-    from conventions.extension.translator import Translator
-    from conventions.model.markup import Markup
 
 Entry = TypeVar("Entry")
 
@@ -40,17 +37,13 @@ class Catalog(Generic[Entry]):
         # One plugin at a time, so that a failure can name it.
         for implementation in hook.get_hookimpls():
             plugin = implementation.plugin_name
-            try:
+            with _loading(plugin):
                 provided: Any = implementation.function()
                 named = [(entry.stem if isinstance(entry, Path) else entry.name, entry) for entry in provided]
-            except Exception as error:
-                raise _broken(plugin, error) from error
             for name, entry in named:
                 if name in self._entries:
-                    other = self._entries[name][1]
-                    raise PluginError(
-                        f"the plugins `{other}` and `{plugin}` both provide the {kind} `{name}`"
-                    )
+                    both = f"the plugins `{self._entries[name][1]}` and `{plugin}` both"
+                    raise PluginError(f"{both} provide the {kind} `{name}`")
                 self._entries[name] = entry, plugin
 
     def __contains__(self, name: str) -> bool:
@@ -60,6 +53,7 @@ class Catalog(Generic[Entry]):
         return iter(sorted(self._entries))
 
     def get(self, name: str, where: object = None) -> Entry:
+        """Raises `ConfigError`, which starts with `where`, if there is no such name."""
         if name not in self._entries:
             raise unknown_name(self.kind, name, self._entries, where)
         entry, plugin = self._entries[name]
@@ -68,18 +62,20 @@ class Catalog(Generic[Entry]):
 
 
 def _load(lazy: Lazy, plugin: str) -> Any:
-    try:
+    with _loading(plugin):
         members = vars(import_module(lazy.module)).values()
-    except Exception as error:
-        raise _broken(plugin, error) from error
     for member in members:
         if isinstance(member, type) and vars(member).get("name") == lazy.name:
             return member
     raise PluginError(f"the plugin `{plugin}` is broken: {lazy.module} has no class named `{lazy.name}`")
 
 
-def _broken(plugin: str, error: Exception) -> PluginError:
-    return PluginError(f"the plugin `{plugin}` is broken: {type(error).__name__}: {error}")
+@contextmanager
+def _loading(plugin: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise PluginError(f"the plugin `{plugin}` is broken: {type(error).__name__}: {error}") from error
 
 
 class Registry:
@@ -87,11 +83,9 @@ class Registry:
         manager = pluggy.PluginManager("conventions")
         manager.add_hookspecs(hookspecs)
         for name, plugin in plugins.items():
-            try:
+            with _loading(name):
                 manager.register(plugin, name)
                 manager.check_pending()
-            except (pluggy.PluginValidationError, ValueError) as error:
-                raise _broken(name, error) from error
         hook = manager.hook
         self.defaults: Mapping[str, str] = ChainMap(*hook.conventions_defaults())
         self.rules: Catalog[type[Rule]] = Catalog("rule", hook.conventions_rules)
@@ -109,10 +103,8 @@ def installed_plugins() -> dict[str, object]:
     for name, target in _entry_points():
         if name in plugins:
             raise PluginError(f"two installed plugins are both named `{name}`")
-        try:
+        with _loading(name):
             plugins[name] = resolve_name(target)
-        except Exception as error:
-            raise _broken(name, error) from error
     return plugins
 
 
@@ -125,9 +117,8 @@ def _entry_points() -> list[list[str]]:
         found = entry_points(group="conventions")
         return "\n".join(f"{each.name}\t{each.module}:{each.attr or ''}" for each in found).encode()
 
-    records = (
-        name for folder in sys.path for name in glob(f"{escape(folder or '.')}/*-info/entry_points.txt")
-    )
+    patterns = (f"{escape(folder or '.')}/*-info/entry_points.txt" for folder in sys.path)
+    records = [name for pattern in patterns for name in glob(pattern)]
     stamps = map(stamp, sorted([*records, *filter(os.path.isfile, sys.path)]))
     key = os.fsencode("\n".join(stamps))
     return [line.split("\t") for line in cached("plugins", key, build).decode().splitlines()]

@@ -2,15 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
+from conventions.extension.page import Page
 from conventions.model.findings import Finding
 from conventions.support.errors import ConventionsError
 from conventions.support.grouping import ranked
 from conventions.support.terminal import counted
-
-if TYPE_CHECKING:
-    from conventions.extension.page import Page
 
 
 class Tally:
@@ -39,21 +37,18 @@ class Tally:
         return "".join(f"{count:>7,}  {rule}\n" for rule, count in self.ranked())
 
     def sentence(self) -> str:
-        total = self.by_rule.total()
-        words = [f"{counted(total, 'finding') if total else 'No findings'} in {counted(self.files, 'file')}."]
-        if self.fixed:
-            words.insert(0, f"Fixed {self.fixed:,}.")
-        if self.accepted:
-            words.append(f"The baseline accepts {self.accepted:,}.")
-        if self.failed and not self.files:
-            return f"{counted(self.failed, 'file')} failed."
-        if self.failed:
-            words.append(f"{counted(self.failed, 'file')} failed.")
-        if self.fixes["safe"]:
-            words.append(f"--fix mends {self.fixes['safe']:,}.")
-        if self.fixes["unsafe"]:
-            words.append(f"--fix --unsafe-fixes guesses at {self.fixes['unsafe']:,}.")
-        return " ".join(words)
+        """The totals, for a person."""
+        total, safe, unsafe = self.by_rule.total(), self.fixes["safe"], self.fixes["unsafe"]
+        found = counted(total, "finding") if total else "No findings"
+        parts = [
+            self.fixed and f"Fixed {self.fixed:,}.",
+            (self.files or not self.failed) and f"{found} in {counted(self.files, 'file')}.",
+            self.accepted and f"The baseline accepts {self.accepted:,}.",
+            self.failed and f"{counted(self.failed, 'file')} failed.",
+            safe and f"{safe:,} fixable with --fix.",
+            unsafe and f"{unsafe:,}{' more' if safe else ' fixable'} with --fix --unsafe-fixes.",
+        ]
+        return " ".join(map(str, filter(None, parts)))
 
 
 class Reporter:
@@ -66,7 +61,7 @@ class Reporter:
     shows_errors: ClassVar[bool] = False
     """Whether `finish` gives the tally's `errors`. If so, it is called even when one stops the run."""
 
-    def __init__(self, color: bool = False, page: Callable[[str], "Page | None"] = lambda rule: None) -> None:
+    def __init__(self, color: bool = False, page: Callable[[str], Page | None] = lambda rule: None) -> None:
         self.color = color
         self.page = page
         """Gives what `explain` says of a rule. None if only some other folder's configuration defines it."""
@@ -76,6 +71,7 @@ class Reporter:
         raise NotImplementedError
 
     def finish(self, tally: Tally) -> str:
+        """The text that follows the last file's."""
         return ""
 
     def notes(self, tally: Tally) -> list[str]:

@@ -1,14 +1,15 @@
 """The base classes of rules. A rule's scope says how often the engine must call it."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar, cast, get_args
 
 from conventions.audio.limits import Limits
 from conventions.audio.track import Track
-from conventions.extension.convention import Convention
+from conventions.extension.convention import Convention, setting
 from conventions.io.toml_table import TomlTable
 from conventions.model.document import Document
-from conventions.model.findings import Flag, Severity
+from conventions.model.findings import Flag, Flags, Severity
 from conventions.model.forms import Form
 from conventions.model.tier import Tier, Utterance
 from conventions.support.errors import ConfigError
@@ -27,10 +28,12 @@ def option(default: Value, description: str) -> Value:
 
 
 def word_list(description: str, *default: str) -> tuple[str, ...]:
+    """Declare a setting that is a list of words."""
     return option(default, description)
 
 
 def word_map(description: str) -> Mapping[str, str]:
+    """Declare a setting that is a table from words to words."""
     return option({}, description)
 
 
@@ -39,22 +42,24 @@ class Rule:
 
     plugin_kind: ClassVar[str] = "rule"
     name: str
+    """By default from the name of the class: `LongUtterance` is `long-utterance`."""
     severity: Severity = "error"
     blocks_fixes: ClassVar[bool] = False
     """A finding of this rule shows that the file is being misread, so nothing in it is fixed."""
     needs: ClassVar[str] = "something that the transcript lacks"
     """What is missing when `can_judge` is false. It ends the message "`NAME` needs …"."""
-    example_convention: ClassVar[str] = "isip"
+    example_convention: ClassVar[str] = ""
+    """That of the examples, if it is not the one that strings are read in."""
     example_settings: ClassVar[str] = ""
     """The configuration, in TOML, that the examples suppose."""
+
+    def __init_subclass__(cls) -> None:
+        cls.name = vars(cls).get("name") or re.sub(r"(?<=[a-z])(?=[A-Z])", "-", cls.__name__).lower()
 
     def __init__(self, convention: Convention, settings: Sequence[TomlTable] = ()) -> None:
         self.convention, self.lexicon, self._tables = convention, convention.lexicon, settings
         for attribute, declared in self.options().items():
-            value = declared.default
-            for table in settings:
-                value = _overridden(value, attribute.replace("_", "-"), table)
-            setattr(self, attribute, value)
+            setattr(self, attribute, setting(settings, attribute.replace("_", "-"), declared.default))
         for table in settings:
             self.severity = table.choice("severity", get_args(Severity), self.severity)
             table.get("template", "")
@@ -63,7 +68,7 @@ class Rule:
 
     @classmethod
     def of(cls, convention: Convention) -> Self:
-        """This rule with a convention's settings, for code that needs its word lists or its verdicts."""
+        """This rule with a convention's settings, for code that needs its verdicts."""
         return cls(convention, convention.definition.rule_tables.get(cls.name, ()))
 
     @classmethod
@@ -103,16 +108,6 @@ class Rule:
         return ()
 
 
-def _overridden(value: Any, key: str, table: TomlTable) -> Any:
-    """`key` replaces a setting, and `extend-key` adds to a list or table."""
-    value = table.get(key, value)
-    if isinstance(value, tuple):
-        return value + table.strings(f"extend-{key}")
-    if isinstance(value, dict):
-        return value | table.get(f"extend-{key}", {})
-    return value
-
-
 class FormRule(Rule):
     """Judges a token on its own. It is asked once for each distinct token."""
 
@@ -149,7 +144,7 @@ class PhraseRule(Rule):
 class DocumentRule(Rule):
     """Judges a whole file, such as both sides of a conversation. Its flags name their utterances."""
 
-    def check_document(self, document: Document) -> Iterable[Flag]:
+    def check_document(self, document: Document) -> Flags:
         raise NotImplementedError
 
 
@@ -162,15 +157,11 @@ class TierRule(DocumentRule):
     def can_judge(self, document: Document) -> bool:
         return any(map(self.applies_to, document.tiers))
 
-    def check(self, tier: Tier) -> Iterable[Flag]:
+    def check(self, tier: Tier) -> Flags:
         raise NotImplementedError
 
-    def check_document(self, document: Document) -> Iterable[Flag]:
-        flags: list[Flag] = []
-        for tier in document.tiers:
-            if self.applies_to(tier):
-                flags += self.check(tier)
-        return flags
+    def check_document(self, document: Document) -> Flags:
+        return [flag for tier in document.tiers if self.applies_to(tier) for flag in self.check(tier)]
 
 
 class TimingRule(TierRule):
@@ -196,18 +187,18 @@ class AudioRule(DocumentRule):
     def can_judge(self, document: Document) -> bool:
         return self.has_audio and any(map(self.applies_to, document.tiers))
 
-    def check(self, tier: Tier, audio: Track) -> Iterable[Flag]:
+    def check(self, tier: Tier, audio: Track) -> Flags:
         raise NotImplementedError
 
-    def check_document(self, document: Document) -> Iterable[Flag]:
+    def check_document(self, document: Document) -> Flags:
         return ()
 
 
 class UtteranceRule(DocumentRule):
     """Judges each utterance. It is the simplest scope with context, and the slowest."""
 
-    def check(self, utterance: Utterance) -> Iterable[Flag]:
+    def check(self, utterance: Utterance) -> Flags:
         raise NotImplementedError
 
-    def check_document(self, document: Document) -> Iterable[Flag]:
+    def check_document(self, document: Document) -> Flags:
         return [flag._replace(utterance=each) for each in document for flag in self.check(each)]

@@ -18,6 +18,7 @@ _INDEX_VERSION = b"2"
 _CLITICS = ("", "s", "d", "ll", "re", "ve")
 _PREFIXES = ("anti", "non", "over", "pre", "re", "semi", "un")
 _WRONG_PLURALS = ("ys", "xs", "ss", "chs", "shs")
+_LAST_CHARACTER = "\U0010ffff"
 _COMMENT_MARKS = ("#", ";;")
 
 
@@ -31,16 +32,12 @@ class Lexicon:
         add_inputs(files)
 
     def __contains__(self, word: str) -> bool:
-        key, index = word.lower(), self._index
-        row = bisect_left(index, key)
-        return row < len(index) and (index[row] == key or index[row].startswith(key + "\t"))
+        return bool(self.spellings(word))
 
     def name_spelling(self, word: str) -> str:
         """For a word in lower case that is listed only with capitals, that spelling. Otherwise empty."""
-        index = self._index
-        row = bisect_left(index, word)
-        listed, _, spelling = index[row].partition("\t") if row < len(index) else ("", "", "")
-        return spelling if listed == word else ""
+        spellings = self.spellings(word)
+        return spellings[0] if spellings and word not in spellings else ""
 
     def vouches_for(self, word: str) -> bool:
         """Whether the user lists the word. The English list holds too many odd entries to settle a doubt."""
@@ -55,9 +52,7 @@ class Lexicon:
         stem, apostrophe, ending = word.rpartition("'")
         if apostrophe and stem and ending.lower() in _CLITICS:
             return self.covers(stem)
-        if any(
-            word.startswith(prefix) and word[len(prefix) :] in self for prefix in _PREFIXES if len(word) > 7
-        ):
+        if len(word) > 7 and any(word.removeprefix(prefix) in self for prefix in _PREFIXES):
             return True
         if word.endswith("s") and not word.endswith(_WRONG_PLURALS) and f"{word[:-1]}'s" in self:
             return True
@@ -65,16 +60,14 @@ class Lexicon:
 
     def spellings(self, word: str) -> list[str]:
         """The listed spellings of a word, in any case. A list in one case throughout gives lower case."""
-        key, index = word.lower(), self._index
-        row = bisect_left(index, key)
-        found = []
-        while row < len(index):
-            listed, _, spelling = index[row].partition("\t")
-            if listed != key:
-                break
-            found.append(spelling or listed)
-            row += 1
-        return found
+        # A row is the word alone or before a tab, and the line feed is the character after the tab.
+        return self._listed(word.lower(), "\n")
+
+    def starting_with(self, beginning: str) -> list[str]:
+        return self._listed(beginning.lower(), _LAST_CHARACTER)
+
+    def _listed(self, key: str, beyond: str) -> list[str]:
+        return [row.rpartition("\t")[2] for row in _between(self._index, key, key + beyond)]
 
     @cached_property
     def records_case(self) -> bool:
@@ -86,10 +79,10 @@ class Lexicon:
         from rapidfuzz import process
         from rapidfuzz.distance import OSA, JaroWinkler
 
-        key, keys = word.lower(), self._keys
+        key = word.lower()
         furthest = 1 if len(key) < 5 else 2
         # All the list costs twenty times as much to search, so a slip at the start must be the only one.
-        same_initial = keys[bisect_left(keys, key[:1]) : bisect_left(keys, key[:1] + "\U0010ffff")]
+        same_initial = _between(self._keys, key[:1], key[:1] + _LAST_CHARACTER)
         other_initial = {key[1:], key[1:2] + key[:1] + key[2:]}
         other_initial.update(letter + rest for letter in ascii_lowercase for rest in (key, key[1:]))
         near = process.extract(key, same_initial, scorer=OSA.distance, score_cutoff=furthest, limit=None)
@@ -97,11 +90,6 @@ class Lexicon:
         best = best or set(filter(self.__contains__, other_initial))
         ranked = sorted(best, key=lambda found: (-JaroWinkler.similarity(key, found), found))
         return [self.spellings(found)[0] for found in ranked[:most]]
-
-    def starting_with(self, beginning: str) -> list[str]:
-        key, index = beginning.lower(), self._index
-        rows = index[bisect_left(index, key) : bisect_left(index, key + "\U0010ffff")]
-        return [row.rpartition("\t")[2] for row in rows]
 
     @cached_property
     def _keys(self) -> list[str]:
@@ -130,6 +118,10 @@ class Lexicon:
 @cache
 def english() -> Lexicon:
     return Lexicon()
+
+
+def _between(rows: list[str], first: str, beyond: str) -> list[str]:
+    return rows[bisect_left(rows, first) : bisect_left(rows, beyond)]
 
 
 def _headword(line: str) -> str:

@@ -1,6 +1,6 @@
 """What a rule reports (a flag), and what the engine makes of it once it knows the place (a finding)."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from conventions.model.document import Document
@@ -55,6 +55,13 @@ class Flag(NamedTuple):
     """For reporters, such as where in the audio to listen. Editors offer to add an `unlisted` word."""
     facts: tuple[str, ...] = ()
     """The message's figures and words that the flagged text does not give, such as a gap's length."""
+
+    def made_unsafe(self) -> "Flag":
+        """The same flag, with a fix that `--fix` alone does not apply."""
+        return self._replace(fix=unsafe(self.fix.text)) if isinstance(self.fix, Replace) else self
+
+
+Flags = Iterable[Flag]
 
 
 class Intent(NamedTuple):

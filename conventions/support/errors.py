@@ -43,12 +43,20 @@ def location(path: object, line: int | None = None, column: int | None = None) -
     return ":".join(str(part) for part in (path, line, column) if part is not None)
 
 
+def nearest_name(name: str, known: Iterable[str], least_percent: int = 50) -> str | None:
+    """The one of `known` that is most like `name` in lower case, if any is alike enough."""
+    from rapidfuzz.distance import JaroWinkler
+    from rapidfuzz.fuzz import ratio
+
+    name = name.lower()
+    alike = [each for each in known if ratio(name, each) >= least_percent]
+    return max(alike, key=lambda each: (ratio(name, each), JaroWinkler.similarity(name, each)), default=None)
+
+
 def unknown_name(kind: str, name: str, known: Iterable[str], where: object = None) -> ConfigError:
     """The error for a name that is not among `known`, suggesting the nearest."""
-    from difflib import get_close_matches
-
     names = sorted(known)
-    nearest = get_close_matches(name.lower(), names, n=1, cutoff=0.5)
-    advice = f"did you mean `{nearest[0]}`?" if nearest else f"choose from: {', '.join(names) or '(none)'}"
+    nearest = nearest_name(name, names)
+    advice = f"did you mean `{nearest}`?" if nearest else f"choose from: {', '.join(names) or '(none)'}"
     place = f"{where}: " if where else ""
     return ConfigError(f"{place}unknown {kind} `{name}`; {advice}")

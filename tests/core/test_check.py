@@ -176,4 +176,4 @@ class TestLexicons:
 def test_the_summary_offers_no_fix_that_would_be_refused(cli, tmp_path):
     (tmp_path / "text").write_text("u1 it was\N{SOFT HYPHEN} fine\nu2 so we left\n")
     assert cli("check", "text").stdout.endswith("1 finding in 1 file.\n")
-    assert cli("check", "text", "--convention", "written").stdout.endswith("--fix mends 1.\n")
+    assert cli("check", "text", "--convention", "written").stdout.endswith("1 fixable with --fix.\n")

@@ -11,7 +11,6 @@ if TYPE_CHECKING:
 
 _SPAN_KINDS = {"b_": Kind.OPEN, "e_": Kind.CLOSE}
 _BRACKETS = (("[", "]"), ("{", "}"), ("<", ">"))
-_WORD = Kind.WORD
 
 
 class IsipBuilder:
@@ -35,10 +34,8 @@ class IsipBuilder:
         head, dash, word = text[1:-1].replace("_", "-", 1).partition("-")
         if dash and word and head.lower().startswith("la") and len(set(head.lower()) ^ set("laughter")) < 4:
             # Dropping it as an event would lose a word.
-            repair = f"[laughter-{word}]"
-            return Form(
-                text, Kind.MALFORMED, problem=f"`{text}` looks like a misspelt laughed word", repair=repair
-            )
+            problem = f"`{text}` looks like a misspelt laughed word"
+            return Form(text, Kind.MALFORMED, problem=problem, repair=f"[laughter-{word}]")
         return Form(text, Kind.SILENCE if name == "silence" else Kind.EVENT, name=name)
 
     def word(self, tokens: list["Token"]) -> Form:
@@ -46,8 +43,8 @@ class IsipBuilder:
         last = len(tokens) - 1
         for index, token in enumerate(tokens):
             kind = token.type
-            if kind == "LETTERS":
-                if spoken and tokens[index - 1].type == "UNSAID":
+            if kind == "LETTERS" or (kind == "CUT" and 0 < index < last):
+                if kind == "LETTERS" and spoken and tokens[index - 1].type == "UNSAID":
                     problem = "letters in brackets can only stand at the start or the end of a partial word"
                 spoken += token
                 intended += token
@@ -58,19 +55,16 @@ class IsipBuilder:
                 variant = rest.removesuffix(ending) or variant
             elif kind == "VARIANT":
                 variant = token[1:]
-            elif 0 < index < last:
-                spoken += token
-                intended += token
         text, cut_start, cut_end = "".join(tokens), tokens[0].type == "CUT", tokens[last].type == "CUT"
         if (cut_start or cut_end) and "[" not in text:
             intended = ""
-        return Form(text, _WORD, spoken, intended, cut_start, cut_end, variant=variant, problem=problem)
+        return Form(text, Kind.WORD, spoken, intended, cut_start, cut_end, variant=variant, problem=problem)
 
     open_word = word
 
     def initials(self, tokens: list["Token"]) -> Form:
         letters = tokens[0].replace(".", "")
-        return Form(str(tokens[0]), _WORD, letters, letters)
+        return Form(str(tokens[0]), Kind.WORD, letters, letters)
 
     def coinage(self, items: list[Form]) -> Form:
         return items[0]._replace(text=f"{{{items[0].text}}}", coined=True)

@@ -1,10 +1,9 @@
 """The LDC's markup: from the grammar's parse to a form, and from a failed parse to its cause."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
-from functools import cache, cached_property
 from typing import TYPE_CHECKING, ClassVar
+from unicodedata import normalize
 
 from conventions.api import Form, Kind, SpacedGrammarMarkup, join_forms
 from conventions_grammars import grammar
@@ -18,6 +17,7 @@ _OTHER_ACCENTS = (
     *("derrière", "düsseldorf", "fête", "führer", "maître", "mêlée", "naïve", "naïvely", "naïveté", "noël"),
     *("pâté", "pièce", "première", "rôle", "são", "tête", "über", "voilà", "zoë", "zürich"),
 )
+_BY_TYPED_SPELLING = {re.sub(r"(.)[\u0300-\u036f]", r"3\1", normalize("NFD", w)): w for w in _OTHER_ACCENTS}
 _ACCENTS = {"n": "\N{COMBINING TILDE}", "c": "\N{COMBINING CEDILLA}"}
 _ACUTE = "\N{COMBINING ACUTE ACCENT}"
 
@@ -77,21 +77,12 @@ def _mark(text: str) -> Form:
 
 def _accented(typed: str) -> str:
     stem, apostrophe, ending = typed.partition("'")
-    if listed := _words_with_other_accents().get(stem.lower()):
+    if listed := _BY_TYPED_SPELLING.get(stem.lower()):
         cases = zip(listed, stem.replace("3", ""), strict=True)
         return "".join(each.upper() if like.isupper() else each for each, like in cases) + apostrophe + ending
     first, *rest = typed.split("3")
     marked = (piece[0] + _ACCENTS.get(piece[0].lower(), _ACUTE) + piece[1:] for piece in rest)
-    return unicodedata.normalize("NFC", first + "".join(marked))
-
-
-@cache
-def _words_with_other_accents() -> dict[str, str]:
-    """Each by its spelling with `3`."""
-    return {
-        re.sub(r"(.)[\u0300-\u036f]", r"3\1", unicodedata.normalize("NFD", word)): word
-        for word in _OTHER_ACCENTS
-    }
+    return normalize("NFC", first + "".join(marked))
 
 
 class LdcMarkup(SpacedGrammarMarkup):
@@ -104,28 +95,21 @@ class LdcMarkup(SpacedGrammarMarkup):
     shapes: ClassVar[str] = "`th-,`, `((in doubt))`, `[sound]`, `[/sound]` or `{a comment}`"
 
     def diagnose(self, token: str) -> Form:
-        if spaced := self._spaced_sound.search(token):
+        problem, repair = self._problem_and_repair(token)
+        return Form(token, Kind.MALFORMED, problem=problem, repair=repair)
+
+    def _problem_and_repair(self, token: str) -> tuple[str, str]:
+        if spaced := self.terminal("SPACED_SOUND").search(token):
             # Not a near miss: these may be spoken words, and dropping them as a sound would lose them.
             problem = f"`{spaced[0]}` has a space; the words of a sound are joined by `_`"
-            return self._malformed(token, problem, token.replace(spaced[0], spaced[0].replace(" ", "_")))
+            return problem, token.replace(spaced[0], spaced[0].replace(" ", "_"))
         shown = f"`{token}`" if len(token) <= 40 else f"`{token[:40]}…`"
         for opening, closing in self.brackets:
             if token.count(opening) > token.count(closing):
-                return self._malformed(token, f"{shown} has a `{opening}` that is never closed")
+                return f"{shown} has a `{opening}` that is never closed", ""
             if token.count(opening) < token.count(closing):
-                return self._malformed(token, f"{shown} has a `{closing}` that was never opened")
-        apart = " ".join(self._note.sub(r" \g<0> ", token).split())
+                return f"{shown} has a `{closing}` that was never opened", ""
+        apart = " ".join(self.terminal("COMMENT", "SOUND", "SOUND_END").sub(r" \g<0> ", token).split())
         if "-" not in apart.split() and apart != token and all(map(self.try_parse, self.split(apart))):
-            return self._malformed(token, f"{shown} needs a space between its markup and its word", apart)
-        return self._malformed(token, f"{shown} is no word, and none of {self.shapes}")
-
-    def _malformed(self, token: str, problem: str, repair: str = "") -> Form:
-        return Form(token, Kind.MALFORMED, problem=problem, repair=repair)
-
-    @cached_property
-    def _spaced_sound(self) -> re.Pattern[str]:
-        return self.terminal("SPACED_SOUND")
-
-    @cached_property
-    def _note(self) -> re.Pattern[str]:
-        return re.compile("|".join(self.terminal(name).pattern for name in ("COMMENT", "SOUND", "SOUND_END")))
+            return f"{shown} needs a space between its markup and its word", apart
+        return f"{shown} is no word, and none of {self.shapes}", ""

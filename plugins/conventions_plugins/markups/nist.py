@@ -1,9 +1,12 @@
 """The notation of NIST's scoring tools: alternations, optional words and tagged words."""
 
 import re
+from itertools import groupby
 from typing import TYPE_CHECKING
 
-from conventions.api import ALTERNATION_DEPTH, Form, Kind, split_around
+from conventions.api import Form, Kind
+from conventions.model.markup import split_around
+from conventions.support.limits import ALTERNATION_DEPTH
 from conventions_grammars import grammar
 from conventions_plugins.markups.written import WrittenBuilder, WrittenMarkup, unpartnered
 
@@ -24,13 +27,8 @@ class NistBuilder(WrittenBuilder):
         return Form(text, Kind.ALTERNATION, choices=tuple(kept), problem=problem)
 
     def choice(self, items: list[Form]) -> Form:
-        runs: list[list[Form]] = [[]]
-        for item in items:
-            if item.text.isspace():
-                runs.append([])
-            else:
-                runs[-1].append(item)
-        forms = [self.start(run) for run in runs if run]
+        runs = groupby(items, lambda item: item.text.isspace())
+        forms = [self.start(list(run)) for is_space, run in runs if not is_space]
         parts = [part for form in forms if form.kind is not Kind.MARK for part in form.parts or [form]]
         return Form("".join(item.text for item in items), Kind.GROUP, parts=tuple(parts))
 
@@ -58,16 +56,15 @@ class NistMarkup(WrittenMarkup):
     def split(self, text: str) -> list[str]:
         if "{" in text or "(" in text:
             return split_around(text, _pairs(text)[0], super().split)
-        return super().split(text) if "[" in text or "<" in text else text.split()
+        return super().split(text)
 
     def parse(self, token: str) -> Form:
         if token == "@":
             # The grammar would take it for a plain word.
             return Form(token, Kind.MARK)
         if len(token) > ALTERNATION_DEPTH and _pairs(token)[1] > ALTERNATION_DEPTH:
-            return Form(
-                token, Kind.MALFORMED, problem=f"brackets are nested more than {ALTERNATION_DEPTH} deep"
-            )
+            problem = f"brackets are nested more than {ALTERNATION_DEPTH} deep"
+            return Form(token, Kind.MALFORMED, problem=problem)
         return super().parse(token)
 
     def diagnose(self, token: str) -> Form:

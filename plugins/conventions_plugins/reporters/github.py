@@ -1,7 +1,8 @@
 from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
-from conventions.api import Finding, ReadError, Reporter, Tally, counted, printable
+from conventions.api import Finding, ReadError, Reporter, Tally, printable
+from conventions.support.terminal import counted
 
 _MOST_OF_A_KIND = 10
 _MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})

@@ -3,15 +3,8 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from conventions.api import (
-    ContextRule,
-    Flag,
-    Form,
-    Replace,
-    Rule,
-    Utterance,
-    option,
-)
+from conventions.api import ContextRule, Flag, Form, Rule, Utterance, option
+from conventions.model.findings import Replace
 
 
 class Template(Rule):

@@ -7,7 +7,6 @@ from conventions_plugins.templates._base import PhraseTemplate
 class Forbidden(PhraseTemplate):
     """Finds the words, phrases and tags on a list."""
 
-    name = "forbidden"
     required = ("words",)
     words = word_list("The words, phrases or tags that must not occur.")
 

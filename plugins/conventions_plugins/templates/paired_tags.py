@@ -1,7 +1,7 @@
 import re
-from collections.abc import Iterator
 
-from conventions.api import Document, DocumentRule, Flag, Form, Kind, option, tag_pattern
+from conventions.api import Document, DocumentRule, Flags, Form, Kind, option
+from conventions.markup.declared import tag_pattern
 from conventions_plugins.rules.markup._spans import Mark, unpaired
 from conventions_plugins.templates._base import Template
 
@@ -9,13 +9,12 @@ from conventions_plugins.templates._base import Template
 class PairedTags(Template, DocumentRule):
     """Finds an opening or closing tag that lacks its partner."""
 
-    name = "paired-tags"
     required = ("open", "close")
     open = option("", "The opening tag, as typed.")
     close = option("", "The closing tag, which may be the same.")
     across_utterances = option(False, "Whether a pair may close in a later utterance of the speaker's.")
 
-    def check_document(self, document: Document) -> Iterator[Flag]:
+    def check_document(self, document: Document) -> Flags:
         kinds = {self.close: Kind.CLOSE, self.open: Kind.OPEN}
         pattern = re.compile("|".join(map(tag_pattern, sorted(kinds, key=len, reverse=True))))
         marks = (

@@ -1,9 +1,8 @@
 import re
-from collections.abc import Iterator
 from time import process_time
 from typing import TYPE_CHECKING
 
-from conventions.api import Flag, Tier, TierRule, option, safe, unsafe
+from conventions.api import Flags, Tier, TierRule, option, safe, unsafe
 from conventions_plugins.templates._base import Template
 
 if TYPE_CHECKING:
@@ -18,7 +17,6 @@ _MOST_REPEATS = 100_000
 class Pattern(Template, TierRule):
     """Finds each match of a regular expression in an utterance, as it is typed."""
 
-    name = "pattern"
     required = ("pattern",)
     pattern = option("", "The regular expression, in the syntax of Python's `regex` library.")
     replacement = option("", r"The fix, in which `\1` is the first group. With none given there is no fix.")
@@ -38,7 +36,7 @@ class Pattern(Template, TierRule):
         except (regex.error, RecursionError, ValueError) as error:
             raise self.error(f"`pattern` is not a regular expression: {error}") from None
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
+    def check(self, tier: Tier) -> Flags:
         # One allowance for the tier, or a pattern could be just short of too slow on every utterance.
         left = self.timeout + sum(map(len, tier.texts)) / _CHARACTERS_A_SECOND
         for index, text in enumerate(tier.texts):

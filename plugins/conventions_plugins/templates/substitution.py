@@ -7,7 +7,6 @@ from conventions_plugins.templates._base import PhraseTemplate
 class Substitution(PhraseTemplate):
     """Finds words, phrases and tags that are to be written another way."""
 
-    name = "substitution"
     required = ("words",)
     words = word_map("Each wrong word, phrase or tag, and what to write instead.")
     safe = option(False, "Whether the fix is always right, so that `--fix` alone applies it.")

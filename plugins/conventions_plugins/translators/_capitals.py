@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
-from conventions.api import Convention, Kind, english
+from conventions.api import Convention, Kind
+from conventions.markup.lexicon import english
 from conventions_plugins.rules.ldc.spelled_letters import SpelledLetters
-from conventions_plugins.rules.words.capital_i import CapitalI
-from conventions_plugins.rules.words.capitalization import Capitalization
-from conventions_plugins.rules.words.letter_sequence import LetterSequence
 from conventions_plugins.translators._draft import Draft, Piece
 
 # A longer run with no vowel is more likely a spelling than a name.
@@ -16,13 +14,11 @@ _LONGEST_SURE_SEQUENCE = 4
 class Capitals:
     def __init__(self, source: Convention, target: Convention, drafts: Iterable[Draft]) -> None:
         self._lexicon, self._letters = target.lexicon, SpelledLetters.of(source)
-        self._symbols, self._roads = LetterSequence.of(target).symbols, CapitalI.of(target).not_before
-        case = Capitalization.of(target)
-        self._common, self._names, self._minor = (
-            {*case.common_words, *target.definition.words},
-            set(case.names),
-            case.minor_words,
-        )
+        self._symbols = target.word_map("letter-sequence", "symbols")
+        self._roads = target.word_list("capital-i", "not-before")
+        self._common = {*target.word_list("capitalization", "common-words"), *target.definition.words}
+        self._names = set(target.word_list("capitalization", "names"))
+        self._minor = target.word_list("capitalization", "minor-words")
         self._seen = {_stem(piece.word) for draft in drafts for piece in draft.pieces if not piece.opens}
         """How the document writes its words where no sentence starts."""
 
@@ -30,16 +26,10 @@ class Capitals:
         index = 0
         while index < len(draft.pieces):
             piece = draft.pieces[index]
-            if piece.form.kind is not Kind.WORD or not piece.text[:1].isupper():
-                index += 1
-            else:
-                # Each returns how many pieces it took.
-                index += (
-                    self._symbol(draft, index)
-                    or self._title(draft, index)
-                    or self._sequence(draft, index)
-                    or self._word(draft, index)
-                )
+            has_capital = piece.form.kind is Kind.WORD and piece.text[:1].isupper()
+            # Each returns how many pieces it took.
+            steps = (self._symbol, self._title, self._sequence, self._word) if has_capital else ()
+            index += next(filter(None, (step(draft, index) for step in steps)), 1)
 
     def _symbol(self, draft: Draft, index: int) -> int:
         for spoken, written in self._symbols.items():
@@ -53,9 +43,8 @@ class Capitals:
         piece, following = draft.pieces[index], draft.at(index + 1)
         # `I` and `A` before a word in capitals belong to the title, unless `A` starts the sentence.
         joins = piece.word == "I" or (piece.word == "A" and not piece.opens)
-        if not (
-            _in_capitals(piece) or (joins and following and not following.marks and _in_capitals(following))
-        ):
+        opens_title = joins and following and not following.marks and _in_capitals(following)
+        if not (opens_title or _in_capitals(piece)):
             return 0
         run = _run(draft, index, lambda each: _in_capitals(each) or each.word in ("A", "I"))
         while not _in_capitals(run[-1]):
@@ -74,10 +63,8 @@ class Capitals:
         return len(run)
 
     def _sequence(self, draft: Draft, index: int) -> int:
-        if not draft.pieces[index].is_letter or [each.word for each in draft.pieces[index : index + 2]] == [
-            "I",
-            "I",
-        ]:
+        is_stutter = [each.word for each in draft.pieces[index : index + 2]] == ["I", "I"]
+        if is_stutter or not draft.pieces[index].is_letter:
             return 0
         run = _run(draft, index, lambda each: each.is_letter)
         letters, ending = "".join(each.word[0] for each in run), run[-1].ending
@@ -86,16 +73,11 @@ class Capitals:
         if self._is_sequence(letters):
             return _replace(run, _joined(letters + ending))
         after = draft.at(index + len(run))
+        may_end_in_pronoun = letters[-1] == "I" and not ending and after and not after.marks
         # The pronoun or the article may stand next to a sequence.
         if (letters[0] == "I" or (letters[0] == "A" and run[0].opens)) and self._is_sequence(letters[1:]):
             run, kept = run[:1], letters[0].lower()
-        elif (
-            letters[-1] == "I"
-            and not ending
-            and after
-            and not after.marks
-            and self._is_sequence(letters[:-1])
-        ):
+        elif may_end_in_pronoun and self._is_sequence(letters[:-1]):
             run, kept = run[:-1], letters[:-1]
         else:
             kept = letters + ending if ending or len(letters) <= _LONGEST_SURE_SEQUENCE else " ".join(letters)
@@ -112,9 +94,8 @@ class Capitals:
         word, lower = piece.text, piece.text[0].lower() + piece.text[1:]
         next_word = following.word if following and not following.marks else ""
         if word == "I" and next_word.partition("-")[0] in self._roads:
-            draft.query(
-                "capitals", piece.position, f"`I {next_word}` is taken for a road, and keeps its capital"
-            )
+            message = f"`I {next_word}` is taken for a road, and keeps its capital"
+            draft.query("capitals", piece.position, message)
         elif _stem(word) in ("I", "I-") or (piece.opens and (word == "A" or piece.form.partial)):
             piece.text = lower
         elif len(_stem(word)) > 1 and word[1:2].islower() and not piece.form.partial:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from conventions.api import Convention, Form, Kind, Loss, Span, Utterance
+from conventions.api import Convention, Form, Kind, Loss, Utterance
+from conventions.model.source import Span
 from conventions_plugins.rules.ldc._turns import is_initial, is_shortened, is_speech, leading, trailing
 
 
@@ -51,9 +52,8 @@ class Draft:
                 if is_speech(form):
                     marks, first = "", False
             # One letter and a period more likely end a sentence than start a sequence.
-            lone = is_initial(token) and not any(
-                is_initial(utterance.form(position + step)) for step in (-1, 1)
-            )
+            neighbours = (utterance.form(position + step) for step in (-1, 1))
+            lone = is_initial(token) and not any(map(is_initial, neighbours))
             if token.kind is not Kind.MARK:
                 own_period = is_shortened(token, convention) and not lone
                 marks += trailing(token).removeprefix("." * own_period)

@@ -1,18 +1,9 @@
 """The original Switchboard guidelines' text, as ISIP's guidelines would have it."""
 
-from conventions.api import (
-    Convention,
-    Document,
-    Form,
-    Kind,
-    Replace,
-    Translation,
-    Translator,
-    Utterance,
-    fold,
-)
+from conventions.api import Convention, Document, Form, Kind, Translation, Translator, Utterance
+from conventions.model.findings import Replace
+from conventions.model.markup import fold
 from conventions_plugins.rules.ldc._turns import marks_of
-from conventions_plugins.rules.markup.unknown_event import UnknownEvent
 from conventions_plugins.rules.words.hesitation_spelling import HesitationSpelling
 from conventions_plugins.rules.words.hyphenated_number import HyphenatedNumber
 from conventions_plugins.rules.words.preferred_spelling import PreferredSpelling
@@ -25,6 +16,7 @@ _VOCAL_SOUNDS = (
     *("breathing", "cough", "exhaling", "gasp", "groan", "inhaling", "lipsmack", "sigh", "smack", "sneezing"),
     *("sniffing", "snorting", "swallowing", "throat_clearing", "ugh", "wheezing", "whistling", "yawning"),
 )
+_SPELLING_RULES = HesitationSpelling, PreferredSpelling, HyphenatedNumber
 _MARK_KINDS = {"#": "overlap marks", "@": "trim points", "@@": "trim points", "--": "continuation marks"}
 
 
@@ -34,11 +26,10 @@ class LdcToIsip(Translator):
     def __init__(self, source: Convention, target: Convention, document: Document) -> None:
         super().__init__(source, target, document)
         self._capitals = Capitals(source, target, (Draft(each, source) for each in document))
-        self._sounds = {name.lower() for name in UnknownEvent.of(source).names}
-        self._target_events = UnknownEvent.of(target)
-        self._spelling_rules = [
-            rule.of(target) for rule in (HesitationSpelling, PreferredSpelling, HyphenatedNumber)
-        ]
+        self._sounds = {name.lower() for name in source.word_list("unknown-event", "names")}
+        self._tags = target.word_list("unknown-event", "tags")
+        self._closest = target.word_map("unknown-event", "closest")
+        self._spelling_rules = [rule.of(target) for rule in _SPELLING_RULES]
 
     def translate(self, utterance: Utterance) -> Translation:
         draft = Draft(utterance, self.source)
@@ -79,9 +70,9 @@ class LdcToIsip(Translator):
 
     def _sound(self, draft: Draft, piece: Piece, typed: str) -> str:
         name = piece.form.name
-        if f"[{name}]" in self._target_events.tags and name != "silence":
+        if f"[{name}]" in self._tags and name != "silence":
             return f"[{name}]"
-        tag = _VOCAL_NOISE if name in _VOCAL_SOUNDS else self._target_events.closest.get(name, _NOISE)
+        tag = _VOCAL_NOISE if name in _VOCAL_SOUNDS else self._closest.get(name, _NOISE)
         if name in self._sounds:
             draft.drop("names of sounds", piece.position, f"`{typed}` is written `{tag}`")
         else:

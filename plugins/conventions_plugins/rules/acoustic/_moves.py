@@ -6,7 +6,7 @@ from operator import le
 from typing import NamedTuple
 
 from conventions.api import Limits, Tier, Track
-from conventions_plugins.rules.acoustic._word_times import spoken_period
+from conventions_plugins.rules.acoustic._speech import spoken_period
 
 # A loud stretch no longer than this may be a cough or a knock.
 _LONGEST_NOISE = 600_000
@@ -92,31 +92,22 @@ class Mover:
         speaks_after = starts_one and not tier.silent[before + 1]
         for may_drop_a_noise in (False, True):
             # A sound that both utterances claim may be either's.
-            gives_up = (
-                self._reach * 2 if speaks_before and speaks_after else _LONGEST_NOISE * may_drop_a_noise
-            )
+            is_shared = speaks_before and speaks_after
+            gives_up = self._reach * 2 if is_shared else _LONGEST_NOISE * may_drop_a_noise
             yield (
-                self._last_kept(before, time, gives_up) if speaks_before else time - self._reach,
-                self._first_kept(before + 1, time, gives_up) if speaks_after else time + self._reach,
+                self._edge_kept(before, 1, gives_up) if speaks_before else time - self._reach,
+                self._edge_kept(before + 1, 0, gives_up) if speaks_after else time + self._reach,
             )
 
-    def _last_kept(self, index: int, time: int, gives_up: int) -> int:
-        """The end of what an utterance that ends at `time` must keep."""
+    def _edge_kept(self, index: int, edge: int, gives_up: int) -> int:
+        """The start (`edge` 0) or end (1) of what an utterance must keep when that boundary moves."""
         if words := spoken_period(self._tier[index]):
-            return words[1]
-        speech = self._audio.speech.between(self._tier.starts[index], time)
-        if len(speech) > 1 and _is_cut_and_short(speech[-1], time, gives_up):
-            speech.pop()
-        return min(time, speech[-1][1]) if speech else self._tier.starts[index]
-
-    def _first_kept(self, index: int, time: int, gives_up: int) -> int:
-        """The start of what an utterance that starts at `time` must keep."""
-        if words := spoken_period(self._tier[index]):
-            return words[0]
-        speech = self._audio.speech.between(time, self._tier.ends[index])
-        if len(speech) > 1 and _is_cut_and_short(speech[0], time, gives_up):
+            return words[edge]
+        bounds = self._tier.starts[index], self._tier.ends[index]
+        speech = sorted(self._audio.speech.between(*bounds), reverse=edge == 1)
+        if len(speech) > 1 and _is_cut_and_short(speech[0], bounds[edge], gives_up):
             speech.pop(0)
-        return max(time, speech[0][0]) if speech else self._tier.ends[index]
+        return min(max(speech[0][edge], bounds[0]), bounds[1]) if speech else bounds[1 - edge]
 
 
 def _is_cut_and_short(period: tuple[int, int], time: int, longest: int) -> bool:

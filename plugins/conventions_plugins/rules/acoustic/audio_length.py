@@ -1,6 +1,5 @@
-from collections.abc import Iterator
-
-from conventions.api import SECOND, AudioRule, Flag, Retime, Tier, Track, microseconds, option, show_time
+from conventions.api import AudioRule, Flag, Flags, Retime, Tier, Track, microseconds, option, show_time
+from conventions.model.time import SECOND
 
 
 class AudioLength(AudioRule):
@@ -18,13 +17,12 @@ class AudioLength(AudioRule):
         sw1001A-ms98-a-0001 0.00 5.00 so we went home
     """
 
-    name = "audio-length"
     tolerance_seconds = option(0.02, "A difference this small passes.")
 
     def applies_to(self, tier: Tier) -> bool:
         return tier.timed
 
-    def check(self, tier: Tier, audio: Track) -> Iterator[Flag]:
+    def check(self, tier: Tier, audio: Track) -> Flags:
         end = max(tier.ends)
         last, excess = tier.ends.index(end), end - audio.end
         if abs(excess) <= microseconds(self.tolerance_seconds) or (excess < 0 and not tier.covers_all_time):

@@ -1,10 +1,20 @@
-from collections.abc import Iterator
-
-from conventions.api import AudioRule, Flag, Limits, Retime, Tier, Track, microseconds, option, show_time
+from conventions.api import (
+    AudioRule,
+    Flag,
+    Flags,
+    Limits,
+    Retime,
+    Tier,
+    Track,
+    microseconds,
+    option,
+    show_time,
+)
 from conventions_plugins.rules.acoustic._moves import Mover, boundaries
 
 # The recording's own start and end cannot be moved.
 _EDGE = 20_000
+_NO_QUIET = "no quiet time nearby keeps both utterances legal; merge them, or cut elsewhere"
 
 
 class BoundaryEnergy(AudioRule):
@@ -25,21 +35,18 @@ class BoundaryEnergy(AudioRule):
         sw1001A-ms98-a-0002 3.00 6.00 and that was it
     """
 
-    name = "boundary-energy"
     max_decibels = option(Limits().boundary_level, "The highest level over the noise floor that passes.")
     max_move_seconds = option(2.0, "How far the fix may move a boundary.")
 
     def constrain(self, limits: Limits) -> Limits:
         return limits._replace(boundary_level=self.max_decibels)
 
-    def check(self, tier: Tier, audio: Track) -> Iterator[Flag]:
+    def check(self, tier: Tier, audio: Track) -> Flags:
         mover = Mover(tier, audio, self.limits, microseconds(self.max_move_seconds))
         for boundary in boundaries(tier):
             level = audio.level_at(boundary.time)
-            if (
-                level <= self.max_decibels
-                or not max(0, audio.start) + _EDGE < boundary.time < audio.end - _EDGE
-            ):
+            is_movable = max(0, audio.start) + _EDGE < boundary.time < audio.end - _EDGE
+            if level <= self.max_decibels or not is_movable:
                 continue
             quiet = mover.quiet_place(boundary)
             sound = "the other side's echo" if audio.is_echo_at(boundary.time) else "a sound"
@@ -48,9 +55,7 @@ class BoundaryEnergy(AudioRule):
             yield Flag(
                 message if quiet is None else f"{message}; the nearest quiet is at {show_time(quiet)}",
                 None if quiet is None else Retime(quiet),
-                advice="no quiet time nearby keeps both utterances legal; merge them, or cut elsewhere"
-                if quiet is None
-                else "",
+                advice=_NO_QUIET if quiet is None else "",
                 utterance=tier[boundary.before if boundary.ends_one else boundary.before + 1],
                 field="end" if boundary.ends_one else "start",
                 details=audio.details(boundary.time, quiet) | {"decibels": round(level, 1)},

@@ -1,10 +1,8 @@
-from collections.abc import Iterator
-
 from conventions.api import (
-    SECOND,
     AudioRule,
     Document,
     Flag,
+    Flags,
     Limits,
     Tier,
     Track,
@@ -12,7 +10,8 @@ from conventions.api import (
     option,
     show_time,
 )
-from conventions_plugins.rules.acoustic._word_times import spoken_period
+from conventions.model.time import SECOND
+from conventions_plugins.rules.acoustic._speech import spoken_period
 
 _DEFAULT = Limits()
 _NEAR_THE_LIMIT = 2 * SECOND
@@ -39,7 +38,6 @@ class SilencePadding(AudioRule):
         sw1001A-ms98-a-0002 3.00 6.00 [silence]
     """
 
-    name = "silence-padding"
     severity = "warning"
     needs = "word times, or --audio and utterances with times"
     min_seconds = option(_DEFAULT.min_buffer / SECOND, "The shortest regular buffer.")
@@ -58,12 +56,12 @@ class SilencePadding(AudioRule):
     def can_judge(self, document: Document) -> bool:
         return any(self.applies_to(tier) and (self.has_audio or tier.words) for tier in document.tiers)
 
-    def check_document(self, document: Document) -> Iterator[Flag]:
+    def check_document(self, document: Document) -> Flags:
         for tier in document.tiers:
             if self.applies_to(tier) and tier.words:
                 yield from self.check(tier, None)
 
-    def check(self, tier: Tier, audio: Track | None) -> Iterator[Flag]:
+    def check(self, tier: Tier, audio: Track | None) -> Flags:
         for index, silent in enumerate(tier.silent):
             if not silent and (speech := _speech(tier, index, audio)):
                 for step, edge in zip((-1, 1), speech, strict=True):
@@ -74,9 +72,8 @@ class SilencePadding(AudioRule):
         """`step` is -1 for the buffer before the speech, and 1 for the one after it."""
         limits, time = self.limits, (tier.starts if step < 0 else tier.ends)[index]
         buffer = max(0, step * (time - edge))
-        if limits.min_buffer <= buffer <= limits.max_buffer:
-            return None
-        least = limits.least_buffer if self._is_crowded(tier, index, step) else limits.min_buffer
+        may_shrink = buffer < limits.min_buffer and self._is_crowded(tier, index, step)
+        least = limits.least_buffer if may_shrink else limits.min_buffer
         if least <= buffer <= limits.max_buffer:
             return None
 

@@ -1,7 +1,6 @@
-from collections.abc import Iterator
-
-from conventions.api import UNSCORED, AudioRule, Flag, Form, Tier, Track, is_untranscribed, is_word
-from conventions_plugins.rules.acoustic._swapped import swap_hint
+from conventions.api import AudioRule, Flag, Flags, Form, Tier, Track
+from conventions.model.forms import UNSCORED, is_untranscribed, is_word
+from conventions_plugins.rules.acoustic._speech import swap_hint
 
 
 class SilentUtterance(AudioRule):
@@ -21,13 +20,12 @@ class SilentUtterance(AudioRule):
         sw1001A-ms98-a-0002 3.00 6.00 [silence]
     """
 
-    name = "silent-utterance"
     needs = "--audio"
 
     def applies_to(self, tier: Tier) -> bool:
         return True
 
-    def check(self, tier: Tier, audio: Track) -> Iterator[Flag]:
+    def check(self, tier: Tier, audio: Track) -> Flags:
         # An utterance with no times, as in a list of clips, is its whole recording.
         starts, ends = tier.starts or [audio.start] * len(tier), tier.ends or [audio.end] * len(tier)
         soundless = [

@@ -1,8 +1,7 @@
-from collections.abc import Iterator
 from itertools import compress
 
-from conventions.api import AudioRule, Flag, Tier, Track, microseconds, option, show_time
-from conventions_plugins.rules.acoustic._swapped import swap_hint
+from conventions.api import AudioRule, Flag, Flags, Tier, Track, microseconds, option, show_time
+from conventions_plugins.rules.acoustic._speech import swap_hint
 
 
 class SpeechInSilence(AudioRule):
@@ -23,10 +22,9 @@ class SpeechInSilence(AudioRule):
         sw1001A-ms98-a-0002 3.00 6.00 and that was it
     """
 
-    name = "speech-in-silence"
     min_seconds = option(0.15, "For how long one sound must be as loud as speech.")
 
-    def check(self, tier: Tier, audio: Track) -> Iterator[Flag]:
+    def check(self, tier: Tier, audio: Track) -> Flags:
         least, hint = microseconds(self.min_seconds), None
         for index in compress(range(len(tier)), tier.silent):
             start, end = tier.starts[index], tier.ends[index]

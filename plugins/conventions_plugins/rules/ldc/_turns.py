@@ -1,7 +1,6 @@
 """What the rules about turns share: their order, and the marks at their edges."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,16 +9,16 @@ from conventions.api import (
     Document,
     DocumentRule,
     Flag,
+    Flags,
     Form,
     Kind,
     Tier,
     TierRule,
     Utterance,
-    fold,
-    is_word,
     unsafe,
 )
-from conventions.model.forms import FormTest
+from conventions.model.forms import FormTest, is_word
+from conventions.model.markup import fold
 from conventions.model.tier import WordTier
 
 SENTENCE_ENDS = frozenset(".?!…")
@@ -45,17 +44,21 @@ def marks_of(form: Form) -> list[str]:
 
 def leading(form: Form) -> str:
     """The marks at the start of a token."""
-    return _common_start(fold(form.text), form.punctuation) if form.punctuation else ""
+    return form.punctuation and _common_start(fold(form.text), form.punctuation)
 
 
 def trailing(form: Form) -> str:
-    return _common_start(fold(form.text)[::-1], form.punctuation[::-1])[::-1] if form.punctuation else ""
+    return form.punctuation and _common_start(fold(form.text)[::-1], form.punctuation[::-1])[::-1]
 
 
 def _common_start(text: str, marks: str) -> str:
     while not text.startswith(marks):
         marks = marks[:-1]
     return marks
+
+
+def first_word(form: Form) -> str:
+    return next(filter(is_word, form.parts), form).spoken
 
 
 def is_initial(form: Form | None) -> bool:
@@ -65,9 +68,8 @@ def is_initial(form: Form | None) -> bool:
 
 def is_shortened(form: Form, convention: Convention) -> bool:
     """Whether a period after this word may be its own, as in `Dr.`, `U. S.` and `F.B.I.`."""
-    return (
-        is_initial(form) or " " in form.spoken or form.intended in convention.definition.spoken.abbreviations
-    )
+    abbreviations = convention.definition.spoken.abbreviations
+    return is_initial(form) or " " in form.spoken or form.intended in abbreviations
 
 
 class Turn(NamedTuple):
@@ -97,11 +99,8 @@ class Turn(NamedTuple):
         before, after = before + leading(forms[tokens[first]]), trailing(forms[tokens[last]]) + after
         return cls(utterance, first, last, before, after)
 
-    @property
-    def opening(self) -> Form:
-        """The first word."""
-        form = self.utterance.tier.forms[self.utterance.tokens[self.first]]
-        return next(filter(is_word, form.parts), form)
+    def form(self, position: int) -> Form:
+        return self.utterance.tier.forms[self.utterance.tokens[position]]
 
     def flag(self, position: int, message: str, replacement: str | None = None, advice: str = "") -> Flag:
         return Flag(message, unsafe(replacement), advice, self.utterance, (position, position))
@@ -122,12 +121,12 @@ class TurnRule(TierRule):
     def applies_to(self, tier: Tier) -> bool:
         return not isinstance(tier, WordTier)
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
+    def check(self, tier: Tier) -> Flags:
         turns = _turns_of(tier)
         for before, turn, after in zip([None, *turns], turns, [*turns[1:], None], strict=False):
             yield from self.check_turn(before, turn, after)
 
-    def check_turn(self, before: Turn | None, turn: Turn, after: Turn | None) -> Iterator[Flag]:
+    def check_turn(self, before: Turn | None, turn: Turn, after: Turn | None) -> Flags:
         raise NotImplementedError
 
 
@@ -143,7 +142,7 @@ class MarkRule(DocumentRule):
         """What is wrong, if anything. A mark with no speech before it `opens` a turn."""
         raise NotImplementedError
 
-    def check_document(self, document: Document) -> Iterator[Flag]:
+    def check_document(self, document: Document) -> Flags:
         for utterance in document.utterances_with(document.tokens_where(self._holds_one)):
             turn = Turn.of(utterance)
             first, last = (turn.first, turn.last) if turn else (len(utterance.tokens), -1)
@@ -175,7 +174,7 @@ class ConversationRule(DocumentRule):
 
     example_convention = "ldc"
 
-    def check_document(self, document: Document) -> Iterator[Flag]:
+    def check_document(self, document: Document) -> Flags:
         recordings: dict[object, list[Utterance]] = {}
         for utterance in document:
             if utterance.tokens and not isinstance(utterance.tier, WordTier):
@@ -183,5 +182,5 @@ class ConversationRule(DocumentRule):
         for turns in recordings.values():
             yield from self.check(sorted(turns, key=lambda turn: turn.start or 0))
 
-    def check(self, turns: list[Utterance]) -> Iterator[Flag]:
+    def check(self, turns: list[Utterance]) -> Flags:
         raise NotImplementedError

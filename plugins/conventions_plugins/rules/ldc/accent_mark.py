@@ -1,4 +1,4 @@
-import unicodedata
+from unicodedata import normalize
 
 from conventions.api import Flag, Form, FormRule, Kind, unsafe
 
@@ -16,19 +16,17 @@ class AccentMark(FormRule):
         Her fianc3e cooks.
     """
 
-    name = "accent-mark"
     example_convention = "ldc"
 
     def check(self, form: Form) -> Flag | None:
         if form.kind is not Kind.WORD or form.text.isascii():
             return None
         typed = form.bare or form.text
-        letters = [unicodedata.normalize("NFD", letter) for letter in unicodedata.normalize("NFC", typed)]
-        marked = "".join(f"3{letter[0]}" if _is_accented(letter) else letter for letter in letters)
+        letters = [normalize("NFD", letter) for letter in normalize("NFC", typed)]
         if not any(map(_is_accented, letters)):
             return None
-        marked = unicodedata.normalize("NFC", marked)
-        fix = unicodedata.normalize("NFC", form.text).replace(typed, marked)
+        marked = normalize("NFC", "".join(f"3{each[0]}" if _is_accented(each) else each for each in letters))
+        fix = normalize("NFC", form.text).replace(typed, marked)
         return Flag(f"an accent is a `3` before its letter: `{marked}`", unsafe(fix))
 
 

@@ -18,7 +18,6 @@ class FancyPunctuation(MarkRule):
         We tried it ((twice)) and --
     """
 
-    name = "fancy-punctuation"
     marks = word_list("The marks that are not used.")
 
     def wanted(self, mark: str) -> bool:

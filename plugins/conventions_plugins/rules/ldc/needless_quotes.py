@@ -1,6 +1,4 @@
-from collections.abc import Iterator
-
-from conventions.api import Document, DocumentRule, Flag, Form, Utterance, unsafe, word_list
+from conventions.api import Document, DocumentRule, Flag, Flags, Form, Utterance, unsafe, word_list
 
 # Only a title's small words are in lower case.
 _LONGEST_SMALL_WORD = 4
@@ -22,12 +20,11 @@ class NeedlessQuotes(DocumentRule):
         He said, "no," and "We can go."
     """
 
-    name = "needless-quotes"
     severity = "warning"
     example_convention = "ldc"
     reporting = word_list("Words after which a quotation is reported speech.")
 
-    def check_document(self, document: Document) -> Iterator[Flag]:
+    def check_document(self, document: Document) -> Flags:
         for utterance in document.utterances_with(document.tokens_where(_has_quote)):
             forms = utterance.forms
             quotes = [at for at, form in enumerate(forms) for _ in range(form.punctuation.count('"'))]
@@ -40,7 +37,7 @@ def _has_quote(form: Form) -> bool:
     return '"' in form.punctuation
 
 
-def _judge(utterance: Utterance, quoted: list[Form], tokens: tuple[int, int]) -> Iterator[Flag]:
+def _judge(utterance: Utterance, quoted: list[Form], tokens: tuple[int, int]) -> Flags:
     words = [form.intended for form in quoted]
     typed = " ".join(form.text for form in quoted).translate(dict.fromkeys(map(ord, '"“”')))
     if not all(words):

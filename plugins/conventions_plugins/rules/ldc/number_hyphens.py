@@ -1,9 +1,7 @@
-from functools import cached_property
 from itertools import pairwise
 
 from conventions.api import ContextRule, Flag, Form, Utterance, safe, unsafe, word_list
 from conventions_plugins.rules.ldc._turns import leading, trailing
-from conventions_plugins.rules.words.hyphenated_number import HyphenatedNumber
 
 _ORDINAL_ENDINGS = ("second", "third", "th")
 
@@ -22,13 +20,16 @@ class NumberHyphens(ContextRule):
         It was nineteen eighty-three, and fifty-fifty.
     """
 
-    name = "number-hyphens"
     example_convention = "ldc"
     not_units = word_list("Units that have another sense after the tens, as in `a thirty second ad`.")
 
+    def prepare(self) -> None:
+        lists = (self.convention.word_list("hyphenated-number", key) for key in ("tens", "units", "others"))
+        self._tens, self._units, self._others = lists
+
     def wakes(self, form: Form) -> bool:
         word = form.intended.lower()
-        return word in self._numbers.tens or self._rejoined(word) != word
+        return word in self._tens or self._rejoined(word) != word
 
     def check(self, utterance: Utterance, position: int) -> Flag | None:
         form, following = utterance.tier.forms[utterance.tokens[position]], utterance.form(position + 1)
@@ -37,7 +38,7 @@ class NumberHyphens(ContextRule):
             return Flag(f"a hyphen only joins the tens to the ones: `{right}`", safe(form.respelled(right)))
         if not following or trailing(form) or leading(following) or following.intended in self.not_units:
             return None
-        if following.intended not in self._numbers.units:
+        if following.intended not in self._units:
             return None
         message = f"a hyphen joins the tens to the ones: `{form.intended}-{following.intended}`"
         return Flag(message, unsafe(f"{form.text}-{following.text}"), tokens=(position, position + 1))
@@ -46,8 +47,8 @@ class NumberHyphens(ContextRule):
         """A word made only of numbers, with just the hyphens that belong."""
         if "-" not in word:
             return word
-        tens, units, pieces = self._numbers.tens, self._numbers.units, word.split("-")
-        if not all(piece.lower() in (*tens, *units, *self._numbers.others) for piece in pieces):
+        tens, units, pieces = self._tens, self._units, word.split("-")
+        if not all(piece.lower() in (*tens, *units, *self._others) for piece in pieces):
             return word
         # `fifty-fifty` is a word, and `one-third` a fraction.
         if len(pieces) == 2 and (pieces[0].lower() == pieces[1] or pieces[1].endswith(_ORDINAL_ENDINGS)):
@@ -56,8 +57,3 @@ class NumberHyphens(ContextRule):
             ("-" if one.lower() in tens and other.lower() in units else " ") + other
             for one, other in pairwise(pieces)
         )
-
-    @cached_property
-    def _numbers(self) -> HyphenatedNumber:
-        """ISIP's rule, for its lists of number words."""
-        return HyphenatedNumber.of(self.convention)

@@ -17,7 +17,6 @@ class PartialWord(ContextRule):
         She is an R V -er.
     """
 
-    name = "partial-word"
     example_convention = "ldc"
 
     def wakes(self, form: Form) -> object:
@@ -32,10 +31,8 @@ class PartialWord(ContextRule):
         if word.cut_start:
             advice = "an ending follows a capital letter, as in `T I -er`; write other words whole"
             return Flag(f"`{typed}` is neither a partial word nor a letter's ending", advice=advice)
-        fix = None if trailing(form).strip(")#") else form.text.replace(typed, f"{typed},")
-        return Flag(
-            f"a partial word ends in a dash and a comma: `{typed},`", unsafe(None if form.parts else fix)
-        )
+        fix = None if form.parts or trailing(form).strip(")#") else form.text.replace(typed, f"{typed},")
+        return Flag(f"a partial word ends in a dash and a comma: `{typed},`", unsafe(fix))
 
 
 def _at_fault(form: Form) -> Form | None:

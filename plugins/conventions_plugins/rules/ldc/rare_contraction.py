@@ -15,7 +15,6 @@ class RareContraction(Respelling):
         It's ripe, and they're not.
     """
 
-    name = "rare-contraction"
     severity = "warning"
     example_convention = "ldc"
     message = "`{wrong}` is better written in full: `{right}`"

@@ -1,10 +1,7 @@
-from collections.abc import Iterator
-from functools import cached_property
+from conventions.api import Flags, Kind, word_list
+from conventions_plugins.rules.ldc._turns import SENTENCE_ENDS, Turn, TurnRule, first_word
 
-from conventions.api import Flag, Kind, word_list
-from conventions_plugins.rules.ldc._turns import SENTENCE_ENDS, Turn, TurnRule
-from conventions_plugins.rules.words.capitalization import Capitalization
-
+_STOPS_AT_COMMA = "this sentence stops at a comma, and the speaker's next turn, if any, starts a new one"
 _ADVICE = "end it with a period, with `...` if it is unfinished, or with `--` if it is picked up"
 
 
@@ -23,23 +20,22 @@ class SentencePunctuation(TurnRule):
         We stayed home, because ...
     """
 
-    name = "sentence-punctuation"
     severity = "warning"
     other_ends = word_list("Other marks that end a turn.", "--")
 
-    def check_turn(self, before: Turn | None, turn: Turn, after: Turn | None) -> Iterator[Flag]:
+    def prepare(self) -> None:
+        self._common_words = set(self.convention.word_list("capitalization", "common-words"))
+
+    def check_turn(self, before: Turn | None, turn: Turn, after: Turn | None) -> Flags:
         if not SENTENCE_ENDS.isdisjoint(turn.after) or any(mark in turn.after for mark in self.other_ends):
             return
-        form = turn.utterance.tier.forms[turn.utterance.tokens[turn.last]]
+        form = turn.form(turn.last)
         if form.kind in (Kind.MALFORMED, Kind.UNTRANSCRIBED) or (after and "--" in after.before):
             return
-        goes_on = after is not None and not self._starts_sentence(after.opening.spoken)
+        goes_on = after is not None and not self._starts_sentence(first_word(after.form(after.first)))
         if "," in turn.after:
             if not goes_on:
-                message = (
-                    "this sentence stops at a comma, and the speaker's next turn, if any, starts a new one"
-                )
-                yield turn.flag(turn.last, message, advice=_ADVICE)
+                yield turn.flag(turn.last, _STOPS_AT_COMMA, advice=_ADVICE)
         elif not (goes_on and "#" in turn.after):
             ended = None if goes_on or form.partial or "#" in form.text else f"{form.text}."
             yield turn.flag(turn.last, "this turn ends with no punctuation", ended, _ADVICE)
@@ -47,7 +43,3 @@ class SentencePunctuation(TurnRule):
     def _starts_sentence(self, word: str) -> bool:
         """A capital shows it only on a word that is never a name."""
         return word[:1].isupper() and word.lower() in self._common_words
-
-    @cached_property
-    def _common_words(self) -> frozenset[str]:
-        return frozenset(Capitalization.of(self.convention).common_words)

@@ -29,7 +29,6 @@ class SpelledLetters(ContextRule):
         We saw DANCES WITH WOLVES.
     """
 
-    name = "spelled-letters"
     example_convention = "ldc"
     sequences = word_list("Sequences with a vowel that are said letter by letter.")
     words = word_list("Words with no vowel, as they stand in a title.")
@@ -48,10 +47,8 @@ class SpelledLetters(ContextRule):
         last = position + 1
         while is_initial(utterance.form(last + 1)):
             last += 1
-        letters = " ".join(
-            form.intended for form in utterance.tier.forms.of(utterance.tokens[position : last + 1])
-        )
-        return Flag(_DOTTED.format(letters), tokens=(position, last))
+        run = utterance.tier.forms.of(utterance.tokens[position : last + 1])
+        return Flag(_DOTTED.format(" ".join(form.intended for form in run)), tokens=(position, last))
 
     def is_sequence(self, letters: str) -> bool:
         """Whether these capitals are surely said one by one, as a name for something."""

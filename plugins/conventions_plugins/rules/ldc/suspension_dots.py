@@ -15,8 +15,6 @@ class SuspensionDots(MarkRule):
         We meant to go, but ... [cough]
     """
 
-    name = "suspension-dots"
-
     def wanted(self, mark: str) -> bool:
         return mark.startswith(("...", "…"))
 

@@ -1,6 +1,4 @@
-from collections.abc import Iterator
-
-from conventions.api import Flag, Form, Utterance
+from conventions.api import Flag, Flags, Form, Utterance
 from conventions_plugins.rules.ldc._turns import ConversationRule, forms_where, leading, marks_of
 
 
@@ -23,9 +21,7 @@ class TrimPoint(ConversationRule):
         @@A:  I do, but our time is up.
     """
 
-    name = "trim-point"
-
-    def check(self, turns: list[Utterance]) -> Iterator[Flag]:
+    def check(self, turns: list[Utterance]) -> Flags:
         seen: set[str] = set()
         for utterance in turns:
             trims = utterance.tier.extras.get("trim points")

@@ -1,6 +1,5 @@
-from collections.abc import Iterator
-
-from conventions.api import Document, DocumentRule, Flag, Utterance, counted, option, safe, unsafe, word_list
+from conventions.api import Document, DocumentRule, Flag, Flags, Utterance, option, safe, unsafe, word_list
+from conventions.support.terminal import counted
 
 # Looking further back would make a file on one line take quadratic time.
 _LONGEST_INDENT = 80
@@ -21,7 +20,6 @@ class TurnLabel(DocumentRule):
         B:  A little.
     """
 
-    name = "turn-label"
     needs = "turns that start with a speaker's label"
     example_convention = "ldc"
     speakers = word_list("The speakers' names. An empty list allows any.", "A", "B")
@@ -32,22 +30,19 @@ class TurnLabel(DocumentRule):
     def can_judge(self, document: Document) -> bool:
         return any("turn labels" in tier.extras for tier in document.tiers)
 
-    def check_document(self, document: Document) -> Iterator[Flag]:
+    def check_document(self, document: Document) -> Flags:
         for number, utterance in enumerate(document):
-            if "turn labels" in utterance.tier.extras and (
-                flag := self._fault(utterance, is_first=number == 0)
-            ):
+            has_label = "turn labels" in utterance.tier.extras
+            if has_label and (flag := self._fault(utterance, is_first=number == 0)):
                 yield flag._replace(utterance=utterance, field="id")
 
     def _fault(self, utterance: Utterance, is_first: bool) -> Flag | None:
         source, place, extras = utterance.tier.source, utterance.place, utterance.tier.extras
-        typed, label = (
-            source.text[place.record[0] : place.text[0]],
-            str(extras["turn labels"][utterance.index]),
-        )
-        speaker, dot, number = label.rstrip(" \t:").rpartition(".")
+        typed = source.text[place.record[0] : place.text[0]]
+        label = str(extras["turn labels"][utterance.index]).rstrip(" \t:")
+        speaker, dot, number = label.rpartition(".")
         if not number.isdigit():
-            speaker, dot, number = label.rstrip(" \t:"), "", ""
+            speaker, dot, number = label, "", ""
         if self.speakers and speaker not in self.speakers:
             fix = safe(typed.replace(speaker, speaker.upper())) if speaker.upper() in self.speakers else None
             return Flag(f"`{speaker}` is not one of the speakers: {', '.join(self.speakers)}", fix)

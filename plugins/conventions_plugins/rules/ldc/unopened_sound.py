@@ -1,6 +1,4 @@
-from collections.abc import Iterator
-
-from conventions.api import Flag, Form, Kind, Utterance
+from conventions.api import Flag, Flags, Form, Kind, Utterance
 from conventions_plugins.rules.ldc._turns import ConversationRule, forms_where
 
 
@@ -18,9 +16,7 @@ class UnopenedSound(ConversationRule):
         It is [music] loud in here [/music] today. [cough]
     """
 
-    name = "unopened-sound"
-
-    def check(self, turns: list[Utterance]) -> Iterator[Flag]:
+    def check(self, turns: list[Utterance]) -> Flags:
         begun: set[str] = set()
         for utterance in turns:
             for position, form in forms_where(utterance, _tags_in):

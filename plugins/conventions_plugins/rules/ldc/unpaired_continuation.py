@@ -1,6 +1,4 @@
-from collections.abc import Iterator
-
-from conventions.api import Flag
+from conventions.api import Flags
 from conventions_plugins.rules.ldc._turns import Turn, TurnRule
 
 
@@ -25,19 +23,13 @@ class UnpairedContinuation(TurnRule):
         A:  -- got there by dark.
     """
 
-    name = "unpaired-continuation"
-
-    def check_turn(self, before: Turn | None, turn: Turn, after: Turn | None) -> Iterator[Flag]:
+    def check_turn(self, before: Turn | None, turn: Turn, after: Turn | None) -> Flags:
         tokens = turn.utterance.tokens
         if "--" in turn.before and not (before and "--" in before.after):
-            position = next(at for at in range(turn.first + 1) if "--" in _marks(turn, at))
+            position = next(at for at in range(turn.first + 1) if "--" in turn.form(at).punctuation)
             message = "`--` picks up a sentence, but the speaker's last turn does not end with `--`"
             yield turn.flag(position, message)
         if "--" in turn.after and not (after and "--" in after.before):
-            position = next(at for at in range(turn.last, len(tokens)) if "--" in _marks(turn, at))
+            position = next(at for at in range(turn.last, len(tokens)) if "--" in turn.form(at).punctuation)
             message = "`--` breaks off a sentence, but the speaker's next turn does not start with `--`"
             yield turn.flag(position, message, advice="mark where it is picked up, or end it with `...`")
-
-
-def _marks(turn: Turn, position: int) -> str:
-    return turn.utterance.tier.forms[turn.utterance.tokens[position]].punctuation

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from conventions.api import Flag, Form, Utterance
+from conventions.api import Flag, Flags, Form, Utterance
 from conventions_plugins.rules.ldc._turns import ConversationRule, Turn, forms_where
 
 
@@ -32,9 +32,7 @@ class UnpairedOverlap(ConversationRule):
         B:  # Oh, I bet. #
     """
 
-    name = "unpaired-overlap"
-
-    def check(self, turns: list[Utterance]) -> Iterator[Flag]:
+    def check(self, turns: list[Utterance]) -> Flags:
         stretches: list[_Stretch] = []
         for number, utterance in enumerate(turns):
             pounds = [at for at, form in forms_where(utterance, _pounds_in) for _ in range(_pounds_in(form))]

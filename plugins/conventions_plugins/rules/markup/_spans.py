@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from conventions.api import Document, Flag, Form, Kind, Utterance
+from conventions.api import Document, Flag, Flags, Form, Kind, Utterance
 
 
 class Mark(NamedTuple):
@@ -31,7 +31,7 @@ def _marks_in(form: Form) -> list[Form]:
     return [form] if form.name and form.kind in (Kind.OPEN, Kind.CLOSE) else []
 
 
-def unpaired(marks: Iterable[Mark], across_utterances: bool, alike: Container[str] = ()) -> Iterator[Flag]:
+def unpaired(marks: Iterable[Mark], across_utterances: bool, alike: Container[str] = ()) -> Flags:
     """A flag for each mark with no partner. The marks in `alike` both open and close."""
     for _, run in groupby(marks, lambda m: (m.utterance.tier, across_utterances or m.utterance.index)):
         unclosed: dict[str, Mark] = {}

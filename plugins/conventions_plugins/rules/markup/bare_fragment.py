@@ -16,7 +16,6 @@ class BareFragment(FormRule):
         i- i know
     """
 
-    name = "bare-fragment"
     allowed = word_list("Fragments that need no completion.", "i-")
 
     def check(self, form: Form) -> Flag | None:

@@ -1,4 +1,5 @@
-from conventions.api import Flag, Form, FormRule, english, unsafe
+from conventions.api import Flag, Form, FormRule, unsafe
+from conventions.markup.lexicon import english
 
 
 class CoinageIsWord(FormRule):
@@ -14,7 +15,6 @@ class CoinageIsWord(FormRule):
         how is it {moneywise}
     """
 
-    name = "coinage-is-word"
     severity = "warning"
 
     def check(self, form: Form) -> Flag | None:

@@ -1,6 +1,4 @@
-from collections.abc import Iterator
-
-from conventions.api import Document, DocumentRule, Flag
+from conventions.api import Document, DocumentRule, Flag, Flags
 
 
 class DoubtfulLayout(DocumentRule):
@@ -20,10 +18,8 @@ class DoubtfulLayout(DocumentRule):
         u2,he is six feet two
     """
 
-    name = "doubtful-layout"
     blocks_fixes = True
 
-    def check_document(self, document: Document) -> Iterator[Flag]:
-        return (
-            Flag(cause, utterance=utterance, characters=span) for utterance, span, cause in document.doubts
-        )
+    def check_document(self, document: Document) -> Flags:
+        for utterance, characters, cause in document.doubts:
+            yield Flag(cause, utterance=utterance, characters=characters)

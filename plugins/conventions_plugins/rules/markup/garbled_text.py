@@ -1,6 +1,5 @@
-from collections.abc import Iterator
-
-from conventions.api import Document, DocumentRule, Flag, garbled_in
+from conventions.api import Document, DocumentRule, Flag, Flags
+from conventions.model.garbled import garbled_in
 
 
 class GarbledText(DocumentRule):
@@ -19,10 +18,9 @@ class GarbledText(DocumentRule):
         SÃO PAULO
     """
 
-    name = "garbled-text"
     blocks_fixes = True
 
-    def check_document(self, document: Document) -> Iterator[Flag]:
+    def check_document(self, document: Document) -> Flags:
         for tier in () if document.all_text.isascii() else document.tiers:
             for index, garbled in garbled_in(tier, self.lexicon.vouches_for):
                 yield Flag(garbled.problem, utterance=tier[index], characters=garbled.characters)

@@ -1,6 +1,6 @@
-from collections.abc import Iterator
-
-from conventions.api import Document, DocumentRule, Flag, Replace, entities_in, safe, unsafe
+from conventions.api import Document, DocumentRule, Flag, Flags, safe, unsafe
+from conventions.model.entities import entities_in
+from conventions.model.findings import Replace
 
 _BRACKETS = frozenset("<>[]{}()")
 
@@ -20,10 +20,9 @@ class HtmlEntity(DocumentRule):
         she works for AT&T
     """
 
-    name = "html-entity"
     example_convention = "written"
 
-    def check_document(self, document: Document) -> Iterator[Flag]:
+    def check_document(self, document: Document) -> Flags:
         for utterance in document if any(entities_in(document.all_text)) else ():
             for span, meant in entities_in(utterance.text):
                 message = f"`{utterance.text[slice(*span)]}` is HTML for {_described(meant)}"

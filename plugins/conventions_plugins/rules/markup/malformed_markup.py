@@ -18,10 +18,7 @@ class MalformedMarkup(FormRule):
         the [toof-/two] of us
     """
 
-    name = "malformed-markup"
-
     def check(self, form: Form) -> Flag | None:
         if not form.problem:
             return None
-        mend = unsafe if form.kind is Kind.MALFORMED else safe
-        return Flag(form.problem, mend(form.repair or None))
+        return Flag(form.problem, (unsafe if form.kind is Kind.MALFORMED else safe)(form.repair or None))

@@ -1,4 +1,5 @@
-from conventions.api import Flag, Form, FormRule, english, option, unsafe
+from conventions.api import Flag, Form, FormRule, option, unsafe
+from conventions.markup.lexicon import english
 
 
 class MispronunciationIsWord(FormRule):
@@ -14,7 +15,6 @@ class MispronunciationIsWord(FormRule):
         that [splace/space] shuttle
     """
 
-    name = "mispronunciation-is-word"
     severity = "warning"
     min_letters = option(3, "Shorter words are not judged, since most short syllables are listed somewhere.")
 

@@ -1,6 +1,5 @@
-from collections.abc import Iterator
-
-from conventions.api import Document, DocumentRule, Flag, is_silence, unsafe
+from conventions.api import Document, DocumentRule, Flag, Flags, unsafe
+from conventions.model.forms import is_silence
 
 
 class SilenceWithSpeech(DocumentRule):
@@ -16,9 +15,7 @@ class SilenceWithSpeech(DocumentRule):
         [silence]
     """
 
-    name = "silence-with-speech"
-
-    def check_document(self, document: Document) -> Iterator[Flag]:
+    def check_document(self, document: Document) -> Flags:
         silences = document.tokens_where(is_silence)
         for utterance in document.utterances_with(silences):
             tokens = utterance.tokens

@@ -1,6 +1,4 @@
-from collections.abc import Iterator
-
-from conventions.api import Document, DocumentRule, Flag, option
+from conventions.api import Document, DocumentRule, Flags, option
 from conventions_plugins.rules.markup._spans import span_marks, unpaired
 
 
@@ -18,8 +16,7 @@ class UnbalancedAside(DocumentRule):
         yes <b_aside> not now honey <e_aside> sorry about that
     """
 
-    name = "unbalanced-aside"
     across_utterances = option(True, "Whether an aside may close in a later utterance of the speaker's.")
 
-    def check_document(self, document: Document) -> Iterator[Flag]:
+    def check_document(self, document: Document) -> Flags:
         return unpaired(span_marks(document, ["aside"]), self.across_utterances)

@@ -1,4 +1,5 @@
 from conventions.api import Flag, Form, FormRule, option, safe, unsafe, word_list, word_map
+from conventions.support.errors import nearest_name
 
 
 class UnknownEvent(FormRule):
@@ -16,7 +17,6 @@ class UnknownEvent(FormRule):
         [laughter] that is true
     """
 
-    name = "unknown-event"
     tags = word_list("The tags that are allowed, as typed.")
     names = word_list("Or their names, which are allowed in any of the markup's tags, such as `[/noise]`.")
     closest = word_map("For the name in a tag that is not allowed, the tag or name to suggest.")
@@ -37,16 +37,10 @@ class UnknownEvent(FormRule):
         message = f"`{tag}` is not one of this convention's tags"
         if same := [known for known in allowed if _loosely(known) == _loosely(typed)]:
             return Flag(message, safe(form.text.replace(typed, same[0])))
-        closest = self.closest.get(form.name.lower()) or _spelt_like(typed, allowed)
+        closest = self.closest.get(form.name.lower()) or nearest_name(typed, allowed, least_percent=75)
         advice = f"the tags are {', '.join(allowed)}" if len(allowed) <= 10 else ""
         return Flag(message, unsafe(closest and form.text.replace(typed, closest)), advice)
 
 
 def _loosely(typed: str) -> str:
     return typed.lower().replace("-", "_")
-
-
-def _spelt_like(typed: str, allowed: tuple[str, ...]) -> str | None:
-    from difflib import get_close_matches
-
-    return next(iter(get_close_matches(typed.lower(), allowed, n=1, cutoff=0.75)), None)

@@ -15,7 +15,6 @@ class UnknownVariant(FormRule):
         becau[se_1]- because them_1's fine
     """
 
-    name = "unknown-variant"
     variants = word_list("The variants that are allowed, such as `them_1`.")
 
     def offers(self) -> tuple[str, ...]:
@@ -28,6 +27,5 @@ class UnknownVariant(FormRule):
         if any(f"{stem}_{form.variant}" in self.variants for stem in (word, word.partition("'")[0])):
             return None
         plain = unsafe(form.text.replace(f"_{form.variant}", ""))
-        return Flag(
-            f"`{word}` has no variant {form.variant}", plain, f"the variants are {', '.join(self.variants)}"
-        )
+        advice = f"the variants are {', '.join(self.variants)}"
+        return Flag(f"`{word}` has no variant {form.variant}", plain, advice)

@@ -1,4 +1,5 @@
-from conventions.api import NEEDS_REVIEW, Flag, Form, FormRule, is_untranscribed
+from conventions.api import Flag, Form, FormRule
+from conventions.model.forms import NEEDS_REVIEW, is_untranscribed
 
 
 class Untranscribed(FormRule):
@@ -13,8 +14,6 @@ class Untranscribed(FormRule):
     Good:
         so we went home
     """
-
-    name = "untranscribed"
 
     def check(self, form: Form) -> Flag | None:
         if not is_untranscribed(form):

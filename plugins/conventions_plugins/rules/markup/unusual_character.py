@@ -1,20 +1,9 @@
 import re
-from collections.abc import Iterator
 from unicodedata import category, name
 
-from conventions.api import (
-    PLAIN_CHARACTERS,
-    WINDOWS_CHARACTERS,
-    Document,
-    DocumentRule,
-    Flag,
-    Replace,
-    has_other_script,
-    is_invisible,
-    option,
-    safe,
-    unsafe,
-)
+from conventions.api import Document, DocumentRule, Flag, Flags, option, safe, unsafe
+from conventions.model.findings import Replace
+from conventions.model.markup import PLAIN_CHARACTERS, WINDOWS_CHARACTERS, has_other_script, is_invisible
 
 # Unicode gives control characters aliases, which `unicodedata.name` does not return.
 _CONTROLS = {
@@ -63,10 +52,9 @@ class UnusualCharacter(DocumentRule):
         a café
     """
 
-    name = "unusual-character"
     allowed = option("", "Characters that this rule leaves alone.")
 
-    def check_document(self, document: Document) -> Iterator[Flag]:
+    def check_document(self, document: Document) -> Flags:
         others = document.all_text.encode(errors="surrogatepass").translate(None, _ORDINARY)
         unusual = set(filter(_is_unusual, set(others.decode(errors="surrogatepass")) - set(self.allowed)))
         for utterance in document if unusual else ():

@@ -1,6 +1,4 @@
-from collections.abc import Iterator
-
-from conventions.api import Flag, Tier, TimingRule
+from conventions.api import Flag, Flags, Tier, TimingRule
 
 
 class AdjacentSilence(TimingRule):
@@ -16,9 +14,7 @@ class AdjacentSilence(TimingRule):
         sw1001A-ms98-a-0001 0.00 5.00 [silence]
     """
 
-    name = "adjacent-silence"
-
-    def check(self, tier: Tier) -> Iterator[Flag]:
+    def check(self, tier: Tier) -> Flags:
         for index, silent in enumerate(tier.silent):
             if silent and index and tier.silent[index - 1] and tier.starts[index] == tier.ends[index - 1]:
                 yield Flag("a silence follows another silence", advice="merge the two", utterance=tier[index])

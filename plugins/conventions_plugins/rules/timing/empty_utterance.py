@@ -1,6 +1,4 @@
-from collections.abc import Iterator
-
-from conventions.api import Flag, Tier, TierRule
+from conventions.api import Flag, Flags, Tier, TierRule
 
 
 class EmptyUtterance(TierRule):
@@ -15,13 +13,12 @@ class EmptyUtterance(TierRule):
         sw1001A-ms98-a-0001 0.00 2.00 [silence]
     """
 
-    name = "empty-utterance"
     needs = "a format in which a blank is not silence"
 
     def applies_to(self, tier: Tier) -> bool:
         return not tier.blank_is_silence
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
+    def check(self, tier: Tier) -> Flags:
         for index, tokens in enumerate(tier.tokens):
             if not tokens:
                 advice = "type what was said, or mark it as silence"

@@ -1,6 +1,4 @@
-from collections.abc import Iterator
-
-from conventions.api import Flag, Tier, TimingRule, show_time
+from conventions.api import Flag, Flags, Tier, TimingRule, show_time
 
 
 class FirstStart(TimingRule):
@@ -16,9 +14,7 @@ class FirstStart(TimingRule):
         sw1001A-ms98-a-0002 1.20 3.00 hello
     """
 
-    name = "first-start"
-
-    def check(self, tier: Tier) -> Iterator[Flag]:
+    def check(self, tier: Tier) -> Flags:
         start = min(tier.starts)
         if start < 0 or (start and tier.covers_all_time):
             message = f"the first utterance starts at {show_time(start)}, not at 0"

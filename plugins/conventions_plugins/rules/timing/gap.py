@@ -1,6 +1,4 @@
-from collections.abc import Iterator
-
-from conventions.api import Flag, Tier, TimingRule, microseconds, option, show_time
+from conventions.api import Flag, Flags, Tier, TimingRule, microseconds, option, show_time
 from conventions_plugins.rules.timing._times import seams
 
 
@@ -18,14 +16,13 @@ class Gap(TimingRule):
         sw1001A-ms98-a-0002 2.25 4.00 how are you
     """
 
-    name = "gap"
     needs = "a format whose utterances account for all time"
     tolerance_seconds = option(0.0, "A gap this long or shorter passes.")
 
     def applies_to(self, tier: Tier) -> bool:
         return tier.covers_all_time and super().applies_to(tier)
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
+    def check(self, tier: Tier) -> Flags:
         for earlier, later in seams(tier):
             gap = tier.starts[later] - tier.ends[earlier]
             if gap > microseconds(self.tolerance_seconds):

@@ -1,6 +1,4 @@
-from collections.abc import Iterator
-
-from conventions.api import Flag, Limits, Tier, TimingRule, microseconds, option
+from conventions.api import Flags, Limits, Tier, TimingRule, microseconds, option
 from conventions_plugins.rules.timing._times import length_flag
 
 
@@ -17,13 +15,12 @@ class LongUtterance(TimingRule):
         sw1001A-ms98-a-0002 15.00 70.00 [silence]
     """
 
-    name = "long-utterance"
     max_seconds = option(15.0, "The longest utterance that passes.")
 
     def constrain(self, limits: Limits) -> Limits:
         return limits._replace(max_utterance=microseconds(self.max_seconds))
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
+    def check(self, tier: Tier) -> Flags:
         most = microseconds(self.max_seconds)
         for index, duration in enumerate(tier.durations):
             if duration > most and not tier.silent[index]:

@@ -1,6 +1,4 @@
-from collections.abc import Iterator
-
-from conventions.api import Flag, Tier, TimingRule, microseconds, option, show_time
+from conventions.api import Flag, Flags, Tier, TimingRule, microseconds, option, show_time
 from conventions_plugins.rules.timing._times import seams
 
 
@@ -18,10 +16,9 @@ class Overlap(TimingRule):
         sw1001A-ms98-a-0002 1.50 3.00 how are you
     """
 
-    name = "overlap"
     tolerance_seconds = option(0.0, "An overlap this long or shorter passes.")
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
+    def check(self, tier: Tier) -> Flags:
         for earlier, later in seams(tier):
             shared = min(tier.ends[earlier], tier.ends[later]) - tier.starts[later]
             if shared > microseconds(self.tolerance_seconds):

@@ -1,6 +1,4 @@
-from collections.abc import Iterator
-
-from conventions.api import Flag, Tier, TierRule, show_time
+from conventions.api import Flag, Flags, Tier, TierRule, show_time
 
 
 class ReversedTimes(TierRule):
@@ -15,13 +13,12 @@ class ReversedTimes(TierRule):
         sw1001A-ms98-a-0001 5.50 6.00 hello
     """
 
-    name = "reversed-times"
     needs = "times"
 
     def applies_to(self, tier: Tier) -> bool:
         return tier.timed
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
+    def check(self, tier: Tier) -> Flags:
         # Recognisers give a very short word no length at all.
         least = 1 if tier.has_timed_utterances else 0
         for index, duration in enumerate(tier.durations):

@@ -1,6 +1,4 @@
-from collections.abc import Iterator
-
-from conventions.api import Flag, Limits, Tier, TimingRule, microseconds, option
+from conventions.api import Flags, Limits, Tier, TimingRule, microseconds, option
 from conventions_plugins.rules.timing._times import length_flag
 
 
@@ -18,13 +16,12 @@ class ShortSilence(TimingRule):
         sw1001A-ms98-a-0002 1.00 3.00 hello
     """
 
-    name = "short-silence"
     min_seconds = option(1.0, "The shortest silence that passes.")
 
     def constrain(self, limits: Limits) -> Limits:
         return limits._replace(min_silence=microseconds(self.min_seconds))
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
+    def check(self, tier: Tier) -> Flags:
         least = microseconds(self.min_seconds)
         for index, duration in enumerate(tier.durations):
             if 0 < duration < least and tier.silent[index]:

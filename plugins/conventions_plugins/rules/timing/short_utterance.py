@@ -1,6 +1,4 @@
-from collections.abc import Iterator
-
-from conventions.api import Flag, Tier, TimingRule, microseconds, option
+from conventions.api import Flags, Tier, TimingRule, microseconds, option
 from conventions_plugins.rules.timing._times import length_flag
 
 
@@ -17,11 +15,10 @@ class ShortUtterance(TimingRule):
         sw1001A-ms98-a-0001 0.00 2.60 and then we went home
     """
 
-    name = "short-utterance"
     severity = "warning"
     min_seconds = option(2.0, "The shortest utterance that passes.")
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
+    def check(self, tier: Tier) -> Flags:
         least = microseconds(self.min_seconds)
         for index, duration in enumerate(tier.durations):
             if 0 < duration < least and not tier.silent[index]:

@@ -1,6 +1,6 @@
-from collections.abc import Iterable, Iterator
-
-from conventions.api import SECOND, Document, Flag, Kind, Tier, TimingRule, counted, option, show_time
+from conventions.api import Document, Flag, Flags, Kind, Tier, TimingRule, option, show_time
+from conventions.model.time import SECOND
+from conventions.support.terminal import counted
 
 _WORDS = frozenset({Kind.WORD, Kind.ALTERNATION})
 _SOUNDS = _WORDS | {Kind.EVENT, Kind.UNINTELLIGIBLE, Kind.MALFORMED}
@@ -19,7 +19,6 @@ class SpeechRate(TimingRule):
         sw1001A-ms98-a-0001 0.00 3.00 well i do not really think so
     """
 
-    name = "speech-rate"
     severity = "warning"
     max_words_per_second = option(5.0, "The highest rate that passes.")
     min_words_per_second = option(0.5, "The lowest rate that passes.")
@@ -27,12 +26,12 @@ class SpeechRate(TimingRule):
     def prepare(self) -> None:
         self._words_in: dict[str, int] = {}
 
-    def check_document(self, document: Document) -> Iterable[Flag]:
+    def check_document(self, document: Document) -> Flags:
         for token in document.vocabulary.difference(self._words_in):
             self._words_in[token] = sum(map(_WORDS.__contains__, self._kinds([token])))
         return super().check_document(document)
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
+    def check(self, tier: Tier) -> Flags:
         least, most = self.min_words_per_second, self.max_words_per_second
         words_in = self._words_in.__getitem__
         for index, duration in enumerate(tier.durations):

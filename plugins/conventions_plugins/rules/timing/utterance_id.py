@@ -1,6 +1,4 @@
-from collections.abc import Iterator
-
-from conventions.api import Document, DocumentRule, Flag, Tier, option
+from conventions.api import Document, DocumentRule, Flag, Flags, Tier, option
 
 
 class UtteranceId(DocumentRule):
@@ -17,14 +15,13 @@ class UtteranceId(DocumentRule):
         sw1001A-ms98-a-0002 2.00 4.00 how are you
     """
 
-    name = "utterance-id"
     needs = "utterances with ids"
     sequence = option(True, "Whether ids must count up by one, in formats that number them.")
 
     def can_judge(self, document: Document) -> bool:
         return any(tier.has_ids for tier in document.tiers)
 
-    def check_document(self, document: Document) -> Iterator[Flag]:
+    def check_document(self, document: Document) -> Flags:
         seen: set[str] = set()
         for tier in document.tiers:
             prefix = tier.id_prefix
@@ -35,7 +32,7 @@ class UtteranceId(DocumentRule):
                     yield from self._misnumbered(tier, index)
                 seen.add(key)
 
-    def _misnumbered(self, tier: Tier, index: int) -> Iterator[Flag]:
+    def _misnumbered(self, tier: Tier, index: int) -> Flags:
         """One slip is one finding: the count may go on from the slip or from before it."""
         name, (prefix, number) = tier.ids[index], _parts(tier.ids[index])
         last_prefix, last_number = _parts(tier.ids[index - 1]) if index else (None, 0)

@@ -1,8 +1,8 @@
-from collections.abc import Iterator
 from itertools import compress, count, filterfalse, pairwise
 from operator import ge, ne
 
-from conventions.api import Flag, Tier, TimingRule, Utterance, is_silence, is_word, show_time
+from conventions.api import Flag, Flags, Tier, TimingRule, Utterance, show_time
+from conventions.model.forms import is_silence, is_word
 
 
 class WordAlignment(TimingRule):
@@ -27,13 +27,12 @@ class WordAlignment(TimingRule):
         sw1001A-ms98-a-0001 1.00 2.00 there
     """
 
-    name = "word-alignment"
     needs = "word times, such as a word file"
 
     def applies_to(self, tier: Tier) -> bool:
         return super().applies_to(tier) and tier.words is not None
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
+    def check(self, tier: Tier) -> Flags:
         words = tier.words
         assert words is not None
         aligned = _by_utterance(words)
@@ -69,7 +68,7 @@ def _by_utterance(words: Tier) -> dict[str, tuple[list[str], int, int]]:
     return aligned
 
 
-def _other_words(utterance: Utterance, aligned: list[str], words: Tier) -> Iterator[Flag]:
+def _other_words(utterance: Utterance, aligned: list[str], words: Tier) -> Flags:
     typed = [(at, form.text) for at, form in enumerate(utterance.forms) if not is_silence(form)]
     timed = [word for word in aligned if not is_silence(words.forms[word])]
     for (at, token), word in zip([*typed, (-1, "")], [*timed, ""], strict=False):
@@ -81,7 +80,7 @@ def _other_words(utterance: Utterance, aligned: list[str], words: Tier) -> Itera
             return
 
 
-def _breaks(words: Tier) -> Iterator[Flag]:
+def _breaks(words: Tier) -> Flags:
     if words.starts[1:] == words.ends[:-1]:
         return
     for row in compress(count(1), map(ne, words.starts[1:], words.ends)):
@@ -90,7 +89,7 @@ def _breaks(words: Tier) -> Iterator[Flag]:
         yield Flag(message, utterance=words[row], field="start", facts=(show_time(abs(gap)),))
 
 
-def _no_length(words: Tier) -> Iterator[Flag]:
+def _no_length(words: Tier) -> Flags:
     for row in compress(count(), map(ge, words.starts, words.ends)):
         word, is_reversed = words.texts[row], words.ends[row] < words.starts[row]
         if is_reversed or is_word(words.forms[word]):

@@ -1,20 +1,9 @@
 """The base of rules that are a table of wrong spellings and right ones."""
 
-from functools import cached_property
 from typing import ClassVar
 
-from conventions.api import (
-    NOTHING,
-    Flag,
-    Form,
-    FormRule,
-    Replace,
-    Speller,
-    Utterance,
-    safe,
-    unsafe,
-    word_map,
-)
+from conventions.api import Flag, Form, FormRule, Utterance, safe, unsafe, word_map
+from conventions_plugins.rules.words._neighbours import around, is_capitalized, speller_of
 
 # `ER` and `MM` are letter sequences, but `ALRIGHT` is the word in capitals.
 _LONGEST_LETTER_SEQUENCE = 3
@@ -31,26 +20,21 @@ class Respelling(FormRule):
         if form.intended not in self._corrections:
             return None
         right, sure = self._corrections[form.intended]
-        fix: Replace | None = (safe if sure else unsafe)(form.respelled(right))
+        fix = (safe if sure else unsafe)(form.respelled(right))
         return Flag(self.message.format(wrong=form.intended, right=right), fix, facts=(form.intended,))
 
     def in_context(self, flag: Flag, utterance: Utterance, position: int) -> Flag | None:
-        before, token = (utterance.form(position + step) or NOTHING for step in (-1, 0))
-        if self._speller.as_unit(token.intended, before, token):
+        before, token, _ = around(utterance, position)
+        if speller_of(self.convention).as_unit(token.intended, before, token):
             return None
         words = {form.intended for form in (token, *token.inner)} & self._corrections.keys()
         # A word that is listed with its capitals is not in doubt for having them.
         is_in_doubt = any(_may_be_symbol(word, before) for word in words) or any(
             _may_be_name(word, utterance, position) for word in words if word not in self.words
         )
-        return (
-            flag._replace(fix=unsafe(flag.fix.text))
-            if is_in_doubt and isinstance(flag.fix, Replace)
-            else flag
-        )
+        return flag.made_unsafe() if is_in_doubt else flag
 
-    @cached_property
-    def _corrections(self) -> dict[str, tuple[str, bool]]:
+    def prepare(self) -> None:
         listed = {wrong: (right, False) for wrong, right in self.guesses.items()}
         listed |= {wrong: (right, True) for wrong, right in self.words.items()}
         in_capitals = {}
@@ -58,13 +42,8 @@ class Respelling(FormRule):
             if len(wrong) > _LONGEST_LETTER_SEQUENCE:
                 in_capitals[wrong.upper()] = right.upper(), sure
             in_capitals[wrong[:1].upper() + wrong[1:]] = right[:1].upper() + right[1:], sure
-        return {
-            wrong: entry for wrong, entry in (in_capitals | listed).items() if wrong and wrong != entry[0]
-        }
-
-    @cached_property
-    def _speller(self) -> Speller:
-        return Speller(self.convention)
+        entries = (in_capitals | listed).items()
+        self._corrections = {wrong: entry for wrong, entry in entries if wrong and wrong != entry[0]}
 
 
 def _may_be_symbol(word: str, before: Form) -> bool:
@@ -78,16 +57,11 @@ def _may_be_name(word: str, utterance: Utterance, position: int) -> bool:
     """Whether the word's capitals could mark a name, a title or a letter sequence."""
     if word.islower() or not word.isalpha():
         return False
-    before, token, after = (utterance.form(position + step) or NOTHING for step in (-1, 0, 1))
+    before, token, after = around(utterance, position)
     if word.isupper():
         # Capitals mean nothing in a text that has no small letters.
         return not utterance.text.isupper()
     is_first = position == 0 or (position == 1 and not before.spoken)
-    opens_sentence = token.intended == word and (
-        is_first or before.text.rstrip('"”').endswith((".", "?", "!"))
-    )
-    return not opens_sentence or (token.text.endswith(word) and _is_capitalized(after.intended))
-
-
-def _is_capitalized(word: str) -> bool:
-    return word[:1].isupper() and word.partition("'")[0] != "I"
+    follows_stop = before.text.rstrip('"”').endswith((".", "?", "!"))
+    opens_sentence = token.intended == word and (is_first or follows_stop)
+    return not opens_sentence or (token.text.endswith(word) and is_capitalized(after.intended))

@@ -1,15 +1,8 @@
-from conventions.api import (
-    NOTHING,
-    Flag,
-    Form,
-    Replace,
-    Utterance,
-    ends_in_number,
-    has_other_script,
-    safe,
-    unsafe,
-)
-from conventions_plugins.rules.words._spelling_out import SpellingOut
+from conventions.api import Flag, Form, Utterance, safe, unsafe
+from conventions.model.findings import Replace
+from conventions.model.markup import has_other_script
+from conventions.normalizing.speller import ends_in_number
+from conventions_plugins.rules.words._neighbours import SpellingOut, around
 
 
 class Abbreviation(SpellingOut):
@@ -29,8 +22,6 @@ class Abbreviation(SpellingOut):
         about ten percent of them
     """
 
-    name = "abbreviation"
-
     def wakes(self, form: Form) -> bool:
         word = form.intended
         if word in self.speller.abbreviations:
@@ -40,7 +31,7 @@ class Abbreviation(SpellingOut):
         return not word.isalpha() and bool(self._symbol_in(word)) and not self.lexicon.vouches_for(word)
 
     def check(self, utterance: Utterance, position: int) -> Flag | None:
-        before, form, after = (utterance.form(position + step) or NOTHING for step in (-1, 0, 1))
+        before, form, after = around(utterance, position)
         word = form.intended
         if word in self.speller.abbreviations:
             typed = f"{word}." if f"{word}." in form.text else word
@@ -48,9 +39,9 @@ class Abbreviation(SpellingOut):
             return self.spelled_out(message, utterance, position, typed)
         if word in self.speller.units:
             return self._unit(form, before)
-        around = utterance.tokens[max(0, position - 1) : position + 2 : 2]
-        if word == "&" and position and _are_letters(around):
-            joined = "&".join(around)
+        neighbours = utterance.tokens[max(0, position - 1) : position + 2 : 2]
+        if word == "&" and position and _are_letters(neighbours):
+            joined = "&".join(neighbours)
             return Flag(f"`{joined}` is one word", unsafe(joined), tokens=(position - 1, position + 1))
         message = f"`{self._symbol_in(word)}` is written as the word that was said"
         flag = self.spelled_out(message, utterance, position)

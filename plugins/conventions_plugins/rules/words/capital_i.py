@@ -1,4 +1,5 @@
 from conventions.api import ContextRule, Flag, Form, Rule, Utterance, unsafe, word_list
+from conventions_plugins.rules.words._neighbours import around, is_capitalized
 
 
 class CapitalI(ContextRule):
@@ -17,7 +18,6 @@ class CapitalI(ContextRule):
         we took I thirty five
     """
 
-    name = "capital-i"
     not_before = word_list("Words before which `I` is a letter, as in the name of a road.")
 
     def wakes(self, form: Form) -> bool:
@@ -25,19 +25,14 @@ class CapitalI(ContextRule):
 
     def check(self, utterance: Utterance, position: int) -> Flag | None:
         token = utterance.tokens[position]
-        before, word, after = (_word(utterance.form(position + step)) for step in (-1, 0, 1))
-        starts_title = after[:1].isupper() and after.partition("'")[0] != "I"
+        before, word, after = (form.intended or form.spoken for form in around(utterance, position))
         spelled = word == "I" and (_is_letter(before) or _is_letter(after) or after in self.not_before)
-        if starts_title or spelled:
+        if is_capitalized(after) or spelled:
             return None
         return Flag(f"the pronoun is written `i{word[1:]}`", unsafe(token.replace("I", "i", 1)))
 
     def yields_to(self, other: Rule) -> bool:
         return other.name == "numeral"
-
-
-def _word(form: Form | None) -> str:
-    return form.intended or form.spoken if form else ""
 
 
 def _is_letter(word: str) -> bool:

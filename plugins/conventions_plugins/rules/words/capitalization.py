@@ -1,6 +1,5 @@
-from functools import cached_property
-
 from conventions.api import ContextRule, Flag, Form, Rule, Utterance, option, unsafe, word_list
+from conventions_plugins.rules.words._neighbours import is_capitalized
 
 # A title's capitals may be this many words apart: Gone with the Wind.
 _TITLE_REACH = 3
@@ -30,13 +29,17 @@ class Capitalization(ContextRule):
         a song by the Who
     """
 
-    name = "capitalization"
     severity = "warning"
     sentence_case = option(False, "Whether sentences start with a capital.")
     common_words = word_list("Words that are never names, whatever the lexicon says.")
     names = word_list("Names that always have these capitals, beside those that the lexicon lists only so.")
     minor_words = word_list("Words that are in lower case inside a title.")
     genres = word_list("Phrases that are not names, though often typed as if they were.")
+
+    def prepare(self) -> None:
+        self._names = {name.lower(): name for name in self.names}
+        self._common = frozenset(self.common_words)
+        self._small = frozenset([*self.minor_words, *(genre.split()[0] for genre in self.genres if genre)])
 
     def wakes(self, form: Form) -> object:
         word = form.intended
@@ -59,9 +62,8 @@ class Capitalization(ContextRule):
             if typed.lower() == genre and not self._in_title(utterance, position, position + length - 1):
                 return Flag(f"`{genre}` is no name", unsafe(genre), tokens=(position, position + length - 1))
         if lower in self.minor_words and all(_capitalized(utterance, position + step) for step in (-1, 1)):
-            if not self.sentence_case and (
-                lower != "the" or _word(utterance, position - 1).lower() in self.minor_words
-            ):
+            may_open_title = lower == "the" and _word(utterance, position - 1).lower() not in self.minor_words
+            if not (self.sentence_case or may_open_title):
                 return Flag(f"`{lower}` is in lower case inside a title", unsafe(form.respelled(lower)))
         elif not self.sentence_case and self._only_starts_sentence(utterance, position):
             return Flag("a sentence does not start with a capital", unsafe(form.respelled(lower)))
@@ -93,18 +95,6 @@ class Capitalization(ContextRule):
     def _is_common(self, word: str) -> bool:
         return word in self._common or (self.lexicon.records_case and self.lexicon.spellings(word) == [word])
 
-    @cached_property
-    def _names(self) -> dict[str, str]:
-        return {name.lower(): name for name in self.names}
-
-    @cached_property
-    def _common(self) -> frozenset[str]:
-        return frozenset(self.common_words)
-
-    @cached_property
-    def _small(self) -> frozenset[str]:
-        return frozenset([*self.minor_words, *(genre.split()[0] for genre in self.genres if genre)])
-
 
 def _word(utterance: Utterance, position: int) -> str:
     form = utterance.form(position)
@@ -112,5 +102,4 @@ def _word(utterance: Utterance, position: int) -> str:
 
 
 def _capitalized(utterance: Utterance, position: int) -> bool:
-    word = _word(utterance, position)
-    return word[:1].isupper() and word.partition("'")[0] != "I"
+    return is_capitalized(_word(utterance, position))

@@ -1,7 +1,6 @@
 from collections.abc import Iterable
-from functools import cached_property
 
-from conventions.api import ConfigError, Flag, PhraseRule, Utterance, unsafe, word_list, word_map
+from conventions.api import Flag, PhraseRule, Utterance, unsafe, word_list, word_map
 
 
 class ConfusedWord(PhraseRule):
@@ -21,11 +20,21 @@ class ConfusedWord(PhraseRule):
         this is better than that
     """
 
-    name = "confused-word"
     confusions = word_map("Each wrong phrase and the right one, which differs in one word.")
     before = word_map("For `wrong/right`, the words before which the wrong one stands for the right one.")
     after = word_map("The same, for the words after which it does.")
     exceptions = word_list("Longer phrases that hold a wrong one and are right.")
+
+    def prepare(self) -> None:
+        self._confusions: dict[str, str] = {}
+        for table, shape in ((self.before, "{0} {1}"), (self.after, "{1} {0}")):
+            for pair, neighbours in table.items():
+                wrong, _, right = pair.partition("/")
+                if not wrong or not right:
+                    raise self.error(f"`{pair}` is not a pair such as `its/it's`")
+                for neighbour in neighbours.split():
+                    self._confusions[shape.format(wrong, neighbour)] = shape.format(right, neighbour)
+        self._confusions.update(self.confusions)
 
     def phrases(self) -> Iterable[str]:
         return self._confusions
@@ -42,22 +51,8 @@ class ConfusedWord(PhraseRule):
             for form, word in zip(forms, right.split(), strict=False)
         ]
         whole = len(forms) == len(right.split()) and all(tokens)
-        return Flag(
-            f"`{phrase}` is probably `{right}`", unsafe(" ".join(map(str, tokens)) if whole else None)
-        )
-
-    @cached_property
-    def _confusions(self) -> dict[str, str]:
-        phrases: dict[str, str] = {}
-        for table, shape in ((self.before, "{0} {1}"), (self.after, "{1} {0}")):
-            for pair, neighbours in table.items():
-                wrong, _, right = pair.partition("/")
-                if not wrong or not right:
-                    raise ConfigError(f"rule `{self.name}`: `{pair}` is not a pair such as `its/it's`")
-                phrases |= {
-                    shape.format(wrong, each): shape.format(right, each) for each in neighbours.split()
-                }
-        return phrases | dict(self.confusions)
+        fix = unsafe(" ".join(map(str, tokens))) if whole else None
+        return Flag(f"`{phrase}` is probably `{right}`", fix)
 
 
 def _cased(word: str, like: str) -> str:

@@ -16,5 +16,4 @@ class HesitationSpelling(Respelling):
         she went to the ER
     """
 
-    name = "hesitation-spelling"
     message = "the sound `{wrong}` is written `{right}`"

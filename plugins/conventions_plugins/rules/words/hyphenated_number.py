@@ -19,7 +19,6 @@ class HyphenatedNumber(FormRule):
         a one-second pause
     """
 
-    name = "hyphenated-number"
     tens = word_list("The words that can come before the hyphen.")
     units = word_list("The words that can come after it.")
     others = word_list("The other words of numbers, which no hyphen joins to these or to each other.")
@@ -34,5 +33,5 @@ class HyphenatedNumber(FormRule):
         if not any(map(numbers.issuperset, pairs)):
             return None
         spaced = form.intended.replace("-", " ")
-        mend = safe if numbers.issuperset(parts) else unsafe
-        return Flag(f"numbers have no hyphens: `{spaced}`", mend(form.respelled(spaced)))
+        fix = (safe if numbers.issuperset(parts) else unsafe)(form.respelled(spaced))
+        return Flag(f"numbers have no hyphens: `{spaced}`", fix)

@@ -1,7 +1,7 @@
 import re
-from functools import cached_property
 
-from conventions.api import ContextRule, Flag, Form, Utterance, fold, safe, unsafe, word_map
+from conventions.api import ContextRule, Flag, Form, Utterance, safe, unsafe, word_map
+from conventions.model.markup import fold
 
 _PLAINLY_DOTTED = r"(?:[A-Z]\.){2,}(?:[A-Z]\.?)?(?:'?s\.?)?|[A-Z]\.[A-Z]'s\.?"
 _INFLECTED = re.compile(r"([A-Z]{2,})-(s|'s|s'|ed|er|ers|er's|ing)")
@@ -24,22 +24,23 @@ class LetterSequence(ContextRule):
         dog is spelled D O G
     """
 
-    name = "letter-sequence"
     symbols = word_map("Each sequence as spoken, and as written.")
 
+    def prepare(self) -> None:
+        self._first_words = {spoken.partition(" ")[0] for spoken in self.symbols}
+
     def wakes(self, form: Form) -> object:
-        if _dotted(form):
-            return True
-        return not form.text.islower() and (form.text in self._first_words or _joined(form))
+        return _dotted(form) or (
+            not form.text.islower() and (form.text in self._first_words or _joined(form))
+        )
 
     def check(self, utterance: Utterance, position: int) -> Flag | None:
         form = utterance.tier.forms[utterance.tokens[position]]
         if dotted := _dotted(form):
             letters = form.intended.upper() if form.intended.islower() else form.intended
-            mend = safe if self._is_plainly_dotted(form, dotted, utterance.form(position + 1)) else unsafe
-            return Flag(
-                f"letter sequences have no periods: `{letters}`", mend(form.text.replace(dotted, letters))
-            )
+            is_plain = self._is_plainly_dotted(form, dotted, utterance.form(position + 1))
+            fix = (safe if is_plain else unsafe)(form.text.replace(dotted, letters))
+            return Flag(f"letter sequences have no periods: `{letters}`", fix)
         if joined := _joined(form):
             return Flag(f"an ending joins its letter sequence: `{joined}`", safe(form.respelled(joined)))
         for spoken, written in self.symbols.items():
@@ -52,28 +53,17 @@ class LetterSequence(ContextRule):
         """Other scripts shorten words with periods, and `I.I` may be two sentences."""
         # With no period before it, `St.` would be read as the end of a name.
         after_name = self.convention.definition.spoken.after_name
-        if f"{dotted}'" in fold(form.text) or (
-            after and any(f.intended in after_name for f in (after, *after.inner))
-        ):
-            return False
-        return bool(re.fullmatch(_PLAINLY_DOTTED, dotted))
-
-    @cached_property
-    def _first_words(self) -> frozenset[str]:
-        return frozenset(spoken.partition(" ")[0] for spoken in self.symbols)
+        before_street = after and any(each.intended in after_name for each in (after, *after.inner))
+        is_in_doubt = before_street or f"{dotted}'" in fold(form.text)
+        return not is_in_doubt and bool(re.fullmatch(_PLAINLY_DOTTED, dotted))
 
 
 def _dotted(form: Form) -> str:
     """The sequence as typed, if it has periods inside it."""
-    if (
-        "." not in form.text
-        or "." in form.intended
-        or form.partial
-        or len(form.intended) < 2
-        or not form.intended[0].isalpha()
-    ):
+    word = form.intended
+    if "." not in form.text or "." in word or form.partial or len(word) < 2 or not word[0].isalpha():
         return ""
-    typed = re.search(r"\.?".join(map(re.escape, form.intended)) + r"\.?", form.text)
+    typed = re.search(r"\.?".join(map(re.escape, word)) + r"\.?", form.text)
     return typed[0] if typed and "." in typed[0][:-1] else ""
 
 

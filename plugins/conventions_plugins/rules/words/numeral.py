@@ -1,7 +1,7 @@
 import re
 
 from conventions.api import Flag, Form, Utterance, option, unsafe, word_list, word_map
-from conventions_plugins.rules.words._spelling_out import SpellingOut
+from conventions_plugins.rules.words._neighbours import SpellingOut
 
 _DIGITS = re.compile(r"'?\d[\d.,:/-]*(?:st|nd|rd|th|'?s)?")
 _WITH_UNIT = re.compile(r"\d[\d.,:/-]*+[^\W\d][\w./-]*")
@@ -25,7 +25,6 @@ class Numeral(SpellingOut):
         they gave him an IV
     """
 
-    name = "numeral"
     roman = word_map("Each Roman numeral and its word.")
     counted = word_list("Phrases after which a Roman numeral is a number.")
     trust_lexicon = option(True, "Whether a numeral that the lexicon lists is a word.")
@@ -35,19 +34,16 @@ class Numeral(SpellingOut):
         if word.isalpha():
             return word in self.roman
         has_unit = _WITH_UNIT.fullmatch(word) and not form.partial and self.speller.is_numeral(word)
-        return bool(has_unit or _DIGITS.fullmatch(word)) and not (
-            self.trust_lexicon and self.lexicon.vouches_for(word)
-        )
+        is_numeral = has_unit or _DIGITS.fullmatch(word)
+        return bool(is_numeral) and not (self.trust_lexicon and self.lexicon.vouches_for(word))
 
     def check(self, utterance: Utterance, position: int) -> Flag | None:
         form = utterance.tier.forms[utterance.tokens[position]]
         message = f"`{form.intended}` is spelled out, as it was said"
         if form.intended not in self.roman:
             return self.spelled_out(message, utterance, position)
-        before = [
-            each.intended
-            for each in utterance.tier.forms.of(utterance.tokens[max(0, position - 3) : position])
-        ]
+        earlier = utterance.tier.forms.of(utterance.tokens[max(0, position - 3) : position])
+        before = [each.intended for each in earlier]
         fix = unsafe(form.respelled(self.roman[form.intended]))
         if " ".join(["", *before]).endswith(tuple(f" {phrase}" for phrase in self.counted)):
             return Flag(message, fix)

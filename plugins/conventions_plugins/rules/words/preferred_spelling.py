@@ -18,5 +18,4 @@ class PreferredSpelling(Respelling):
         i'm gonna go
     """
 
-    name = "preferred-spelling"
     message = "`{wrong}` is written `{right}`"

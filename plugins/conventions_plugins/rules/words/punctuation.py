@@ -1,21 +1,9 @@
 import re
-from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache
 
-from conventions.api import (
-    Flag,
-    Form,
-    FormRule,
-    Replace,
-    Rule,
-    Speller,
-    Utterance,
-    fold,
-    has_other_script,
-    option,
-    safe,
-    unsafe,
-)
+from conventions.api import Flag, Form, FormRule, Rule, Utterance, option, safe, unsafe
+from conventions.model.markup import fold, has_other_script
+from conventions_plugins.rules.words._neighbours import speller_of
 
 _WORD = r"[^\s,;.?!:\"()*|^~`\\/¡¿«»‹›\u2010-\u2027]"
 # Any other mark may mean something: doubt `(no)`, a fragment `th--`, length `so:`, a click `!Kung`, a
@@ -40,39 +28,31 @@ class Punctuation(FormRule):
         the kids' part-time jobs at AT&T
     """
 
-    name = "punctuation"
     allowed = option("", "Marks that this rule leaves alone.")
+
+    def prepare(self) -> None:
+        self._needs_its_marks = cache(lambda token: self._is_said_by_marks(self.convention.forms[token]))
 
     def check(self, form: Form) -> Flag | None:
         if not form.punctuation or not (marks := form.punctuation.strip(self.allowed)):
             return None
-        is_idle = marks == form.punctuation and _only_punctuates(form)
-        mend = safe if is_idle else unsafe
-        return Flag(f"transcripts have no punctuation, such as `{marks}`", mend(_without_marks(form)))
+        is_plain = marks == form.punctuation and _only_punctuates(form)
+        fix = (safe if is_plain else unsafe)(_without_marks(form))
+        return Flag(f"transcripts have no punctuation, such as `{marks}`", fix)
 
     def in_context(self, flag: Flag, utterance: Utterance, position: int) -> Flag:
-        around = utterance.tokens[max(0, position - 1) : position + 2]
-        if any(map(self._token_leans, around)) and isinstance(flag.fix, Replace):
-            return flag._replace(fix=unsafe(flag.fix.text))
-        return flag
+        near = utterance.tokens[max(0, position - 1) : position + 2]
+        return flag.made_unsafe() if any(map(self._needs_its_marks, near)) else flag
 
     def yields_to(self, other: Rule) -> bool:
         return other.name in ("abbreviation", "letter-sequence")
 
-    def _leans(self, form: Form) -> bool:
+    def _is_said_by_marks(self, form: Form) -> bool:
         """Whether a mark can settle how the word is said, as in `May, 5` and `No. 5`."""
-        word, speller = form.intended or form.spoken, self._speller
+        word, speller = form.intended or form.spoken, speller_of(self.convention)
         if speller.concerns(word) and (speller.is_numeral(word) or speller.is_abbreviation(form, word)):
             return True
-        return word[:1].isdigit() or word in speller.units or any(map(self._leans, form.inner))
-
-    @cached_property
-    def _token_leans(self) -> Callable[[str], bool]:
-        return cache(lambda token: self._leans(self.convention.forms[token]))
-
-    @cached_property
-    def _speller(self) -> Speller:
-        return Speller(self.convention)
+        return word[:1].isdigit() or word in speller.units or any(map(self._is_said_by_marks, form.inner))
 
 
 def _only_punctuates(form: Form) -> bool:

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from conventions.api import SECOND, Flag, Tier, TierRule, Utterance, option, unsafe
+from conventions.api import Flag, Flags, Tier, TierRule, Utterance, option, unsafe
+from conventions.model.time import SECOND
 
 _QUICKEST_WORD = SECOND // 10
 
@@ -20,11 +21,10 @@ class RepeatedText(TierRule):
         no no no no no no no no no no no no no no no no no no
     """
 
-    name = "repeated-text"
     severity = "warning"
     min_words = option(8, "The fewest words in a stretch that counts.")
 
-    def check(self, tier: Tier) -> Iterator[Flag]:
+    def check(self, tier: Tier) -> Flags:
         least = max(2, self.min_words)
         earlier = None
         for index, tokens in enumerate(tier.tokens):

@@ -17,7 +17,6 @@ class SplitCompound(PhraseRule):
         every one of them
     """
 
-    name = "split-compound"
     severity = "warning"
     compounds = word_list(
         "Each compound, with a space where it gets split, and then any words that must follow."

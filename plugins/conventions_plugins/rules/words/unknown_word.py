@@ -1,6 +1,7 @@
 from unicodedata import combining, normalize
 
-from conventions.api import Flag, Form, FormRule, Rule, english, unsafe, word_list
+from conventions.api import Flag, Form, FormRule, Rule, unsafe, word_list
+from conventions.markup.lexicon import english
 
 
 class UnknownWord(FormRule):
@@ -22,7 +23,6 @@ class UnknownWord(FormRule):
         a high-tech multitalented stepdad
     """
 
-    name = "unknown-word"
     allowed = word_list("Words that the English list lacks: those of speech, and of fixed phrases.")
     endings = word_list("With the English list: endings that make a new word of any listed one.")
     prefixes = word_list("The same, at its start. Neither excuses what is one keystroke from another word.")

@@ -1,8 +1,15 @@
-"""The hint that a transcript is being held against the wrong channel."""
+"""Where a speaker's speech is: by the word times, and by the channels of the audio."""
 
-from conventions.api import Tier, Track
+from conventions.api import Tier, Track, Utterance
 
 _CLEARLY_BETTER = 0.3
+
+
+def spoken_period(utterance: Utterance) -> tuple[int, int] | None:
+    """From the start of the first token that is not a silence to the end of the last, if they have times."""
+    words = utterance.tier.words
+    rows = [row for row in utterance.word_rows() or () if row is not None]
+    return (words.starts[rows[0]], words.ends[rows[-1]]) if words and rows else None
 
 
 def swap_hint(tier: Tier, audio: Track) -> str:

@@ -1,23 +1,37 @@
-"""The base of rules whose fix is what `normalize` would make of the word."""
+"""What the rules that look at a word's neighbours share."""
 
-from functools import cached_property
+from functools import lru_cache
 
-from conventions.api import NOTHING, ContextRule, Flag, Speller, Utterance, unsafe
+from conventions.api import ContextRule, Flag, Form, Utterance, unsafe
+from conventions.normalizing.speller import NOTHING, Speller
 
 _MOST_ADVISED = 4
 
+speller_of = lru_cache(maxsize=8)(Speller)
+
+
+def around(utterance: Utterance, position: int) -> list[Form]:
+    """The forms before, at and after a position. Past either end they are empty."""
+    return [utterance.form(position + step) or NOTHING for step in (-1, 0, 1)]
+
+
+def is_capitalized(word: str) -> bool:
+    """Whether it has a capital that is not the pronoun's."""
+    return word[:1].isupper() and word.partition("'")[0] != "I"
+
 
 class SpellingOut(ContextRule):
-    @cached_property
-    def speller(self) -> Speller:
-        return Speller(self.convention)
+    """The base of rules whose fix is what `normalize` would make of the word."""
+
+    def prepare(self) -> None:
+        self.speller = speller_of(self.convention)
 
     def spelled_out(self, message: str, utterance: Utterance, position: int, typed: str = "") -> Flag:
         """A flag that offers the usual reading as its fix, and the others as advice.
 
         `typed` is the word with its period, if the fix is to remove that too.
         """
-        before, form, after = (utterance.form(position + step) or NOTHING for step in (-1, 0, 1))
+        before, form, after = around(utterance, position)
         word = form.intended
         readings, after_next = self.speller.spell(form, word, before, after)
         readings = [reading for reading in readings if reading != word] or [word]
