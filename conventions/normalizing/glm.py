@@ -90,12 +90,10 @@ class Glm(NamedTuple):
     def filter(self, format_name: str, role: Role) -> GlmFilter:
         """The filter for one input: the rules of the sections that name its format or its role."""
         sections = {rule.section for rule in self.rules}
-        active = {name for name in sections if _names(name, format_name) or _names(name, role)}
+        active = {
+            name for name in sections if any(re.search(name, each, re.I) for each in (format_name, role))
+        }
         return GlmFilter([rule for rule in self.rules if rule.section in active], self.copies_unmatched)
-
-
-def _names(section: str, name: str) -> bool:
-    return re.search(section, name, re.IGNORECASE) is not None
 
 
 def _unquoted(field: str) -> str:

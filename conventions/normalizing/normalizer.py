@@ -115,9 +115,8 @@ class Normalizer(dict[str, str]):
         words_of, rows = self.__getitem__, list(map(self.convention.forms.split, tier.texts))
         texts = [" ".join(filter(None, map(words_of, tokens))) for tokens in rows]
         if self.dropping and left_out is not None:
-            self.count_dropped(
-                Counter(filter(self.dropping.__contains__, chain.from_iterable(rows))).items(), left_out
-            )
+            uses = Counter(filter(self.dropping.__contains__, chain.from_iterable(rows)))
+            self.count_dropped(uses.items(), left_out)
         if self.context_dependent:
             wanted = [row for row, tokens in enumerate(rows) if not self.context_dependent.isdisjoint(tokens)]
             for passage in passages([tier], wanted):
@@ -155,9 +154,7 @@ class Normalizer(dict[str, str]):
             case Kind.GROUP:
                 return self._sequence(form.parts, token, around)
             case Kind.ALTERNATION:
-                return (
-                    "{ " + " / ".join(self._sequence(choice, token) or "@" for choice in form.choices) + " }"
-                )
+                return _alternation([self._sequence(choice, token) for choice in form.choices])
             case Kind.MALFORMED if form.repair and self.convention.lexicon.vouches_for(form.text):
                 # ISIP's dictionary has a few such slips as entries, so they are tokens of its corpus.
                 return self._sequence(tuple(self.convention.forms.of(form.repair.split())), token)
@@ -189,7 +186,8 @@ class Normalizer(dict[str, str]):
             if speller and speller.concerns(word) and word.lower() not in style.replace:
                 return self._spelled(speller, form, word, token, around)
             if self._in_other_language and not word.isalpha():
-                word = self._foreign(word)
+                is_listed = self.convention.lexicon.vouches_for(word)
+                word = word if is_listed else numbers.in_language(word, style.language)
             elif self._readings and "." in form.text and ".".join(word) in form.text:
                 return self._either(form, [word, " ".join(word)])
             return self._written(form, self._whole(word))
@@ -225,20 +223,14 @@ class Normalizer(dict[str, str]):
         """`401-` may be the start of the lexicon's `401K`, which stays as it is."""
         return fragment.isalnum() and bool(self.convention.lexicon.files or self.style.fragment_hyphens)
 
-    def _foreign(self, word: str) -> str:
-        if self.convention.lexicon.vouches_for(word):
-            return word
-        return numbers.in_language(word, self.style.language)
-
     def _either(self, form: Form, readings: Sequence[str]) -> str:
-        said = (
-            self._written(
-                form, [piece for word in reading.split() for piece in self._whole(word, is_filler=False)]
-            )
-            for reading in (readings if self._readings else readings[:1])
-        )
-        choices = list({each.lower(): each for each in said}.values())
-        return choices[0] if len(choices) == 1 else "{ " + " / ".join(each or "@" for each in choices) + " }"
+        said = {}
+        for reading in readings if self._readings else readings[:1]:
+            pieces = [piece for word in reading.split() for piece in self._whole(word, is_filler=False)]
+            written = self._written(form, pieces)
+            said[written.lower()] = written
+        choices = list(said.values())
+        return choices[0] if len(choices) == 1 else _alternation(choices)
 
     def _written(self, form: Form, words: list[str]) -> str:
         if form.optional:
@@ -265,9 +257,8 @@ class Normalizer(dict[str, str]):
             cut_start, cut_end = form.cut_start and index == 0, form.cut_end and index == len(pieces) - 1
             if cut_start or cut_end:
                 fragment = "-" * cut_start + piece + "-" * cut_end
-                words.append(
-                    f"({fragment})" if style.fragments == "optional" and self._reference else fragment
-                )
+                is_optional = style.fragments == "optional" and self._reference
+                words.append(f"({fragment})" if is_optional else fragment)
             else:
                 words += self._whole(piece)
         return words
@@ -290,6 +281,10 @@ def passages(tiers: Sequence[Tier], wanted: list[int]) -> list[list[int]]:
             found += ([row] for row in rows)
         first += len(tier)
     return found
+
+
+def _alternation(choices: list[str]) -> str:
+    return "{ " + " / ".join(each or "@" for each in choices) + " }"
 
 
 def _edge(form: Form, side: int) -> Form:

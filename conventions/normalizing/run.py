@@ -35,23 +35,20 @@ class Styler:
         self,
         workspace: Workspace,
         style: PathName | None = None,
-        reference: bool = True,
         glm: GlmFilter | None = None,
         plain: bool = False,
     ) -> None:
         """With `plain`, a word that the style would make a class or an alternation stays as it was said."""
-        self.glm, self._plain = glm, plain
-        self.workspace, self._style_name, self._reference = workspace, style, reference
+        self.workspace, self._style_name, self.glm, self._plain = workspace, style, glm, plain
         self.style = cache(self._read_style)
-        self._by_setup = cache(
-            lambda config, convention: Normalizer(self.style(config), convention, reference)
-        )
+        self._normalizer = cache(lambda config, convention: Normalizer(self.style(config), convention))
 
     def __reduce__(self) -> tuple[type["Styler"], tuple[object, ...]]:
-        return Styler, (self.workspace, self._style_name, self._reference, self.glm, self._plain)
+        return Styler, (self.workspace, self._style_name, self.glm, self._plain)
 
     def normalizer(self, transcript: Transcript) -> Normalizer:
-        return self._by_setup(transcript.config, transcript.convention)
+        """The one that all transcripts with this one's configuration and convention share."""
+        return self._normalizer(transcript.config, transcript.convention)
 
     def document(self, transcript: Transcript) -> Document:
         """The document with its texts normalized. A `ContentError` names each token that has no meaning."""
@@ -68,12 +65,8 @@ class Styler:
         return document
 
     def _read_style(self, config: Config) -> Style:
-        registry = self.workspace.registry
-        path = config.style if self._style_name is None else None
-        style = read_style(
-            path or locate(os.fspath(self._style_name or registry.defaults["style"]), registry.styles),
-            registry,
-        )
+        registry, name = self.workspace.registry, self._style_name or config.style
+        style = read_style(locate(os.fspath(name or registry.defaults["style"]), registry.styles), registry)
         if not self._plain:
             return style
         return style._replace(replace={old: new for old, new in style.replace.items() if is_spoken(new)})
@@ -158,9 +151,8 @@ def normalize(
         transcript = styler.workspace.open(path)
         unread.update(transcript.document.left_out)
         for each in styler.document(transcript):
-            yield Normalized(
-                each.id, each.text, each.tier.speaker or None, seconds(each.start), seconds(each.end)
-            )
+            speaker = each.tier.speaker or None
+            yield Normalized(each.id, each.text, speaker, seconds(each.start), seconds(each.end))
     for line in unread.lines():
         warnings.warn(line, stacklevel=2)
 
@@ -181,9 +173,8 @@ def normalize_text(text: str, *, style: PathName | None = None, **options: Unpac
 
 @lru_cache(maxsize=8)
 def _normalizer_for_strings(workspace: Workspace, style: str | None) -> Normalizer:
-    return Normalizer(
-        Styler(workspace, style).style(workspace.config_in(os.getcwd())), workspace.convention_in()
-    )
+    chosen = Styler(workspace, style).style(workspace.config_in(os.getcwd()))
+    return Normalizer(chosen, workspace.convention_in())
 
 
 def parse(text: str, **options: Unpack[Options]) -> list[Form]:

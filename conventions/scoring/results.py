@@ -9,7 +9,7 @@ import numpy as np
 
 from conventions.markup.lexicon import Lexicon
 from conventions.scoring.align.alignment import Alignment, Step
-from conventions.scoring.align.cost_table import UNUSED
+from conventions.scoring.align.cost_table import SUBSTITUTED, UNUSED
 from conventions.scoring.align.ragged import Ints
 from conventions.scoring.out_of_vocabulary import OutOfVocabulary
 from conventions.scoring.pairing.utterances import Grouping, Heading, Headings
@@ -79,10 +79,13 @@ class SystemScore:
         return np.vstack([np.ones(counts.shape[1], counts.dtype), counts[1:].any(axis=0), counts])
 
     def _grouped(self, grouping: Grouping) -> dict[str, Counts]:
-        size = len(grouping.names)
-        sums = [np.bincount(grouping.groups, values[grouping.members], size) for values in self._table]
-        groups = zip(grouping.names, map(Counts._make, np.array(sums, np.int64).T.tolist()), strict=True)
-        return {name: counts for name, counts in groups if counts.utterances}
+        """Sorted by name. Names that differ only in letter case are one."""
+        names = {name.casefold(): name for name in sorted(set(grouping.names), reverse=True)}
+        numbers = {key: number for number, key in enumerate(sorted(names))}
+        groups = np.array([numbers[name.casefold()] for name in grouping.names], np.intp)[grouping.groups]
+        sums = [np.bincount(groups, values[grouping.members], len(names)) for values in self._table]
+        totals = zip(numbers, map(Counts._make, np.array(sums, np.int64).T.tolist()), strict=True)
+        return {names[key]: counts for key, counts in totals if counts.utterances}
 
     @cached_property
     def total(self) -> Counts:
@@ -123,7 +126,26 @@ class SystemScore:
 
     def commonest(self, edit: str, limit: int = 10) -> list[tuple[Step, int]]:
         """The commonest substitutions (`S`), deletions (`D`) or insertions (`I`), with their counts."""
-        return self.alignment.commonest(edit, limit)
+        if not limit:
+            return []
+        alignment, words = self.alignment, self.alignment.vocabulary.words
+        said, heard = alignment.reference.values, alignment.hypothesis.values
+        # A pair of word ids as one number. Id 0 is no word.
+        if edit == "S":
+            codes = said.compress(alignment.reference_fates == SUBSTITUTED).astype(np.int64) * len(words)
+            codes += heard.compress(alignment.hypothesis_fates == SUBSTITUTED)
+        elif edit == "D":
+            codes = said.compress(alignment.deleted).astype(np.int64) * len(words)
+        else:
+            codes = heard.compress(alignment.inserted)
+        codes, counts = np.unique(codes, return_counts=True)
+        # Ties go by spelling, because word ids follow the order of the input.
+        kept = counts >= (np.sort(counts)[-limit] if limit < len(counts) else 0)
+        found = sorted(
+            (-count, words[code // len(words)], words[code % len(words)])
+            for code, count in zip(codes[kept].tolist(), counts[kept].tolist(), strict=True)
+        )
+        return [(Step(edit, one or None, other or None), -count) for count, one, other in found[:limit]]
 
 
 class Significance(NamedTuple):

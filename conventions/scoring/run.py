@@ -16,7 +16,7 @@ from conventions.normalizing.homophones import read_homophones
 from conventions.normalizing.run import Styler
 from conventions.scoring.align.vocabulary import FIRST_WORD, Vocabulary, WordIds
 from conventions.scoring.inputs.encoding import Encoded, Encoder
-from conventions.scoring.inputs.files import read_reference, read_systems
+from conventions.scoring.inputs.transcript_set import read_reference, read_systems
 from conventions.scoring.pairing.index import ReferenceIndex
 from conventions.scoring.pairing.pairing import Pairing
 from conventions.scoring.results import Method, Score, SystemScore
@@ -73,8 +73,8 @@ def score(
         systems[name] = pairs = pairing.utterances(only_present)
         if only_present and not len(pairs.reference):
             raise ContentError(f"{name} has none of the reference's utterances, so there is nothing to score")
-        if only_present:
-            hypothesis.left_out[UTTERANCE, "of the reference, which it lacks"] += pairing.absent()
+        absent = int((~encoded.ignored).sum()) - len(pairs.headings.rows.values)
+        hypothesis.left_out[UTTERANCE, "of the reference, which it lacks"] += absent
         left_out += hypothesis.left_out.lines(f"of {name}")
         warnings += hypothesis.notes + pairing.warnings
         warnings += _same_column_warnings(first, hypothesis.transcripts[0])

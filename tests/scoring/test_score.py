@@ -326,3 +326,18 @@ def test_a_written_reference_against_timed_words(data):
     counts = total(folder / "reference/4386541.txt", folder / "hypothesis/4386541.ctm")
     assert counts.utterances == 1
     assert 0.05 < counts.wer < 0.2
+
+
+def test_a_style_gives_the_words_that_match(pair, write):
+    plain = write("plain.toml", 'case = "lower"\n')
+    assert pair("%HESITATION", "um", style=plain).errors == 0
+    german = write("de.toml", 'equivalents = ["ok okay"]\n[classes]\n"%hesitation" = "äh ähm"\n')
+    assert pair("%HESITATION okay", "ähm OK", style=german).errors == 0
+    assert pair("%HESITATION äh", "um ähm", style=german).errors == 2
+
+
+@pytest.mark.parametrize(("command", "flag"), [("score", "--hyp-format"), ("compare", "--other-format")])
+@pytest.mark.parametrize("text", ["COVID-19 is over\n", "[00:00:01] we baked --format bread\n"])
+def test_an_unreadable_hypothesis_advises_its_own_flag(cli, write, command, flag, text):
+    message = cli(command, write("ref.trn", "a (s-1)\n"), write("hyp.txt", text)).stderr
+    assert message.count(flag) == 1

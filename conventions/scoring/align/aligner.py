@@ -47,10 +47,7 @@ def align(vocabulary: Vocabulary, reference: Ragged, hypothesis: Ragged) -> Alig
     align_rest(np.flatnonzero(~branching))
     align_rest(np.flatnonzero(branching))
     trimmed = np.flatnonzero(opening)
-    kept = [
-        side_fates[side.starts[trimmed] + opening[trimmed]]
-        for side, side_fates in zip(sides, fates, strict=True)
-    ]
+    kept = [fates[at][side.starts[trimmed] + opening[trimmed]] for at, side in enumerate(sides)]
     opening[:] = 0
     align_rest(trimmed[(kept[0] != CORRECT) | (kept[1] != CORRECT)])
 
@@ -103,5 +100,5 @@ def _batch_fates(
     is_word_across[bounds[:-1]] = False
     across = np.full(bounds[-1], START, np.int32)
     across[is_word_across] = hypothesis
-    trace = CostTable(vocabulary, down, across, widths).trace(heights - 1, bounds[1:] - 1)
-    return trace.reference[is_word_down], trace.hypothesis[is_word_across]
+    fates = CostTable(vocabulary, down, across, widths).trace(heights - 1, bounds[1:] - 1)
+    return fates[0][is_word_down], fates[1][is_word_across]

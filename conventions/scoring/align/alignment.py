@@ -20,12 +20,8 @@ class Step(NamedTuple):
     hypothesis: str | None
 
 
-class PlacedStep(NamedTuple):
-    """A step, with the places of its words in the alignment's flat arrays."""
-
-    edit: str
-    reference: int | None
-    hypothesis: int | None
+PlacedStep = tuple[str, int | None, int | None]
+"""A step with, for each of its words, its place in the alignment's flat arrays."""
 
 
 @dataclass(frozen=True)
@@ -99,14 +95,14 @@ class Alignment:
         def unpaired_hypothesis_words() -> Iterator[PlacedStep]:
             while heard and heard[-1][1] == UNPAIRED:
                 place = heard.pop()[0]
-                yield PlacedStep("I" if self.inserted[place] else "C", None, place)
+                yield ("I" if self.inserted[place] else "C", None, place)
 
         for place, fate in enumerate(self.reference_fates[down].tolist(), down.start):
             if fate == UNPAIRED:
-                yield PlacedStep("D" if self.deleted[place] else "C", place, None)
+                yield ("D" if self.deleted[place] else "C", place, None)
             elif fate != UNUSED:
                 yield from unpaired_hypothesis_words()
-                yield PlacedStep("S" if fate == SUBSTITUTED else "C", place, heard.pop()[0])
+                yield ("S" if fate == SUBSTITUTED else "C", place, heard.pop()[0])
         yield from unpaired_hypothesis_words()
 
     def steps(self, pair: int) -> list[Step]:
@@ -117,26 +113,3 @@ class Alignment:
             Step(edit, word(self.reference, down), word(self.hypothesis, across))
             for edit, down, across in self.placed_steps(pair)
         ]
-
-    def commonest(self, edit: str, limit: int) -> list[tuple[Step, int]]:
-        """The commonest steps of one kind (S, D or I), with how often each occurs."""
-        if not limit:
-            return []
-        size, words = len(self.vocabulary.words), self.vocabulary.words
-        if edit == "S":
-            codes = (
-                self.reference.values.compress(self.reference_fates == SUBSTITUTED).astype(np.int64) * size
-            )
-            codes += self.hypothesis.values.compress(self.hypothesis_fates == SUBSTITUTED)
-        elif edit == "D":
-            codes = self.reference.values.compress(self.deleted).astype(np.int64) * size
-        else:
-            codes = self.hypothesis.values.compress(self.inserted)
-        codes, counts = np.unique(codes, return_counts=True)
-        # Ties go by spelling, because word ids follow the order of the input.
-        kept = counts >= (np.sort(counts)[-limit] if limit < len(counts) else 0)
-        found = sorted(
-            (-count, words[code // size], words[code % size])
-            for code, count in zip(codes[kept].tolist(), counts[kept].tolist(), strict=True)
-        )
-        return [(Step(edit, said or None, heard or None), -count) for count, said, heard in found[:limit]]

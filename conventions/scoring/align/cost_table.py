@@ -4,7 +4,7 @@ Row `i` holds the `i`th reference word of every pair. The columns are all the hy
 """
 
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,14 +20,6 @@ DELETE, INSERT, PAIR, JUMP, STOP = 0, 1, 2, 4, 5
 UNUSED, CORRECT, SUBSTITUTED, UNPAIRED = range(4)
 
 
-class Trace(NamedTuple):
-    """The fate of each word, laid out as the table's arguments are, and the cells where the walk ended."""
-
-    reference: Ints
-    hypothesis: Ints
-    cells: Ints
-
-
 class CostTable:
     """`reference` has a row for each pair, and `widths` says how `hypothesis` divides among them.
 
@@ -39,11 +31,8 @@ class CostTable:
         self, vocabulary: Vocabulary, reference: Ints, hypothesis: Ints, widths: Ints, top: Ints | None = None
     ) -> None:
         self._vocabulary, self._continues = vocabulary, top is not None
-        self._reference, self._hypothesis, self._widths = (
-            np.ascontiguousarray(reference.T),
-            hypothesis,
-            widths,
-        )
+        self._reference = np.ascontiguousarray(reference.T)
+        self._hypothesis, self._widths = hypothesis, widths
         self._down, self._across = Lattice(reference.ravel()), Lattice(hypothesis)
         self.first_columns = bounds_of(widths)[:-1]
         self.height, self.width = reference.shape[1], len(hypothesis)
@@ -71,9 +60,8 @@ class CostTable:
 
     def _differences(self) -> Bools:
         vocabulary, reference, hypothesis = self._vocabulary, self._reference, self._hypothesis
-        differs: Bools = self._spread(vocabulary.spelling.take(reference)) != vocabulary.spelling.take(
-            hypothesis
-        )
+        spelling = vocabulary.spelling
+        differs: Bools = self._spread(spelling.take(reference)) != spelling.take(hypothesis)
         rows, pairs = np.nonzero(vocabulary.loose_in_reference.take(reference))
         if len(rows):
             widths = self._widths[pairs]
@@ -82,9 +70,8 @@ class CostTable:
             differs[rows.repeat(widths)[matched], columns[matched]] = False
         columns = np.flatnonzero(vocabulary.loose_in_hypothesis.take(hypothesis))
         if len(columns):
-            differs[:, columns] = ~vocabulary.match(
-                reference[:, self._pairs_of(columns)], hypothesis[columns]
-            )
+            facing = reference[:, self._pairs_of(columns)]
+            differs[:, columns] = ~vocabulary.match(facing, hypothesis[columns])
         return differs
 
     def _pairs_of(self, columns: Ints) -> Ints:
@@ -110,9 +97,8 @@ class CostTable:
         only_marks = set(np.flatnonzero(marked.all(axis=1)).tolist())
         # Each cell's cost by way of pairing its two words. Only words pair.
         self._paired = paired = np.multiply(self.differs, SUBSTITUTION_COST, dtype=costs.dtype)
-        paired += (
-            (self._hypothesis < FIRST_WORD).astype(costs.dtype) * impossible - SKIP_COST - insertions.rises
-        )
+        barred = costs.dtype.type(impossible)
+        paired += (self._hypothesis < FIRST_WORD) * barred - SKIP_COST - insertions.rises
         jumps = self._jumps_by_row()
         rows = zip(costs, costs[:, :-1], costs[1:], paired[1:], paired[1:, 1:], strict=False)
         for number, (above, above_left, row, diagonal, diagonal_rest) in enumerate(rows, 1):
@@ -121,9 +107,7 @@ class CostTable:
             else:
                 diagonal_rest += above_left
                 if not only_words[number]:
-                    diagonal += self._spread(
-                        (reference[number] < FIRST_WORD).astype(costs.dtype) * impossible
-                    )
+                    diagonal += self._spread((reference[number] < FIRST_WORD) * barred)
                     above = above + self._spread(deletions[number])
                 np.minimum(above, diagonal, out=insertions.pending)
                 insertions.into(row)
@@ -163,8 +147,8 @@ class CostTable:
                 cells[chosen] = sources[np.arange(len(sources)), costs.argmin(axis=1)]
         return cells
 
-    def trace(self, rows: Ints, columns: Ints) -> Trace:
-        """Walk back from each pair's last cell."""
+    def trace(self, rows: Ints, columns: Ints) -> tuple[Ints, Ints, Ints]:
+        """Walk back from these cells. Returns the fates of each side's words, and where the walks end."""
         moves = self._moves()
         steps = np.array([self.width, 1, self.width + 1, self.width + 1, 0, 0])
         branches = self._down.branches or self._across.branches
@@ -188,4 +172,4 @@ class CostTable:
         places = rows + np.arange(0, len(reference), self.height)
         reference[places * (moving & (move != INSERT))] = fates
         hypothesis[(path - rows * self.width) * (moving & (move != DELETE))] = fates
-        return Trace(reference.reshape(-1, self.height), hypothesis, cells)
+        return reference.reshape(-1, self.height), hypothesis, cells

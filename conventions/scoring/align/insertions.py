@@ -6,30 +6,18 @@ from conventions.scoring.align.lattice import Lattice
 from conventions.scoring.align.ragged import Ints, bounds_of
 
 
-class RunningMinimum:
-    """The running minimum of `length` values, where none carries further than `reach` places."""
-
-    def __init__(self, length: int, reach: int, dtype: type[np.int32 | np.int64]) -> None:
-        # `accumulate` is forty times slower a value than `minimum`, so doubling shifts win on long rows.
-        shifts = [1 << power for power in range(reach.bit_length())]
-        if len(shifts) * (length + 10_000) > 40 * length:
-            shifts = []
-        buffers = np.full((2, reach + length), np.iinfo(dtype).max, dtype)
-        self.values: Ints = buffers[0, reach:]
-        self._passes = [
-            (buffers[turn % 2, reach:], buffers[turn % 2, reach - shift : -shift], buffers[~turn % 2, reach:])
-            for turn, shift in enumerate(shifts)
-        ]
-        self._last = self._passes.pop()[:2] if shifts else None
-
-    def into(self, result: Ints) -> Ints:
-        """Write the running minimum of `values`, which this spoils."""
-        if self._last is None:
-            return np.minimum.accumulate(self.values, out=result)
-        for values, shifted, lower in self._passes:
-            np.minimum(values, shifted, out=lower)
-        np.minimum(*self._last, out=result)
-        return result
+def running_minimum(values: Ints, reach: int, result: Ints) -> None:
+    """Write the running minimum of `values`, which this spoils. None carries further than `reach` places."""
+    # `accumulate` is forty times slower a value than `minimum`, so doubling shifts win on long rows.
+    passes = reach.bit_length() | 1
+    if passes * (len(values) + 10_000) > 40 * len(values):
+        np.minimum.accumulate(values, out=result)
+        return
+    # The two arrays take turns, so an odd number of passes ends in `result`.
+    for shift in (1 << power for power in range(passes)):
+        result[:shift] = values[:shift]
+        np.minimum(values[shift:], values[:-shift], out=result[shift:])
+        values, result = result, values
 
 
 class Insertions:
@@ -49,9 +37,8 @@ class Insertions:
         self.baseline: Ints = np.cumsum(self.rises, dtype=self.dtype)
 
         self._inside = np.flatnonzero(lattice.depth) if lattice.branches else None
-        self._minimum = RunningMinimum(len(costs), int(widths.max()) - 1, self.dtype)
-        self._never = np.iinfo(self.dtype).max
-        self.pending: Ints = self._minimum.values
+        self._reach, self._never = int(widths.max()) - 1, np.iinfo(self.dtype).max
+        self.pending: Ints = np.empty(len(costs), self.dtype)
         """Where the caller puts the row to be lowered."""
         self._levels = []
         for level in lattice.levels:
@@ -61,7 +48,7 @@ class Insertions:
     def into(self, result: Ints) -> None:
         """Write the lowered row."""
         if self._inside is None:
-            self._minimum.into(result)
+            running_minimum(self.pending, self._reach, result)
             return
         row = self.pending
         for level, sums, rises in reversed(self._levels):
@@ -69,7 +56,8 @@ class Insertions:
             row[level.closes] = np.minimum.reduceat(row[level.ends], level.first_ends) - rises
         # A cost inside an alternation leaves it only by its `}`.
         inside, row[self._inside] = row[self._inside], self._never
-        self._minimum.into(result)[self._inside] = inside
+        running_minimum(row, self._reach, result)
+        result[self._inside] = inside
         for level, sums, _ in self._levels:
             result[level.heads] = result[level.forks]
             _sweep(result, level.places, sums)

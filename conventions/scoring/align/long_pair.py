@@ -19,8 +19,8 @@ from conventions.scoring.align.vocabulary import FIRST_WORD, SKIP_COST, START, V
 BEAM = 150 * SKIP_COST
 
 
-class _Side:
-    """A side's words after START, with running counts that bound how many a path takes."""
+class _Sequence:
+    """One side's words after START, with running counts that bound how many a path takes."""
 
     def __init__(self, vocabulary: Vocabulary, words: Ints) -> None:
         self.words = np.concatenate([[START], words])
@@ -52,7 +52,7 @@ class _Side:
 class LongPair:
     def __init__(self, vocabulary: Vocabulary, reference: Ints, hypothesis: Ints) -> None:
         self._vocabulary = vocabulary
-        self._down, self._across = _Side(vocabulary, reference), _Side(vocabulary, hypothesis)
+        self._down, self._across = _Sequence(vocabulary, reference), _Sequence(vocabulary, hypothesis)
         self._last_row, self._last_column = len(reference), len(hypothesis)
         self._columns = np.arange(len(hypothesis) + 1)
         self._dearest = SKIP_COST * (len(reference) + len(hypothesis) + 2)
@@ -72,9 +72,8 @@ class LongPair:
     def _table(self, block: tuple[int, int], window: tuple[int, int], top: Ints | None) -> CostTable:
         hypothesis = self._across.part(*window)
         top = None if top is None else top[window[0] : window[1] + 1]
-        return CostTable(
-            self._vocabulary, self._down.part(*block)[None], hypothesis, np.array([len(hypothesis)]), top
-        )
+        reference = self._down.part(*block)[None]
+        return CostTable(self._vocabulary, reference, hypothesis, np.array([len(hypothesis)]), top)
 
     def _widened(self, first: int, costs: Ints) -> Ints:
         """A whole row of costs from part of one."""
@@ -116,8 +115,8 @@ class LongPair:
             wanted[0] |= first == 0
             left, right = self._across.window(wanted)
             table = self._table((first, last), (left, right), top if first else None)
-            trace = table.trace(np.array([last - first]), np.array([column - left]))
-            reference[first + 1 : last + 1] = trace.reference[0, 1:]
-            hypothesis[left + 1 : column + 1] = trace.hypothesis[1 : column - left + 1]
-            column = left + int(trace.cells[0])
+            down, across, cells = table.trace(np.array([last - first]), np.array([column - left]))
+            reference[first + 1 : last + 1] = down[0, 1:]
+            hypothesis[left + 1 : column + 1] = across[1 : column - left + 1]
+            column = left + int(cells[0])
         return reference[1:], hypothesis[1:]

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -53,36 +52,26 @@ class WordIds(dict[str, int]):
         return Ragged.from_lists(rows)
 
 
-@dataclass(frozen=True)
 class _Fragments:
     """A fragment's completions are a range of the words, sorted from the start or from the end."""
 
-    marked: Bools
-    active: Bools
-    from_end: Ints
-    first: Ints
-    stop: Ints
-    ranks: Ints
-
-    @classmethod
-    def among(cls, words: list[str], spellings: list[str]) -> "_Fragments":
-        marked, active = np.zeros((2, len(words)), bool)
-        from_end, first, stop = np.zeros((3, len(words)), np.intp)
-        ranks = np.zeros((2, len(words)), np.intp)
+    def __init__(self, words: list[str], spellings: list[str]) -> None:
+        self.marked, self.active = np.zeros((2, len(words)), bool)
+        self.from_end, self.first, self.stop = np.zeros((3, len(words)), np.intp)
+        self.ranks = np.zeros((2, len(words)), np.intp)
         found = [number for number, text in enumerate(spellings) if "-" in text and is_fragment(text)]
-        marked[found] = True
+        self.marked[found] = True
         # sclite looks for a leading hyphen before it removes parentheses, so it misses that of `(-ing)`.
-        active[found] = [words[number][0] == "-" or spellings[number][-1] == "-" for number in found]
-        from_end[found] = [spellings[number][0] == "-" for number in found]
-        for direction in set(from_end[found].tolist()):
+        self.active[found] = [words[number][0] == "-" or spellings[number][-1] == "-" for number in found]
+        self.from_end[found] = [spellings[number][0] == "-" for number in found]
+        for direction in set(self.from_end[found].tolist()):
             keys = [text[::-1] for text in spellings] if direction else spellings
             order = sorted(range(len(keys)), key=keys.__getitem__)
-            ranks[direction, order] = np.arange(len(keys))
-            for number in np.flatnonzero(marked & (from_end == direction)).tolist():
+            self.ranks[direction, order] = np.arange(len(keys))
+            for number in np.flatnonzero(self.marked & (self.from_end == direction)).tolist():
                 stem = keys[number][:-1]
-                first[number] = bisect_left(order, stem, key=keys.__getitem__)
-                stop[number] = bisect_left(order, stem + "\U0010ffff", key=keys.__getitem__)
-        return cls(marked, active, from_end, first, stop, ranks)
+                self.first[number] = bisect_left(order, stem, key=keys.__getitem__)
+                self.stop[number] = bisect_left(order, stem + "\U0010ffff", key=keys.__getitem__)
 
     def match(self, reference: Ints, hypothesis: Ints) -> Bools:
         # When both are fragments, only the reference's hyphen counts.
@@ -114,7 +103,7 @@ class Vocabulary:
         known = [[spelling_ids[word] for word in pair] for pair in pairs if spelling_ids.keys() >= set(pair)]
         one, other = np.array(known, np.intp).reshape(-1, 2).T
         self._pairs = np.concatenate([one * len(ids) + other, other * len(ids) + one])
-        self._fragments = _Fragments.among(self.words, spellings)
+        self._fragments = _Fragments(self.words, spellings)
         # The words that can match another spelling; all others need only compare `spelling`.
         self.loose_in_hypothesis = self._fragments.marked
         self.loose_in_reference = self._fragments.marked | np.isin(self.spelling, known)

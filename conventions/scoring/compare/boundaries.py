@@ -10,6 +10,7 @@ class Boundary(NamedTuple):
     speaker: str
     time: int
     """Microseconds."""
+    kind: str
 
 
 class Boundaries(NamedTuple):
@@ -26,11 +27,13 @@ def score_boundaries(
     reference: TranscriptSet, other: TranscriptSet, matches: list[SpeakerMatch], tolerance: int
 ) -> Boundaries | None:
     """None unless some speaker has timed utterances in both transcripts. `tolerance` is in microseconds."""
-    found = None
-    for match in matches:
-        tiers, others = [reference.tiers[n] for n in match.reference], [other.tiers[n] for n in match.other]
-        if not all(tier.has_timed_utterances for tier in tiers + others):
-            continue
+    matched, missed, extra = 0, [], []
+    pairs = [
+        ([reference.tiers[n] for n in each.reference], [other.tiers[n] for n in each.other])
+        for each in matches
+    ]
+    timed = [pair for pair in pairs if all(tier.has_timed_utterances for tier in pair[0] + pair[1])]
+    for tiers, others in timed:
         # A transcript that accounts for all time begins and ends with its audio, by nobody's choice.
         covering = [tier for tier in tiers + others if tier.covers_all_time]
         edges = {0, *(min(tier.starts) for tier in covering), *(max(tier.ends) for tier in covering)}
@@ -38,12 +41,11 @@ def score_boundaries(
             sorted({time for tier in side for time in (*tier.starts, *tier.ends)} - edges)
             for side in (tiers, others)
         )
-        missed, extra = match_boundaries(times, other_times, tolerance)
-        speaker, found = reference.speaker_name(tiers[0]), found or Boundaries(0, [], [])
-        found.missed.extend(Boundary(speaker, time) for time in missed)
-        found.extra.extend(Boundary(speaker, time) for time in extra)
-        found = found._replace(matched=found.matched + len(times) - len(missed))
-    return found
+        not_found, added = match_boundaries(times, other_times, tolerance)
+        matched += len(times) - len(not_found)
+        missed += [Boundary(reference.speaker_name(tiers[0]), time, "missed") for time in not_found]
+        extra += [Boundary(reference.speaker_name(tiers[0]), time, "extra") for time in added]
+    return Boundaries(matched, missed, extra) if timed else None
 
 
 def match_boundaries(reference: list[int], other: list[int], tolerance: int) -> tuple[list[int], list[int]]:

@@ -10,7 +10,7 @@ from conventions.scoring.compare.boundaries import Boundaries, score_boundaries
 from conventions.scoring.compare.disagreements import Disagreement, Origins, disagreements
 from conventions.scoring.compare.minor import MinorDifferences
 from conventions.scoring.inputs.encoding import Encoder
-from conventions.scoring.inputs.files import read_reference, read_systems
+from conventions.scoring.inputs.transcript_set import read_reference, read_systems
 from conventions.scoring.pairing.index import ReferenceIndex
 from conventions.scoring.pairing.pairing import Pairing
 from conventions.scoring.results import Method, SystemScore

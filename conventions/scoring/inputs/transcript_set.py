@@ -1,18 +1,25 @@
-"""All the rows of a reference or of one hypothesis, as columns."""
+"""The files of a reference or of one hypothesis, opened, with their rows as columns."""
 
-from array import array
-from collections.abc import Callable, Sequence
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, reduce
 from itertools import chain
 from operator import iadd
+from pathlib import Path
 
 import numpy as np
 
 from conventions.model.identity import Recording, distinct_names
-from conventions.model.left_out import LeftOut
 from conventions.model.tier import Tier, Utterance
 from conventions.scoring.align.ragged import Bools, Ints, bounds_of
+from conventions.settings.discovery import STANDARD_INPUT, Found
+from conventions.settings.options import PathName
 from conventions.settings.transcript import Transcript
+from conventions.settings.workspace import Workspace
+from conventions.support.errors import ContentError, ConventionsError
+
+_Open = Callable[[str], Transcript]
 
 
 class TranscriptSet:
@@ -21,12 +28,13 @@ class TranscriptSet:
     Raises `ContentError` if the layout of a transcript is in doubt.
     """
 
-    def __init__(self, transcripts: Sequence[Transcript], left_out: LeftOut) -> None:
-        self.transcripts, self.left_out = transcripts, left_out
+    def __init__(self, files: Found, open_file: _Open) -> None:
+        self.transcripts = transcripts = list(map(open_file, files.require_no_guess()))
+        self.left_out = files.left_out
         for each in transcripts:
             each.document.require_no_doubt()
             each.document.source.forget_copies()
-            left_out.update(each.document.left_out)
+            self.left_out.update(each.document.left_out)
         self.notes = list(dict.fromkeys(note for each in transcripts for note in each.document.notes))
         self.tiers = [tier for each in transcripts for tier in each.document.tiers]
         lengths = np.array([len(tier) for tier in self.tiers], np.intp)
@@ -85,10 +93,8 @@ class TranscriptSet:
         return self._times(lambda tier: tier.ends)
 
     def _times(self, of_tier: Callable[[Tier], Sequence[int]]) -> Ints:
-        packed = array("q")
-        for tier in self.tiers:
-            packed.extend(of_tier(tier) or [0] * len(tier))
-        return np.frombuffer(packed, np.int64)
+        columns = (np.array(of_tier(tier) or [0] * len(tier), np.int64) for tier in self.tiers)
+        return np.concatenate([np.empty(0, np.int64), *columns])
 
     def where(self, test: Callable[[Tier], object]) -> Bools:
         """For each row, whether its tier passes the test."""
@@ -96,9 +102,35 @@ class TranscriptSet:
 
     def rows(self, tiers: Sequence[int]) -> Ints:
         """The rows of the tiers with these numbers, in order of time, or of the file if they have none."""
-        rows: Ints = np.concatenate([np.arange(*self._bounds[tier : tier + 2]) for tier in tiers])
-        if len(tiers) > 1:
-            rows = rows[self.file_order[rows].argsort()]
+        rows: Ints = np.concatenate([np.arange(self._bounds[tier], self._bounds[tier + 1]) for tier in tiers])
+        if len(rows) < 2:
+            return rows
+        rows = rows[self.file_order[rows].argsort(kind="stable")]
         starts = self.starts[rows]
         # Rows that are already in order keep it, whatever their ends.
         return rows if (starts[1:] >= starts[:-1]).all() else rows[np.lexsort((self.ends[rows], starts))]
+
+
+def read_reference(workspace: Workspace, paths: list[PathName], others: list[PathName]) -> TranscriptSet:
+    """The transcripts under `paths`, which `others` will be scored against.
+
+    Raises `ReadError` for a file that cannot be read, and `ContentError` if there is no utterance.
+    """
+    if (paths + others).count(STANDARD_INPUT) > 1:
+        raise ConventionsError("standard input can be only one of the transcripts")
+    if not len(reference := TranscriptSet(workspace.find(paths), workspace.open)):
+        raise ContentError(f"{', '.join(map(str, paths))}: the reference has no utterances")
+    return reference
+
+
+def read_systems(
+    workspace: Workspace, paths: list[PathName], open_file: _Open
+) -> Iterator[tuple[str, TranscriptSet]]:
+    """A name and the transcripts for each path. The name is the file's, unless another path shares that."""
+    given = [os.fspath(path) for path in paths]
+    names = ["stdin" if path == STANDARD_INPUT else Path(path).name or path for path in given]
+    shared, seen = Counter(names), Counter[str]()
+    for path, name in zip(given, names, strict=True):
+        seen[path] += 1
+        again = f" ({seen[path]})" if seen[path] > 1 else ""
+        yield (name if shared[name] == 1 else path + again), TranscriptSet(workspace.find(path), open_file)

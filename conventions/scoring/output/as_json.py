@@ -9,12 +9,30 @@ from conventions.scoring.results import Counts, Score, ScoredUtterance, SystemSc
 
 Json = dict[str, Any]
 
-_FIELDS = ["utterances", "words", "correct", "substitutions", "deletions", "insertions", "wer"]
-EDIT_NAMES = {"S": "substitutions", "D": "deletions", "I": "insertions"}
+_COUNTS = ["words", "correct", "substitutions", "deletions", "insertions", "wer"]
+_EDITS = {"S": "substitutions", "D": "deletions", "I": "insertions"}
+
+
+def as_json(result: Score | Comparison, details: bool = False, top: int = 10) -> Json:
+    """With `details`, each utterance is there. `top` is how many of the commonest errors to list."""
+    if isinstance(result, Score):
+        record = result.method._asdict()
+        record["systems"] = [_system(system, details, top) for system in result.systems]
+        record["tests"] = [test._asdict() for test in result.tests]
+    else:
+        record = {
+            "version": result.method.version,
+            "style": result.method.style,
+            "tolerance": result.tolerance,
+        }
+        record["systems"] = [
+            _system(each.score, details, top) | _transcriber(each) for each in result.transcribers
+        ]
+    return record | {"warnings": result.warnings, "left_out": result.left_out}
 
 
 def _counts(counts: Counts) -> Json:
-    return {field: getattr(counts, field) for field in (*_FIELDS, "wrong_utterances")}
+    return {field: getattr(counts, field) for field in ("utterances", *_COUNTS, "wrong_utterances")}
 
 
 def _timed(record: Json) -> Json:
@@ -22,7 +40,7 @@ def _timed(record: Json) -> Json:
 
 
 def _utterance(utterance: ScoredUtterance) -> Json:
-    counts = {field: getattr(utterance.counts, field) for field in _FIELDS[1:]}
+    counts = {field: getattr(utterance.counts, field) for field in _COUNTS}
     pairs = [[step.reference, step.hypothesis] for step in utterance.steps]
     return _timed(utterance.heading._asdict()) | {"edits": utterance.edits} | counts | {"pairs": pairs}
 
@@ -40,7 +58,7 @@ def _system(system: SystemScore, details: bool, top: int) -> Json:
                 {"reference": step.reference, "hypothesis": step.hypothesis, "count": count}
                 for step, count in system.commonest(edit, top)
             ]
-            for edit, name in EDIT_NAMES.items()
+            for edit, name in _EDITS.items()
         },
         "out_of_vocabulary": unknown and {"rate": unknown.rate} | unknown._asdict(),
         "missing": system.missing,
@@ -48,39 +66,14 @@ def _system(system: SystemScore, details: bool, top: int) -> Json:
     return record | {"utterances": list(map(_utterance, system.utterances()))} if details else record
 
 
-def _score(score: Score, details: bool, top: int) -> Json:
-    return score.method._asdict() | {
-        "systems": [_system(system, details, top) for system in score.systems],
-        "tests": [test._asdict() for test in score.tests],
-        "warnings": score.warnings,
-        "left_out": score.left_out,
-    }
-
-
-def _transcriber(transcriber: Transcriber, details: bool, top: int) -> Json:
+def _transcriber(transcriber: Transcriber) -> Json:
     found = transcriber.boundaries or Boundaries(0, [], [])
-    return _system(transcriber.score, details, top) | {
+    return {
         "boundaries": {"reference": found.reference, "matched": found.matched, "extra": len(found.extra)},
         "unmatched_boundaries": [
             {"kind": kind, "speaker": speaker, "time": seconds(time)}
-            for kind, boundaries in (("missed", found.missed), ("extra", found.extra))
-            for speaker, time in boundaries
+            for speaker, time, kind in found.missed + found.extra
         ],
         "swapped": transcriber.swapped,
         "disagreements": [_timed(each._asdict()) for each in transcriber.disagreements],
     }
-
-
-def _comparison(comparison: Comparison, details: bool, top: int) -> Json:
-    return {
-        "version": comparison.method.version,
-        "style": comparison.method.style,
-        "tolerance": comparison.tolerance,
-        "systems": [_transcriber(each, details, top) for each in comparison.transcribers],
-        "warnings": comparison.warnings,
-        "left_out": comparison.left_out,
-    }
-
-
-def as_json(result: Score | Comparison, details: bool = False, top: int = 10) -> Json:
-    return _score(result, details, top) if isinstance(result, Score) else _comparison(result, details, top)

@@ -1,17 +1,13 @@
 """Scores and comparisons as reports for people."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
-from typing import TYPE_CHECKING
 
 from conventions.model.time import SECOND
 from conventions.scoring.align.alignment import Step
+from conventions.scoring.compare.run import Comparison, Transcriber
 from conventions.scoring.results import Counts, Method, Score, Significance, SystemScore
 from conventions.support.terminal import LINE_WIDTH, counted, display_width, percent, printable, table
-
-if TYPE_CHECKING:
-    from conventions.scoring.compare.disagreements import Disagreement
-    from conventions.scoring.compare.run import Comparison, Transcriber
 
 _TRIALS = {
     "matched-pairs": ("stretch", "stretches"),
@@ -21,15 +17,42 @@ _TRIALS = {
 }
 
 
-def _sections(sections: Iterable[Iterable[str]]) -> Iterator[str]:
-    """The lines, with a blank one between sections."""
+def as_text(result: Score | Comparison, details: bool = False, top: int = 10) -> Iterator[str]:
+    """The report's lines. `details` shows each utterance, and `top` is how many common errors to list."""
     started = False
-    for section in sections:
+    for section in (
+        _score(result, details, top) if isinstance(result, Score) else _comparison(result, details, top)
+    ):
         for number, line in enumerate(section):
             if started and not number:
                 yield ""
             yield line
             started = True
+
+
+def _score(score: Score, details: bool, top: int) -> Iterator[Iterable[str]]:
+    for system in score.systems:
+        yield [f"== {system.name} =="] if len(score.systems) > 1 else ()
+        yield from _utterances(system) if details else ()
+        yield from _tables(system, score.method, top)
+        yield _unknown_words(system, top)
+    yield _tests(score.tests)
+    yield [*(_verdict(system, score.method) for system in score.systems), *_method(score.method)]
+
+
+def _comparison(comparison: Comparison, details: bool, top: int) -> Iterator[Iterable[str]]:
+    method, summary = comparison.method, []
+    for each in comparison.transcribers:
+        yield [f"== {each.score.name} =="] if len(comparison.transcribers) > 1 else ()
+        yield from _utterances(each.score) if details else ()
+        yield from _differences(each)
+        yield from _tables(each.score, method, top)
+        summary += [_verdict(each.score, method), *_segmentation(each, comparison.tolerance)]
+    yield [*summary, f"Compared by conventions {method.version}, counting significant errors only."]
+
+
+def _table(headings: list[str], rows: list[list[str]], alignments: str) -> Iterable[str]:
+    return table([headings, *rows], alignments) if rows else ()
 
 
 def _names(method: Method) -> tuple[str, str]:
@@ -40,10 +63,8 @@ def _counts_table(heading: str, groups: Iterable[tuple[str, Counts]], method: Me
     unit, rate = _names(method)
     rows = [[heading, "Utterances", unit, "Correct", "Sub", "Del", "Ins", rate, "SER"]]
     for name, counts in groups:
-        numbers = counts.utterances, counts.words, *counts[2:]
-        rows.append(
-            [name, *map("{:,}".format, numbers), percent(counts.wer), percent(counts.sentence_error_rate)]
-        )
+        numbers = map("{:,}".format, (counts.utterances, counts.words, *counts[2:]))
+        rows.append([name, *numbers, percent(counts.wer), percent(counts.sentence_error_rate)])
     return table(rows, "<>>>>>>>>")
 
 
@@ -80,7 +101,7 @@ def _commonest(system: SystemScore, top: int) -> Iterable[str]:
         for edit in "SDI"
     ]
     rows = [[cell for pair in row for cell in pair] for row in zip_longest(*columns, fillvalue=("", ""))]
-    return table([["", "Substituted", "", "Deleted", "", "Inserted"], *rows], "><" * 3) if rows else ()
+    return _table(["", "Substituted", "", "Deleted", "", "Inserted"], rows, "><" * 3)
 
 
 def _tables(system: SystemScore, method: Method, top: int) -> Iterator[Iterable[str]]:
@@ -106,17 +127,11 @@ def _unknown_words(system: SystemScore, top: int) -> Iterator[str]:
 
 
 def _tests(tests: Sequence[Significance]) -> Iterable[str]:
-    rows = [
-        [
-            " / ".join(each.systems),
-            each.test,
-            counted(each.trials, *_TRIALS[each.test]),
-            f"{each.p:.3f}" if each.p >= 0.001 else "<0.001",
-            each.better or "neither",
-        ]
-        for each in tests
-    ]
-    return table([["Systems", "Test", "Evidence", "p", "Better"], *rows], "<<<><") if rows else ()
+    rows = []
+    for systems, test, p, trials, better in tests:
+        shown = f"{p:.3f}" if p >= 0.001 else "<0.001"
+        rows.append([" / ".join(systems), test, counted(trials, *_TRIALS[test]), shown, better or "neither"])
+    return _table(["Systems", "Test", "Evidence", "p", "Better"], rows, "<<<><")
 
 
 def _method(method: Method) -> Iterator[str]:
@@ -129,82 +144,25 @@ def _method(method: Method) -> Iterator[str]:
         yield "DARPA allowed that only for systems with no grammar."
 
 
-def _score_text(score: Score, details: bool, top: int) -> Iterator[str]:
-    def sections() -> Iterator[Iterable[str]]:
-        for system in score.systems:
-            yield [f"== {system.name} =="] if len(score.systems) > 1 else ()
-            yield from _utterances(system) if details else ()
-            yield from _tables(system, score.method, top)
-            yield _unknown_words(system, top)
-        yield _tests(score.tests)
-        yield [*(_verdict(system, score.method) for system in score.systems), *_method(score.method)]
-
-    return _sections(sections())
-
-
-def _in_context(found: "Disagreement") -> str:
-    change = f"[{found.reference or '*'} -> {found.other or '*'}]"
-    return f"{found.before.lower()} {change} {found.after.lower()}".strip()
+def _differences(transcriber: Transcriber) -> Iterator[Iterable[str]]:
+    rows = []
+    for each in transcriber.disagreements:
+        change = (
+            f"{each.before.lower()} [{each.reference or '*'} -> {each.other or '*'}] {each.after.lower()}"
+        )
+        line = each.other_place or each.reference_place or ""
+        rows.append([each.speaker, _time(each.start, each.end), change.strip(), line])
+    yield _table(["Speaker", "Time", "[Reference -> other]", "Line"], rows, "<><<")
+    if found := transcriber.boundaries:
+        unmatched = sorted(found.missed + found.extra)
+        rows = [[speaker, f"{time / SECOND:.2f} s", kind] for speaker, time, kind in unmatched]
+        yield _table(["Speaker", "Time", "Boundary"], rows, "<><")
 
 
-def _disagreements(found: "Sequence[Disagreement]") -> Iterable[str]:
-    rows = [
-        [
-            each.speaker,
-            _time(each.start, each.end),
-            _in_context(each),
-            each.other_place or each.reference_place or "",
-        ]
-        for each in found
-    ]
-    return table([["Speaker", "Time", "[Reference -> other]", "Line"], *rows], "<><<") if rows else ()
-
-
-def _segmentation(transcriber: "Transcriber", tolerance: float) -> Iterator[str]:
+def _segmentation(transcriber: Transcriber, tolerance: float) -> Iterator[str]:
     if transcriber.swapped:
         yield f"  Sides swapped: {', '.join(transcriber.swapped)}"
     if found := transcriber.boundaries:
         share = percent(found.matched / found.reference if found.reference else None)
         amount = f"{found.matched:,} of {found.reference:,} ({share}), and {len(found.extra):,} extra"
         yield f"  Boundaries within {tolerance:g} s: {amount}"
-
-
-def _unmatched(transcriber: "Transcriber") -> Iterable[str]:
-    found = transcriber.boundaries
-    kinds: Mapping[str, Sequence[tuple[str, int]]] = (
-        {"missed": found.missed, "extra": found.extra} if found else {}
-    )
-    ordered = sorted((*boundary, kind) for kind, boundaries in kinds.items() for boundary in boundaries)
-    rows = [[speaker, f"{time / SECOND:.2f} s", kind] for speaker, time, kind in ordered]
-    return table([["Speaker", "Time", "Boundary"], *rows], "<><") if rows else ()
-
-
-def _comparison_text(comparison: "Comparison", details: bool, top: int) -> Iterator[str]:
-    method, transcribers = comparison.method, comparison.transcribers
-
-    def sections() -> Iterator[Iterable[str]]:
-        for each in transcribers:
-            yield [f"== {each.score.name} =="] if len(transcribers) > 1 else ()
-            yield from _utterances(each.score) if details else ()
-            yield _disagreements(each.disagreements)
-            yield _unmatched(each)
-            yield from _tables(each.score, method, top)
-        yield [
-            *(
-                line
-                for each in transcribers
-                for line in (_verdict(each.score, method), *_segmentation(each, comparison.tolerance))
-            ),
-            f"Compared by conventions {method.version}, counting significant errors only.",
-        ]
-
-    return _sections(sections())
-
-
-def as_text(result: "Score | Comparison", details: bool = False, top: int = 10) -> Iterator[str]:
-    """The report's lines. `top` is how many of the commonest errors to list."""
-    return (
-        _score_text(result, details, top)
-        if isinstance(result, Score)
-        else _comparison_text(result, details, top)
-    )

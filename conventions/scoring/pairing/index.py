@@ -37,14 +37,15 @@ def refuse_repeated_speakers(tiers: Iterable[Tier]) -> None:
     for tier in tiers:
         others = seen[tier.recording.casefold(), tier.channel.casefold(), tier.speaker.casefold()]
         for other in others:
-            if other.source is not tier.source and not _are_apart(tier, other):
+            if other.source is not tier.source and not (
+                _ends_before(tier, other) or _ends_before(other, tier)
+            ):
                 raise ContentError(f"{tier.source.path}: `{tier.side.name}` is also in {other.source.path}")
         others.append(tier)
 
 
-def _are_apart(one: Tier, other: Tier) -> bool:
-    timed = one.timed and other.timed
-    return timed and (max(one.ends) <= min(other.starts) or max(other.ends) <= min(one.starts))
+def _ends_before(one: Tier, other: Tier) -> bool:
+    return one.timed and other.timed and max(one.ends) <= min(other.starts)
 
 
 class ReferenceIndex:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from conventions.model.tier import Tier, WordTier
-from conventions.scoring.align.ragged import Bools, Ints, Ragged, bounds_of
+from conventions.scoring.align.ragged import Ints, Ragged, bounds_of
 from conventions.scoring.inputs.encoding import Encoded
 from conventions.scoring.inputs.transcript_set import TranscriptSet
 from conventions.scoring.pairing import timing
@@ -106,7 +106,7 @@ class Pairing:
             refuse_repeated_ids(hypothesis)
         if by_id:
             self._claim_by_id(np.flatnonzero(hypothesis.where(by_id.__contains__)))
-        for numbers in groups.values():
+        for numbers in (each for each in groups.values() if len(each) > 1):
             refuse_repeated_speakers(filter(len, map(hypothesis.tiers.__getitem__, numbers)))
         return groups
 
@@ -172,16 +172,10 @@ class Pairing:
     def _place(self, parts: Ints, rows: Ints) -> None:
         self._target[parts], self._turn[parts] = rows, np.arange(len(parts))
 
-    def _in_present_blocks(self) -> Bools:
-        return np.isin(self._block, self._block[self._present], kind="table")
-
-    def absent(self) -> int:
-        """How many of the reference's rows the hypothesis lacks."""
-        return int((~self._ignored & ~self._in_present_blocks()).sum())
-
     def utterances(self, only_present: bool) -> UtterancePairs:
         """The pairs, in the reference's order. With `only_present`, not those that the hypothesis lacks."""
-        (reference, hypothesis), present = self._encoded, self._in_present_blocks()
+        reference, hypothesis = self._encoded
+        present = np.isin(self._block, self._block[self._present], kind="table")
         rows: Ints = np.flatnonzero(~self._ignored & (present | (not only_present)))
         rows = _sorted(rows, self._block[rows], self._rank[rows])
         opens_block = np.diff(self._block[rows], prepend=-1) != 0
@@ -209,5 +203,4 @@ class Pairing:
 
 
 def _sorted(values: Ints, key: Ints, then: Ints) -> Ints:
-    in_order = (key[1:] > key[:-1]) | ((key[1:] == key[:-1]) & (then[1:] >= then[:-1]))
-    return values if in_order.all() else values[np.lexsort((then, key))]
+    return values[(key.astype(np.int64) << 32 | then + 1).argsort(kind="stable")]

@@ -28,7 +28,7 @@ class Heading(NamedTuple):
 
 
 class Grouping(NamedTuple):
-    """Utterance `members[n]` belongs to the group `names[groups[n]]`."""
+    """Utterance `members[n]` belongs to the group `names[groups[n]]`. Names may repeat."""
 
     names: Sequence[str]
     members: Ints
@@ -65,7 +65,7 @@ class Headings:
         for number in np.flatnonzero(self.rows.lengths > 1).tolist():
             groups[number] = len(names)
             names.append(self[number].speaker)
-        return _in_any_case(Grouping(names, np.arange(len(groups)), groups))
+        return Grouping(names, np.arange(len(groups)), groups)
 
     def by_label(self) -> Grouping:
         """The utterances under each label, for a reference with labels such as `<O,F>`."""
@@ -80,15 +80,7 @@ class Headings:
                 found = set(str(labels[firsts[number]] or "").strip("<>").split(",")) - {""}
                 names += found
                 members += [number] * len(found)
-        return _in_any_case(Grouping(names, np.array(members, np.intp), np.arange(len(names))))
-
-
-def _in_any_case(grouping: Grouping) -> Grouping:
-    """Merges groups of one name, and sorts them."""
-    spellings = {name.casefold(): name for name in sorted(set(grouping.names), reverse=True)}
-    numbers = {key: number for number, key in enumerate(sorted(spellings))}
-    renumbered = np.array([numbers[name.casefold()] for name in grouping.names], np.intp)
-    return Grouping([spellings[key] for key in numbers], grouping.members, renumbered[grouping.groups])
+        return Grouping(names, np.array(members, np.intp), np.arange(len(names)))
 
 
 @dataclass(frozen=True)
