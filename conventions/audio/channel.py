@@ -1,18 +1,24 @@
 """One channel of a recording, frame by frame. What is worked out here is shared by all rules and tiers."""
 
 from functools import cached_property
+from itertools import permutations
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from conventions.audio.decode import open_audio
+from conventions.audio.decode import Decoder, open_audio
 from conventions.audio.echo import echo_frames
-from conventions.audio.energy import Levels, Profile, measure, spread
+from conventions.audio.energy import Levels, spread
 from conventions.audio.floor import noise_floors
 from conventions.audio.speech import Activity, find_activity
+from conventions.support.errors import ReadError
 from conventions.support.progress import Progress, no_progress
 
+_FRAMES_A_SECOND = 100
+_BLOCK_SAMPLES = 1 << 17  # small enough to stay in the processor's cache
+_LEAST_POWER = 1e-12
 _QUIET = 10.0  # dB over the floor: nothing but the channel's noise
 _QUIET_MARGIN = 4  # frames on either side of a quiet time that are quiet too
 
@@ -20,22 +26,16 @@ _QUIET_MARGIN = 4  # frames on either side of a quiet time that are quiet too
 class Channel:
     """`levels` and `floors` hold a figure for each frame, in dB of full scale."""
 
-    def __init__(self, path: Path, index: int, profile: Profile) -> None:
-        self.path, self.index = path, index
-        self.duration, self.frame_length = profile.duration, profile.frame_length
-        self.levels: Levels = profile.levels[index]
-        self.floors = noise_floors(self.levels)
-        self._echo_sources: list[tuple[Levels, Levels]] = []
-
-    def may_echo(self, other: "Channel") -> None:
-        """Take `other` as a possible source of echo. Call it before asking about speech."""
-        if other is not self and other.frame_length == self.frame_length:
-            self._echo_sources.append((other.levels, other.floors))
+    def __init__(self, path: Path, index: int, levels: Levels, frame_length: float, duration: int) -> None:
+        self.path, self.index, self.frame_length, self.duration = path, index, frame_length, duration
+        self.levels, self.floors = levels, noise_floors(levels)
+        self.echo_sources: list[tuple[Levels, Levels]] = []
+        """The levels and floors of the recording's other channels."""
 
     @cached_property
     def echo(self) -> NDArray[np.bool_]:
         echoed = np.zeros(len(self.levels), bool)
-        for source, source_floors in self._echo_sources:
+        for source, source_floors in self.echo_sources:
             both = slice(min(len(source), len(echoed)))
             echoed[both] |= echo_frames(
                 self.levels[both], self.floors[both], source[both], source_floors[both]
@@ -53,13 +53,41 @@ class Channel:
 
 
 def read_channels(*paths: Path, progress: Progress = no_progress) -> list[Channel]:
-    """Decode the files of one recording, and profile each of their channels."""
+    """The channels of the files of one recording. Raises `ReadError` if one cannot be decoded."""
     channels = []
     for path in paths:
         with open_audio(path) as decoder:
-            profile = measure(decoder, progress)
-        channels += [Channel(path, index, profile) for index in range(decoder.channels)]
-    for channel in channels:
-        for other in channels:
-            channel.may_echo(other)
+            channels += _measured(decoder, progress)
+    for channel, other in permutations(channels, 2):
+        if channel.frame_length == other.frame_length:
+            channel.echo_sources.append((other.levels, other.floors))
     return channels
+
+
+def _measured(decoder: Decoder, progress: Progress) -> list[Channel]:
+    hop = round(decoder.rate / _FRAMES_A_SECOND)
+    parts, length = [], 0
+    size = max(1, _BLOCK_SAMPLES // decoder.channels // hop) * hop
+    for block in progress(decoder.blocks(size), decoder.expected_length // size + 1, "Decoding"):
+        parts.append(_frame_powers(block, hop))
+        length += len(block)
+    levels = np.concatenate(parts, axis=1)
+    parts.clear()
+    if not np.isfinite(levels.max()):
+        raise ReadError(decoder.path, "the audio holds samples that are not finite numbers")
+    levels /= hop * decoder.full_scale**2
+    np.log10(np.maximum(levels, _LEAST_POWER, out=levels), out=levels)
+    levels *= 10
+    frame_length, duration = hop * 1e6 / decoder.rate, round(length * 1e6 / decoder.rate)
+    return [Channel(decoder.path, index, row, frame_length, duration) for index, row in enumerate(levels)]
+
+
+@np.errstate(invalid="ignore", over="ignore")  # `_measured` reports samples that are not numbers
+def _frame_powers(block: NDArray[Any], hop: int) -> Levels:
+    """Each frame's sum of squares about its own mean, so that a DC offset adds nothing."""
+    if missing := -len(block) % hop:
+        block = np.pad(block, ((0, missing), (0, 0)), mode="symmetric")
+    frames = np.ascontiguousarray(block.T, dtype=np.float32).reshape(block.shape[1], -1, hop)
+    frames -= np.einsum("cfs->cf", frames)[..., None] / hop
+    powers: Levels = np.einsum("cfs,cfs->cf", frames, frames)
+    return powers

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 import soundfile
@@ -36,6 +36,20 @@ class _Sequential(soundfile.SoundFile):  # type: ignore[misc]
         return False
 
 
+class Clip(NamedTuple):
+    """One channel's samples, between -1 and 1, from `start` microseconds into the file."""
+
+    samples: NDArray[np.float32]
+    rate: int
+    start: int
+
+    def wav(self) -> bytes:
+        """The clip as a 16-bit WAV file."""
+        file = io.BytesIO()
+        soundfile.write(file, self.samples, self.rate, "PCM_16", format="WAV")
+        return file.getvalue()
+
+
 class Decoder:
     """An open audio file."""
 
@@ -59,11 +73,16 @@ class Decoder:
             yield block
         self._check_length(length)
 
-    def read(self, start: int, length: int) -> NDArray[np.float32]:
-        """Up to `length` rows from row `start`, scaled to between -1 and 1."""
-        self._file.seek(min(start, self.expected_length))
-        samples: NDArray[np.float32] = self._file.read(length, "float32", always_2d=True)
-        return samples
+    def clip(self, channel: int, start: int, end: int) -> Clip:
+        """`channel`, from 0, between two times in microseconds. Raises `ReadError` if it is absent."""
+        if channel not in range(self.channels):
+            raise ReadError(self.path, f"the audio has no channel {channel + 1}")
+        start = max(0, start)
+        first, last = (round(time * self.rate / 1e6) for time in (start, max(start, end)))
+        self._file.seek(min(first, self.expected_length))
+        return Clip(
+            self._file.read(last - first, "float32", always_2d=True)[:, channel].copy(), self.rate, start
+        )
 
     def _check_length(self, length: int) -> None:
         if self._unmeasured_mp3:

@@ -1,20 +1,54 @@
 """Which audio file belongs to a tier."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from conventions.audio.folder import SUFFIXES, AudioFolder
 from conventions.model.document import Document
 from conventions.model.identity import Recording, Side, distinct_names, name_key
 from conventions.model.tier import Tier
 from conventions.support.errors import ConfigError, ReadError
 from conventions.support.inputs import add_inputs
 
+# Where one recording is there in several codings, the first of these is used.
+_SUFFIXES = (
+    *(".wav", ".sph", ".nist", ".flac", ".aiff", ".aif", ".au", ".caf", ".w64", ".rf64"),
+    *(".ogg", ".oga", ".opus", ".mp3"),
+)
 _OTHER_SIDE = {"a": "b", "b": "a", "1": "2", "2": "1"}
+
+
+class AudioFolder:
+    """The audio files in a folder and its subfolders. Raises `ReadError` if there are none."""
+
+    def __init__(self, folder: Path) -> None:
+        self._files: dict[str, list[Path]] = defaultdict(list)
+        for parent, _, names in os.walk(folder):
+            for path in (Path(parent, name) for name in names if not name.startswith(".")):
+                if path.suffix.lower() in _SUFFIXES:
+                    self._files[name_key(path.stem)].append(path)
+        if not self._files:
+            raise ReadError(folder, f"no audio files ({', '.join(_SUFFIXES)}) in this folder")
+
+    def find(self, name: str, near: Path, may_be: Callable[[Path], bool] = bool) -> Path | None:
+        """The file called `name`, less its suffix, that `may_be` allows. Of several, the closest to `near`.
+
+        Raises a `ReadError` if that leaves a doubt.
+        """
+        files = list(filter(may_be, self._files.get(name_key(name), ())))
+        files.sort(key=lambda path: _SUFFIXES.index(path.suffix.lower()), reverse=True)
+        recordings = {_recording(path): path for path in [p for p in files if p.stem == name] or files}
+        closest = [recordings[each] for each in _recording(near).closest(recordings)]
+        if len(closest) > 1:
+            listed = ", ".join(map(str, sorted(closest)))
+            raise ReadError(
+                near, f"several audio files fit `{name}`: {listed}; give --audio a narrower folder"
+            )
+        return closest[0] if closest else None
 
 
 class AudioFile(NamedTuple):
@@ -63,7 +97,7 @@ class AudioFinder:
         def is_free(path: Path) -> bool:
             return os.path.abspath(path) not in links and not _is_a_namesakes(path, tier)
 
-        if link and self._is_folder and link.suffix.lower() in SUFFIXES and link.exists():
+        if link and self._is_folder and link.suffix.lower() in _SUFFIXES and link.exists():
             return AudioFile(link)
         if link and (
             path := self._find(link.stem, link, is_free) or self._find(unquote(link.stem), link, is_free)
@@ -109,6 +143,10 @@ class AudioFinder:
 
 def _is_a_namesakes(audio: Path, tier: Tier) -> bool:
     """Whether the audio is `s1/01.wav`, the tier is of `s2/01.eaf`, and there is an `s1/01.eaf` too."""
-    folder, name = Path(tier.side.recording.folder), os.path.basename(os.path.dirname(os.path.abspath(audio)))
+    folder, name = Path(tier.side.recording.folder), os.path.basename(_recording(audio).folder)
     is_elsewhere = tier.side.recording.is_named_by_file and name != folder.name
     return is_elsewhere and (folder.parent / name / tier.source.path.name).exists()
+
+
+def _recording(path: Path) -> Recording:
+    return Recording(path.stem, os.path.dirname(os.path.abspath(path)))

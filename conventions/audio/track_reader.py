@@ -1,6 +1,7 @@
 """Gives each tier of a document its track, one recording at a time so that memory stays flat."""
 
 from collections.abc import Iterator
+from functools import lru_cache, partial
 from pathlib import Path
 
 from conventions.audio.channel import Channel, read_channels
@@ -17,8 +18,7 @@ class TrackReader:
     def __init__(self, given: Path, progress: Progress) -> None:
         self._finder, self._progress = AudioFinder(given), progress
         # A call's sides come one after the other, and a fix checks its file again.
-        self._last_paths: tuple[Path, ...] = ()
-        self._last_channels: list[Channel] = []
+        self._channels = lru_cache(maxsize=1)(partial(read_channels, progress=progress))
 
     def tracks(self, document: Document, problems: list[ReadError]) -> Iterator[tuple[Tier, Track]]:
         """Each tier with its track. `problems` gets an error for each recording that cannot be had."""
@@ -31,15 +31,9 @@ class TrackReader:
                 recordings.setdefault(paths, []).append((tier, file))
         for paths, paired in self._progress(recordings.items(), len(recordings), "Reading audio"):
             try:
-                yield from _tracks(paired, self._channels(paths))
+                yield from _tracks(paired, self._channels(*paths))
             except ReadError as error:
                 problems.append(error)
-
-    def _channels(self, paths: tuple[Path, ...]) -> list[Channel]:
-        if paths != self._last_paths:
-            self._last_paths, self._last_channels = (), []
-            self._last_paths, self._last_channels = paths, read_channels(*paths, progress=self._progress)
-        return self._last_channels
 
 
 def _tracks(paired: list[tuple[Tier, AudioFile]], channels: list[Channel]) -> list[tuple[Tier, Track]]:

@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from conventions.audio.clips import Clip, cut_clip
-from conventions.audio.decode import Decoder, open_audio
+from conventions.audio.decode import Clip, Decoder, open_audio
 from conventions.model.time import SECOND, microseconds
 from conventions.review.rows import Row
 from conventions.support.errors import ReadError
@@ -51,7 +50,7 @@ def clip_of(
     time, suggested, offset = details["time"], details.get("suggested"), details.get("offset", 0)
     times = [time] if suggested is None else [time, suggested]
     window = microseconds(min(times) - _SECONDS_AROUND), microseconds(max(times) + _SECONDS_AROUND)
-    clip = cut_clip(decoder, details.get("channel", 0), *window)
+    clip = decoder.clip(details.get("channel", 0), *window)
     if not len(clip.samples):
         return None
     start = clip.start / SECOND - offset

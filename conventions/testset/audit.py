@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple, Unpack
 
-from conventions.audio.folder import AudioFolder
-from conventions.audio.pairing import AudioFinder
+from conventions.audio.pairing import AudioFinder, AudioFolder
 from conventions.scoring.out_of_vocabulary import OutOfVocabulary
 from conventions.settings.options import Paths
 from conventions.support.errors import ConfigError, ReadError, unknown_name

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 import soundfile
 
-from conventions.audio.clips import cut_clip
 from conventions.audio.decode import open_audio
 from conventions.audio.synthetic import speech
 from conventions.support.errors import ReadError
@@ -211,15 +210,15 @@ def test_unusable_samples(tmp_path, samples, cause):
 def test_clip_holds_the_samples_asked_for(tmp_path, kind):
     path = call(tmp_path, kind)
     with open_audio(path) as decoder:
-        cut_clip(decoder, 0, 11_000_000, 13_000_000)
-        clip = cut_clip(decoder, 1, 3_500_000, 4_500_000)
+        decoder.clip(0, 11_000_000, 13_000_000)
+        clip = decoder.clip(1, 3_500_000, 4_500_000)
     assert np.allclose(clip.samples, soundfile.read(path)[0][28_000:36_000, 1], atol=1e-3)
     assert soundfile.info(io.BytesIO(clip.wav())).duration == 1
 
 
 def test_clip_is_cut_to_the_file(tmp_path):
     with open_audio(call(tmp_path, "wav")) as decoder:
-        clips = [cut_clip(decoder, 0, a * 10**6, b * 10**6) for a, b in [(-1, 1), (11, 14), (20, 21)]]
+        clips = [decoder.clip(0, a * 10**6, b * 10**6) for a, b in [(-1, 1), (11, 14), (20, 21)]]
     assert [len(clip.samples) for clip in clips] == [8000, 8000, 0]
 
 
