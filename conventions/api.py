@@ -28,19 +28,15 @@ from conventions.extension.translator import Loss, Translation, Translator
 from conventions.io.headings import HEADINGS, HYPOTHESIS_HEADINGS, REFERENCE_HEADINGS, TEXT_HEADINGS
 from conventions.io.toml_table import TomlTable as Settings
 from conventions.markup.declared import tag_pattern
-from conventions.markup.grammar import GrammarMarkup, SpacedGrammarMarkup
+from conventions.markup.grammar import GrammarMarkup, SpacedGrammarMarkup, Token
 from conventions.markup.lexicon import Lexicon, english
 from conventions.model.document import Document, Doubt, document_of_lines
 from conventions.model.entities import entities_in
 from conventions.model.findings import Finding, Flag, Flags, Replace, Retime, safe, unsafe
 from conventions.model.forms import (
-    NEEDS_REVIEW,
-    UNSCORED,
-    UNTRANSCRIBED,
     Form,
     Kind,
     is_silence,
-    is_untranscribed,
     is_word,
     join_forms,
 )

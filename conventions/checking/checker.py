@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from conventions.checking.baseline.entry import Entry
+from conventions.checking.baseline.file import Baseline
 from conventions.checking.locate import Locator
 from conventions.checking.rule_set import RuleSet, make_rule
 from conventions.checking.tokens import Flagged
@@ -18,17 +20,13 @@ from conventions.support.crashes import blaming_plugins
 from conventions.support.errors import ReadError
 from conventions.support.progress import no_progress
 
-if TYPE_CHECKING:
-    from conventions.checking.baseline.entry import Entry
-    from conventions.checking.baseline.file import Baseline
-
 
 class Review(NamedTuple):
     """A transcript's findings, held against a baseline."""
 
     new: list[Finding]
-    accepted: Sequence[tuple[Finding, "Entry"]] = ()
-    stale: Sequence["Entry"] = ()
+    accepted: Sequence[tuple[Finding, Entry]] = ()
+    stale: Sequence[Entry] = ()
     """The entries whose rule ran and did not find them."""
 
 
@@ -42,16 +40,10 @@ class AudioError(ReadError):
         return "\n".join(dict.fromkeys(map(str, self.problems)))
 
 
-def _read_baseline(path: Path) -> "Baseline":
-    from conventions.checking.baseline.file import Baseline
-
-    return Baseline.read(path)
-
-
 class Checker:
     """Keep one for many files: it remembers its verdict on each distinct token."""
 
-    def __init__(self, workspace: Workspace, baseline: "Baseline | None" = None) -> None:
+    def __init__(self, workspace: Workspace, baseline: Baseline | None = None) -> None:
         """`baseline` stands in for the one that the options or the configuration name."""
         self.workspace, self.given_baseline = workspace, baseline
         options = workspace.options
@@ -62,7 +54,7 @@ class Checker:
             from conventions.audio.track_reader import TrackReader
 
             self._track_reader = TrackReader(Path(options["audio"]), options.get("progress", no_progress))
-        self._read_baseline = cache(_read_baseline)
+        self._read_baseline = cache(Baseline.read)
 
     def __reduce__(self) -> tuple[type["Checker"], tuple[object, ...]]:
         return Checker, (self.workspace, self.given_baseline)
@@ -70,7 +62,7 @@ class Checker:
     def rules(self, convention: Convention) -> Sequence[Rule]:
         return self._rules(convention).selected
 
-    def baseline(self, config: Config) -> "Baseline | None":
+    def baseline(self, config: Config) -> Baseline | None:
         path = self.workspace.options.get("baseline", config.baseline)
         return self.given_baseline or (self._read_baseline(Path(path)) if path else None)
 

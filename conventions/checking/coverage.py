@@ -35,7 +35,7 @@ def coverage_of(checker: Checker, transcript: Transcript) -> FileCoverage:
     document, config, options = transcript.document, transcript.config, checker.workspace.options
     path, has_audio = str(document.path), "audio" in options
     selected, ignored = checker.rules(transcript.convention), config.ignored_rules(document.path)
-    rules = [rule for rule in selected if rule.name not in ignored] if ignored else selected
+    rules = [rule for rule in selected if rule.name not in ignored]
     if not selected:
         return FileCoverage(path, "no rule is selected")
     if not rules:
@@ -46,16 +46,12 @@ def coverage_of(checker: Checker, transcript: Transcript) -> FileCoverage:
     named.update(config.layer.select or (), config.layer.extend_select)
     if has_audio:
         named.update(acoustic := [rule.name for rule in selected if isinstance(rule, AudioRule)])
-    asked_for = [rule for rule in rules if rule.name in named] if named else []
+    asked_for = [rule for rule in rules if rule.name in named]
     not_run = {rule.name: _why_not_run(rule) for rule in asked_for if not rule.can_judge(document)}
     not_run.update(dict.fromkeys(sorted(named & ignored), "`per-file-ignores` turns it off"))
-    return FileCoverage(
-        path,
-        "" if any(rule.can_judge(document) for rule in rules) else _no_rule_can_run(rules),
-        [rule.name for rule in asked_for if rule.name not in not_run],
-        not_run,
-        has_audio and not acoustic,
-    )
+    ran = [rule.name for rule in asked_for if rule.name not in not_run]
+    why_unchecked = "" if any(rule.can_judge(document) for rule in rules) else _no_rule_can_run(rules)
+    return FileCoverage(path, why_unchecked, ran, not_run, has_audio and not acoustic)
 
 
 def _has_utterances(document: Document, has_audio: bool) -> bool:
@@ -112,9 +108,8 @@ class Coverage:
             first, *others = self._unchecked[NO_UTTERANCE]
             also = f" here or in {some_of(others)}" if others else ""
             raise ReadError(first, f"nothing was checked: {NO_UTTERANCE}{also}")
-        notes += [
-            f"`{name}` did not run: {why}" for name, why in self._not_run.items() if name not in self._ran
-        ]
+        never_ran = (name for name in self._not_run if name not in self._ran)
+        notes += [f"`{name}` did not run: {self._not_run[name]}" for name in never_ran]
         if self._audio_unused:
             notes.append("no acoustic rule is selected, so nothing is held against the audio")
         return notes

@@ -118,7 +118,7 @@ class Locator:
         meet = 0 < later < len(tier) and tier.ends[later - 1] == tier.starts[later]
         moves = [self._format.replace_time(tier[later], "start", time)] if at_start or meet else []
         moves += [self._format.replace_time(tier[later - 1], "end", time)] if not at_start or meet else []
-        # ELAN's neighbours share one time slot, so their edits are the same edit.
+        # Where neighbours share one stored time, their edits are the same edit.
         return sorted({edit for move in moves for edit in move}) if all(moves) else []
 
 

@@ -1,13 +1,12 @@
 """A fix never changes how the container is read: the edited file must give the same utterances.
 
-Removing a comma can turn the tag after it into an STM label, or a turn's label into words. No format
+Removing a comma can turn the tag after it into the row's label, or a turn's label into words. No format
 knows all such cases, so the edited text is read again and compared.
 """
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
 from conventions.model.document import Document
 from conventions.model.findings import Fix, Intent
@@ -47,12 +46,6 @@ def edits_of(fixes: Iterable[Fix]) -> list[Edit]:
     return sorted(edit for each in fixes for edit in each.edits)
 
 
-class Sifted(NamedTuple):
-    kept: list[Fix]
-    after: Transcript
-    """The transcript with the kept fixes made."""
-
-
 class ReadBack:
     """Tries fixes on one transcript."""
 
@@ -60,13 +53,16 @@ class ReadBack:
         self._transcript, self._workspace = transcript, workspace
         self._utterances = list(transcript.document)
 
-    def sift(self, fixes: Sequence[Fix]) -> Sifted:
-        """The fixes that change only what they mean to. They must be compatible.
+    def sift(self, fixes: Sequence[Fix]) -> tuple[list[Fix], Transcript]:
+        """The compatible fixes that change only what they mean to, and the transcript with them made.
 
         All are tried at once. Where an utterance comes back wrong, its fixes are tried in halves, for all
         such utterances together, so the file is read only a few times however many are refused.
         """
-        waiting = {row: [group] for row, group in self._grouped(fixes).items()}
+        rows = {each.place.text[0]: row for row, each in enumerate(self._utterances)}
+        waiting: dict[int, list[list[Fix]]] = {}
+        for fix in fixes:
+            waiting.setdefault(rows.get(fix.intent.utterance, -1), [[]])[0].append(fix)
         kept: _Groups = {}
         after: Transcript | None = self._transcript
         while waiting:
@@ -85,15 +81,8 @@ class ReadBack:
         if after is None:
             after, wrong = self._try(kept)
             if wrong or after is None:
-                return Sifted([], self._transcript)
-        return Sifted([fix for group in kept.values() for fix in group], after)
-
-    def _grouped(self, fixes: Sequence[Fix]) -> _Groups:
-        rows = {each.place.text[0]: row for row, each in enumerate(self._utterances)}
-        groups: _Groups = {}
-        for fix in fixes:
-            groups.setdefault(rows.get(fix.intent.utterance, -1), []).append(fix)
-        return groups
+                return [], self._transcript
+        return [fix for group in kept.values() for fix in group], after
 
     def _try(self, groups: _Groups) -> tuple[Transcript | None, set[int]]:
         """The transcript with these fixes, and the rows that are not as intended; -1 for the whole file."""
@@ -124,7 +113,7 @@ class ReadBack:
     def _is_as_intended(
         self, old: Utterance, new: list[Utterance], intents: list[Intent], moves_times: bool
     ) -> bool:
-        # A line of CTM holds one word, so two words become two lines that share its time.
+        # A row of a word tier holds one word, so two words become two rows that share its time.
         if not new or (len(new) > 1 and not (intents and isinstance(old.tier, WordTier))):
             return False
         changes = [intent.change for intent in intents if intent.field == "text"]

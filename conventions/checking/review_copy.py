@@ -1,4 +1,4 @@
-"""Copies of Praat and ELAN files with their findings as one more tier, to step through while listening."""
+"""Copies of files that have tiers, with their findings as one more tier, to step through while listening."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Literal, NamedTuple, Unpack
 
+from conventions.checking.baseline.entry import describe
 from conventions.checking.checker import AudioError, Checker, Review
 from conventions.checking.coverage import NO_UTTERANCE, Coverage, FileCoverage, coverage_of, note_on_no_files
 from conventions.model.findings import Finding
@@ -123,9 +124,8 @@ def _fix_file(
         others = {str(source.path) for source in fixed.sources[1:]}
         others |= {transcript.format.main_file(name)} - {name} if fixed.applied else set()
         stale = [f"{other} will be stale once the fixed text is saved" for other in sorted(others)]
-        return result._replace(
-            output=fixed.transcript.document.source.encode(), notes=[*result.notes, *stale]
-        )
+        output = fixed.transcript.document.source.encode()
+        return result._replace(output=output, notes=[*result.notes, *stale])
     save_sources(fixed.sources)
     return result
 
@@ -157,8 +157,6 @@ def results_of(
     Raises `ReadError` if a file cannot be read or none has an utterance, and `ConfigError` if no selected
     rule can run on any.
     """
-    from conventions.checking.baseline.entry import describe
-
     results, notes = list[FileResult](), list[str]()
 
     def note(*lines: str) -> None:

@@ -1,7 +1,6 @@
 """Rewriting a transcript's text in another convention's markup."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from conventions.checking.rule_set import RuleSet
 from conventions.extension.convention import Convention
@@ -12,21 +11,15 @@ from conventions.settings.transcript import Transcript, bound
 from conventions.support.errors import ConfigError
 
 
-class Translated(NamedTuple):
-    document: Document
-    losses: list[Loss]
-    """In the file's order."""
-
-
-def translate(transcript: Transcript, target: Convention, registry: Registry) -> Translated:
-    """The document with its texts in the `target` convention. Word times are dropped, as words change.
+def translate(transcript: Transcript, target: Convention, registry: Registry) -> tuple[Document, list[Loss]]:
+    """The document in the `target` convention, without its word times; and the losses, in the file's order.
 
     The losses include each word of the result that the target's rules object to, unless the translator
     asks for a look at it already. Raises `ConfigError` if nothing translates between the two.
     """
     document, source = transcript.document, transcript.convention
     if source.definition.markup == target.definition.markup:
-        return Translated(document, [])
+        return document, []
     name = f"{source.definition.markup}-to-{target.definition.markup}"
     if name not in registry.translators:
         pairs = ", ".join(pair.replace("-to-", " to ") for pair in registry.translators)
@@ -45,8 +38,7 @@ def translate(transcript: Transcript, target: Convention, registry: Registry) ->
             message = f"the result breaks `{rule.name}`: {flag.message}"
             breach = Loss("breaches", message, tier[row], origin, review=True)
             translations[tier][row] = Translation(text, [*losses, breach], origins)
-    ordered = [loss for each in document for loss in translations[each.tier][each.index].losses]
-    return Translated(translated, ordered)
+    return translated, [loss for each in document for loss in translations[each.tier][each.index].losses]
 
 
 # Kept between documents, since they remember their verdicts.

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from itertools import chain, compress, count
 from operator import attrgetter, mul, not_
 
-from conventions.model.forms import UNSCORED, Form, Kind
+from conventions.model.forms import Form, Kind
 from conventions.model.identity import Recording
 from conventions.model.left_out import WORD, LeftOut, bracketed_words
 from conventions.model.markup import Markup
 from conventions.model.tier import Tier, WordTier
 from conventions.model.time import SECOND
+from conventions.normalizing.notation import is_unscored
 from conventions.settings.transcript import Transcript
 
 TENTHS = 10
@@ -147,7 +148,7 @@ class _TokenTable:
         """Returns the words of the tokens that are new."""
         new = tier.vocabulary.difference(self.words)
         for token in new:
-            forms = [] if token.upper() in UNSCORED else list(_counted_forms(tier.forms[token]))
+            forms = [] if is_unscored(token) else list(_counted_forms(tier.forms[token]))
             if all(form.kind is Kind.SILENCE for form in forms):
                 self.silent.add(token)
             self.words[token] = tuple(_spelling(form) for form in forms if form.kind is Kind.WORD)

@@ -6,7 +6,8 @@ from typing import NamedTuple, Unpack
 
 from conventions.extension.convention import Convention
 from conventions.markup.lexicon import Lexicon
-from conventions.model.forms import UNSCORED, Form
+from conventions.model.forms import Form
+from conventions.normalizing.notation import is_unscored
 from conventions.settings.options import Options, Paths
 from conventions.settings.workspace import Workspace
 from conventions.support.grouping import ranked
@@ -34,7 +35,7 @@ def missing_words(paths: Paths, **options: Unpack[Options]) -> list[MissingWord]
         lexicon, missing = transcript.convention.lexicon, missing_in.setdefault(transcript.convention, {})
         for tier in transcript.document.tiers:
             for token in tier.vocabulary.difference(missing):
-                missing[token] = [] if token.upper() in UNSCORED else _missing(tier.forms[token], lexicon)
+                missing[token] = [] if is_unscored(token) else _missing(tier.forms[token], lexicon)
             wanted = set(filter(missing.get, tier.vocabulary))
             uses = ((u, token) for u in (tier if wanted else ()) for token in u.tokens if token in wanted)
             for utterance, token in uses:

@@ -43,7 +43,7 @@ class Translator:
 
     plugin_kind: ClassVar[str] = "translator"
     name: ClassVar[str]
-    """The two markups, as in `ldc-to-isip`."""
+    """The two markups, as `SOURCE-to-TARGET`."""
 
     def __init__(self, source: Convention, target: Convention, document: Document) -> None:
         self.source, self.target, self.document = source, target, document

@@ -16,6 +16,12 @@ from conventions.support.cache import cached, installation
 _STAND_INS = "αβγδεζ"
 
 
+class Token(str):
+    """What a builder's method is given for a terminal: its text, with the terminal's name as its `type`."""
+
+    type: str
+
+
 class GrammarMarkup(Markup):
     """Parses one token at a time with an LALR grammar."""
 

@@ -25,15 +25,6 @@ class Kind(Enum):
     __hash__ = object.__hash__
 
 
-UNTRANSCRIBED = "[untranscribed]"
-"""The placeholder for speech that nobody has typed yet, in every convention."""
-NEEDS_REVIEW = "NEEDS_REVIEW"
-"""Stands beside the placeholder where the speech is too long and has no pause to cut at."""
-
-UNSCORED = "IGNORE_TIME_SEGMENT_IN_SCORING", "IGNORETIMESEGMENTINSCORING"
-"""NIST's placeholders, in any letter case, for a stretch that is no part of the transcript."""
-
-
 class Form(NamedTuple):
     """What one token means under its convention's markup."""
 
@@ -121,16 +112,8 @@ FormTest = Callable[[Form], object]
 
 def is_word(form: Form) -> bool:
     """Whether the token holds a word, whole or partial."""
-    return form.kind is _WORD or any(map(is_word, form.inner))
+    return form.kind is Kind.WORD or any(map(is_word, form.inner))
 
 
 def is_silence(form: Form) -> bool:
-    return form.kind is _SILENCE
-
-
-def is_untranscribed(form: Form) -> bool:
-    return form.kind is _UNTRANSCRIBED
-
-
-# Looking a member up on an Enum is slow, and these tests run on every distinct token.
-_WORD, _SILENCE, _UNTRANSCRIBED = Kind.WORD, Kind.SILENCE, Kind.UNTRANSCRIBED
+    return form.kind is Kind.SILENCE

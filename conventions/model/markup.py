@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import ClassVar
 
 from conventions.model.entities import without_entities
-from conventions.model.forms import NEEDS_REVIEW, UNTRANSCRIBED, Form, FormTest, Kind, join_forms
+from conventions.model.forms import Form, FormTest, Kind, join_forms
 from conventions.support import limits
 
 PLAIN_CHARACTERS = {"’": "'", "‘": "'", "ʼ": "'", "´": "'", "“": '"', "”": '"', "‐": "-", "‑": "-"}
@@ -30,6 +30,8 @@ _SPACE = Form(" ", Kind.MARK)
 
 
 class Markup:
+    """Splits a text into tokens, and says what each means."""
+
     plugin_kind: ClassVar[str] = "markup"
     name: ClassVar[str]
     joiners: ClassVar[str] = ""
@@ -104,9 +106,10 @@ def has_other_script(text: str) -> bool:
 class FormTable(dict[str, Form]):
     """The form of each token. Each distinct token is parsed once, on first use."""
 
-    def __init__(self, markup: Markup) -> None:
+    def __init__(self, markup: Markup, placeholders: Container[str] = ()) -> None:
+        """`placeholders` stand for untranscribed speech. One in brackets may be typed in any case."""
         super().__init__()
-        self.markup = markup
+        self.markup, self._placeholders = markup, placeholders
         self.split = str.split if markup.splits_at_spaces else markup.split
         self.parsed: list[Form] = []
         """Every form so far, oldest first, so that a reader can go on from where it stopped."""
@@ -126,7 +129,7 @@ class FormTable(dict[str, Form]):
         folded = fold(token)
         if not folded:
             return Form(token, Kind.MARK)
-        if folded == NEEDS_REVIEW or (folded[0] == "[" and folded.lower() == UNTRANSCRIBED):
+        if (folded.lower() if folded[0] == "[" else folded) in self._placeholders:
             return Form(token, Kind.UNTRANSCRIBED)
         if folded != token and " " in folded and len(pieces := self.split(folded)) > 1:
             # A zero-width space or `&nbsp;` parts two words, though the text was not split there.
@@ -141,9 +144,9 @@ class FormTable(dict[str, Form]):
 
     def where(self, test: FormTest) -> set[str]:
         """The tokens parsed so far that pass `test`, which must be the same function on each call."""
-        passed, tested = self._selections.get(test) or (set(), -1)
+        passed, tested = self._selections.get(test) or (set(), 0)
         if tested < len(self.parsed):
-            passed.update([form.text for form in filter(test, self.parsed[max(tested, 0) :])])
+            passed.update([form.text for form in filter(test, self.parsed[tested:])])
             self._selections[test] = passed, len(self.parsed)
         return passed
 

@@ -1,8 +1,9 @@
 """The words of NIST's notation, in which styles and GLM files write: `(UH)`, `{ A / B C / @ }`."""
 
 import re
+from functools import cache
 
-from conventions.model.forms import UNSCORED
+from conventions.extension.registry import installed
 
 _BRACES = re.compile(r"[{}]")
 _TAG = re.compile(r"(?<=[^\\]);.*|\\|(?<=.)\*(?=;|$)")
@@ -53,4 +54,9 @@ def is_spoken(replacement: str) -> bool:
 
 def is_unscored(text: str) -> bool:
     """Whether the text marks a stretch that is no part of the transcript."""
-    return len(text) >= len(UNSCORED[1]) and any(map(text.upper().__contains__, UNSCORED))
+    return any(map(text.upper().__contains__, _unscored_marks()))
+
+
+@cache
+def _unscored_marks() -> list[str]:
+    return installed().defaults["unscored marks"].split()

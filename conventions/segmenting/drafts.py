@@ -6,9 +6,9 @@ from pathlib import Path
 
 from conventions.audio.limits import Limits
 from conventions.extension.format import Format
+from conventions.extension.registry import installed
 from conventions.io.outputs import refuse_inputs, writing_outputs
 from conventions.model.document import Document
-from conventions.model.forms import NEEDS_REVIEW, UNTRANSCRIBED
 from conventions.model.identity import Recording, Side, channel_index, split_side
 from conventions.model.source import Place, Source, as_field
 from conventions.model.tier import IntervalTier, Media, Tier
@@ -93,9 +93,10 @@ class Drafts:
 
 
 def _placeholder(stretch: Stretch, limits: Limits) -> str:
+    marks = installed().defaults
     if stretch.is_too_long(limits):
-        return f"{UNTRANSCRIBED} {NEEDS_REVIEW}"
-    return UNTRANSCRIBED if stretch.is_speech else ""
+        return f"{marks['untranscribed mark']} {marks['uncut mark']}"
+    return marks["untranscribed mark"] if stretch.is_speech else ""
 
 
 def _format_of(workspace: Workspace, path: Path) -> Format:

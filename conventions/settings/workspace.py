@@ -259,7 +259,8 @@ class Workspace:
 
     def _make_convention(self, config: Config, implied: str, lexicons: tuple[Path, ...]) -> Convention:
         definition = self._definition(config, implied)
-        forms = FormTable(make_markup(definition, self.registry))
+        placeholders = self.defaults["untranscribed mark"], self.defaults["uncut mark"]
+        forms = FormTable(make_markup(definition, self.registry), placeholders)
         return Convention(definition, forms, Lexicon(lexicons, definition.words))
 
     def _find_file_above(self, folder: str, name: str) -> Path | None:

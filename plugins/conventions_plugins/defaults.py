@@ -17,4 +17,9 @@ DEFAULTS = {
     "normalized format": "trn",
     # What `segment` writes to a folder.
     "draft format": "isip",
+    # What `segment` writes for speech, and beside that where the speech is too long and has no pause.
+    "untranscribed mark": "[untranscribed]",
+    "uncut mark": "NEEDS_REVIEW",
+    # NIST's marks, in any letter case, for a stretch that is no part of the transcript.
+    "unscored marks": "IGNORE_TIME_SEGMENT_IN_SCORING IGNORETIMESEGMENTINSCORING",
 }

@@ -51,7 +51,7 @@ def test_the_text_and_what_a_person_must_look_at(call, ldc, isip, queries):
 
 
 def test_what_has_no_place_is_listed_where_it_stood(call):
-    losses = to_isip(call("Yes|# so {faint} # [static] --")).losses
+    _, losses = to_isip(call("Yes|# so {faint} # [static] --"))
     assert [(loss.kind, loss.where) for loss in losses] == [
         ("overlap marks", "call.txt:3:5"),
         ("comments", "call.txt:3:10"),

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from conventions.cli import flags
 from conventions.cli.output import print_message
-from conventions.model.forms import NEEDS_REVIEW
+from conventions.extension.registry import installed
 from conventions.segmenting.run import segment
 from conventions.support.terminal import counted
 
@@ -20,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     segments = flags.call(segment, arguments)
     spoken, uncut = sum(each.is_speech for each in segments), sum(each.needs_review for each in segments)
-    review = f" {uncut:,} could not be cut short enough: look for {NEEDS_REVIEW}." if uncut else ""
+    mark = installed().defaults["uncut mark"]
+    review = f" {uncut:,} could not be cut short enough: look for {mark}." if uncut else ""
     print_message(f"Wrote {counted(spoken, 'utterance')} to transcribe to {arguments.output}.{review}")
     return 0

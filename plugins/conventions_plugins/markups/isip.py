@@ -1,13 +1,9 @@
 """ISIP's markup: from the grammar's parse to a form, and from a failed parse to its cause."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from conventions.api import Form, GrammarMarkup, Kind, join_forms
+from conventions.api import Form, GrammarMarkup, Kind, Token, join_forms
 from conventions_grammars import grammar
-
-if TYPE_CHECKING:
-    from lark import Token
 
 _SPAN_KINDS = {"b_": Kind.OPEN, "e_": Kind.CLOSE}
 _BRACKETS = (("[", "]"), ("{", "}"), ("<", ">"))
@@ -20,13 +16,13 @@ class IsipBuilder:
         form = join_forms(items)
         return form._replace(optional=True) if not form.parts and form.text == f"({form.bare})" else form
 
-    def marks(self, tokens: list["Token"]) -> Form:
+    def marks(self, tokens: list[Token]) -> Form:
         text = "".join(tokens)
         return Form(text, Kind.MARK, punctuation=text)
 
     lone_dash = marks
 
-    def tag(self, tokens: list["Token"]) -> Form:
+    def tag(self, tokens: list[Token]) -> Form:
         text = str(tokens[0])
         name = text[1:-1].lower()
         if text[0] == "<" and name[:2] in _SPAN_KINDS:
@@ -38,7 +34,7 @@ class IsipBuilder:
             return Form(text, Kind.MALFORMED, problem=problem, repair=f"[laughter-{word}]")
         return Form(text, Kind.SILENCE if name == "silence" else Kind.EVENT, name=name)
 
-    def word(self, tokens: list["Token"]) -> Form:
+    def word(self, tokens: list[Token]) -> Form:
         spoken = intended = variant = problem = ""
         last = len(tokens) - 1
         for index, token in enumerate(tokens):
@@ -62,7 +58,7 @@ class IsipBuilder:
 
     open_word = word
 
-    def initials(self, tokens: list["Token"]) -> Form:
+    def initials(self, tokens: list[Token]) -> Form:
         letters = tokens[0].replace(".", "")
         return Form(str(tokens[0]), Kind.WORD, letters, letters)
 
@@ -83,7 +79,7 @@ class IsipBuilder:
         said, meant = items[:2]
         return _cut_outside(self.mispronunciation(items), f"[{said.text.removesuffix('-')}-/{meant.text}]")
 
-    def laughed(self, items: list["Token | Form"]) -> Form:
+    def laughed(self, items: list[Token | Form]) -> Form:
         opening, word = items[:2]
         assert isinstance(opening, str) and isinstance(word, Form)
         form = word._replace(text=f"{opening}{word.text}]", laughed=True)
@@ -92,7 +88,7 @@ class IsipBuilder:
             return form._replace(problem=problem, repair=f"[laughter-{word.repair or word.text}]")
         return form
 
-    def laughed_then_cut(self, items: list["Token | Form"]) -> Form:
+    def laughed_then_cut(self, items: list[Token | Form]) -> Form:
         form = self.laughed(items)
         if "[" not in form.text[1:]:
             form = form._replace(intended="")

@@ -2,14 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 from unicodedata import normalize
 
-from conventions.api import Form, Kind, SpacedGrammarMarkup, join_forms
+from conventions.api import Form, Kind, SpacedGrammarMarkup, Token, join_forms
 from conventions_grammars import grammar
-
-if TYPE_CHECKING:
-    from lark import Token
 
 # The 3 does not say which accent, so each letter takes its commonest, but in the words listed here.
 _OTHER_ACCENTS = (
@@ -25,32 +22,32 @@ _ACUTE = "\N{COMBINING ACUTE ACCENT}"
 class LdcBuilder:
     """Each method rebuilds its own text, since a form for part of a token needs it too."""
 
-    def start(self, items: Sequence["Form | Token"]) -> Form:
+    def start(self, items: Sequence[Form | Token]) -> Form:
         return join_forms([item if isinstance(item, Form) else _mark(item) for item in items])
 
     doubt = start
 
-    def marks(self, tokens: list["Token"]) -> Form:
+    def marks(self, tokens: list[Token]) -> Form:
         return _mark(tokens[0])
 
-    def word(self, tokens: list["Token"]) -> Form:
+    def word(self, tokens: list[Token]) -> Form:
         cut_start, cut_end = tokens[0].type == "CUT", tokens[-1].type == "CUT"
         letters = tokens[cut_start]
         spoken = _accented(letters) if letters.type == "ACCENTED" else str(letters)
         intended = "" if cut_start or cut_end else spoken
         return Form("".join(tokens), Kind.WORD, spoken, intended, cut_start, cut_end)
 
-    def inflected(self, tokens: list["Token"]) -> Form:
+    def inflected(self, tokens: list[Token]) -> Form:
         ending = tokens[0].partition("-")[2]
         word = tokens[0][0] + ending
         return Form(str(tokens[0]), Kind.WORD, word, word, ending=ending)
 
-    def initials(self, tokens: list["Token"]) -> Form:
+    def initials(self, tokens: list[Token]) -> Form:
         letters = " ".join(tokens[0].split(".")).replace(" '", "'").removesuffix(" s")
         letters += "s" * tokens[0].endswith(".s")
         return Form(str(tokens[0]), Kind.WORD, letters, letters)
 
-    def unintelligible(self, tokens: list["Token"]) -> Form:
+    def unintelligible(self, tokens: list[Token]) -> Form:
         form = Form(str(tokens[0]), Kind.UNINTELLIGIBLE)
         if form.text == "(( ))":
             return form
@@ -63,11 +60,11 @@ class LdcBuilder:
         problem = "a space goes between sounds and comments"
         return Form("".join(texts), Kind.GROUP, problem=problem, repair=" ".join(texts), parts=tuple(notes))
 
-    def sound(self, tokens: list["Token"]) -> Form:
+    def sound(self, tokens: list[Token]) -> Form:
         kind = Kind.CLOSE if tokens[0].type == "SOUND_END" else Kind.EVENT
         return Form(str(tokens[0]), kind, name=tokens[0][1:-1].removeprefix("/").lower())
 
-    def comment(self, tokens: list["Token"]) -> Form:
+    def comment(self, tokens: list[Token]) -> Form:
         return Form(str(tokens[0]), Kind.COMMENT)
 
 

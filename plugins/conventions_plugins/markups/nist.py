@@ -2,16 +2,12 @@
 
 import re
 from itertools import groupby
-from typing import TYPE_CHECKING
 
-from conventions.api import Form, Kind
+from conventions.api import Form, Kind, Token
 from conventions.model.markup import split_around
 from conventions.support.limits import ALTERNATION_DEPTH
 from conventions_grammars import grammar
 from conventions_plugins.markups.written import WrittenBuilder, WrittenMarkup, unpartnered
-
-if TYPE_CHECKING:
-    from lark import Token
 
 _BRACKET = re.compile(r"[{}()]")
 _PARTNERS = {"{": "}", "(": ")", "[": "]", "<": ">"}
@@ -36,7 +32,7 @@ class NistBuilder(WrittenBuilder):
         inside = _optional(self.choice(items))
         return (inside.parts[0] if len(inside.parts) == 1 else inside)._replace(text=f"({inside.text})")
 
-    def tag(self, tokens: list["Token"]) -> Form:
+    def tag(self, tokens: list[Token]) -> Form:
         return Form(str(tokens[0]), Kind.MARK)
 
     nothing = space = tag

@@ -2,13 +2,9 @@
 
 import re
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from conventions.api import Form, GrammarMarkup, Kind, join_forms
+from conventions.api import Form, GrammarMarkup, Kind, Token, join_forms
 from conventions_grammars import grammar
-
-if TYPE_CHECKING:
-    from lark import Token
 
 _SILENCES = ("silence", "sil", "blank_audio")
 
@@ -21,25 +17,25 @@ class WrittenBuilder:
             return form._replace(spoken=form.spoken[:-1], intended=form.intended[:-1])
         return form
 
-    def word(self, tokens: list["Token"]) -> Form:
+    def word(self, tokens: list[Token]) -> Form:
         text = "".join(tokens)
         cut_start, cut_end = tokens[0].type == "CUT_START", tokens[-1].type == "CUT_END"
         spoken = text[cut_start : len(text) - cut_end]
         return Form(text, Kind.WORD, spoken, "" if cut_start or cut_end else text, cut_start, cut_end)
 
-    def initials(self, tokens: list["Token"]) -> Form:
+    def initials(self, tokens: list[Token]) -> Form:
         letters = tokens[0].replace(".", "")
         return Form(str(tokens[0]), Kind.WORD, letters, letters)
 
-    def event(self, tokens: list["Token"]) -> Form:
+    def event(self, tokens: list[Token]) -> Form:
         text = str(tokens[0])
         name = text.strip("[]<>!").strip().lower()
         return Form(text, Kind.SILENCE if name in _SILENCES else Kind.EVENT, name=name)
 
-    def mark(self, tokens: list["Token"]) -> Form:
+    def mark(self, tokens: list[Token]) -> Form:
         return Form(str(tokens[0]), Kind.MARK, punctuation=str(tokens[0]))
 
-    def stray(self, tokens: list["Token"]) -> Form:
+    def stray(self, tokens: list[Token]) -> Form:
         return self.mark(tokens)._replace(problem=unpartnered(tokens[0]))
 
 

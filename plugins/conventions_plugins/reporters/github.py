@@ -48,17 +48,13 @@ def _annotation(finding: Finding) -> str:
 def _failure(error: Exception) -> str:
     properties: dict[str, object] = {"title": "conventions"}
     if isinstance(error, ReadError):
-        properties = {
-            "file": PurePath(error.path).as_posix(),
-            "line": error.line or 1,
-            "title": "not checked",
-        }
+        path = PurePath(error.path).as_posix()
+        properties = {"file": path, "line": error.line or 1, "title": "not checked"}
     return _command("error", properties, str(error).split("\n"))
 
 
 def _command(kind: str, properties: Mapping[str, object], lines: Sequence[str]) -> str:
-    listed = (
-        f"{key}={printable(str(value)).translate(_PROPERTY_ESCAPES)}" for key, value in properties.items()
-    )
+    values = {key: printable(str(value)).translate(_PROPERTY_ESCAPES) for key, value in properties.items()}
+    listed = ",".join(f"{key}={value}" for key, value in values.items())
     message = "\n".join(map(printable, filter(None, lines))).translate(_MESSAGE_ESCAPES)
-    return f"::{kind} {','.join(listed)}::{message}\n"
+    return f"::{kind} {listed}::{message}\n"

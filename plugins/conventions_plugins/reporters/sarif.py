@@ -49,9 +49,8 @@ class Sarif(Reporter):
         count = tally.by_rule.total() + len(_unreadable(tally))
         if count <= _MOST_SHOWN:
             return []
-        limit = (
-            f"refuses one with over {_MOST_TAKEN:,}" if count > _MOST_TAKEN else f"shows only {_MOST_SHOWN:,}"
-        )
+        is_refused = count > _MOST_TAKEN
+        limit = f"refuses one with over {_MOST_TAKEN:,}" if is_refused else f"shows only {_MOST_SHOWN:,}"
         advice = "check fewer files at a time, or leave findings out with a baseline or --ignore"
         return [f"this log has {count:,} results, and GitHub {limit}; {advice}"]
 
@@ -90,21 +89,16 @@ def _result(finding: Finding) -> dict[str, object]:
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}],
         "properties": {key: fields[key] for key in ("utterance", "speaker", "tier", "start", "end")},
     }
-    if finding.fix:
-        replacements = [
-            {
-                "deletedRegion": {"charOffset": start, "charLength": end - start},
-                "insertedContent": {"text": text},
-            }
-            for start, end, text in finding.fix.edits
-        ]
-        result["fixes"] = [
-            {
-                "description": _message(f"{finding.fix.safety} fix: {finding.fix.action}"),
-                "artifactChanges": [{"artifactLocation": artifact, "replacements": replacements}],
-            }
-        ]
+    if fix := finding.fix:
+        change = {"artifactLocation": artifact, "replacements": [_replacement(*edit) for edit in fix.edits]}
+        description = _message(f"{fix.safety} fix: {fix.action}")
+        result["fixes"] = [{"description": description, "artifactChanges": [change]}]
     return result
+
+
+def _replacement(start: int, end: int, text: str) -> dict[str, object]:
+    region = {"charOffset": start, "charLength": end - start}
+    return {"deletedRegion": region, "insertedContent": {"text": text}}
 
 
 def _unreadable(tally: Tally) -> list[ReadError]:

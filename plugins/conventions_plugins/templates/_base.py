@@ -1,7 +1,6 @@
 """What the templates share."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
 from conventions.api import ContextRule, Flag, Form, Rule, Utterance, option
 from conventions.model.findings import Replace
@@ -25,10 +24,17 @@ class Template(Rule):
 class PhraseTemplate(Template, ContextRule):
     """Finds entries of one token or more, as typed or inside markup."""
 
+    required = ("words",)
+    words: Iterable[str]
     ignore_case = option(True, "Whether letter case is ignored.")
 
-    def entries(self) -> Iterable[str]:
-        raise NotImplementedError
+    def prepare(self) -> None:
+        super().prepare()
+        self._by_first: dict[str, list[tuple[list[str], str]]] = {}
+        for entry in self.words:
+            if not (words := list(map(self._key, self.convention.forms.split(entry)))):
+                raise self.error("`words` holds an empty entry")
+            self._by_first.setdefault(words[0], []).append((words, entry))
 
     def judge(self, entry: str, found: list[str], forms: list[Form]) -> Flag | None:
         """`found` is the part of each form that matched."""
@@ -49,15 +55,6 @@ class PhraseTemplate(Template, ContextRule):
                 return flag._replace(tokens=(position, position + len(words) - 1))
         return None
 
-    @cached_property
-    def _by_first(self) -> dict[str, list[tuple[list[str], str]]]:
-        by_first: dict[str, list[tuple[list[str], str]]] = {}
-        for entry in self.entries():
-            if not (words := list(map(self._key, self.convention.forms.split(entry)))):
-                raise self.error("`words` holds an empty entry")
-            by_first.setdefault(words[0], []).append((words, entry))
-        return by_first
-
     def _spellings(self, form: Form) -> dict[str, str]:
         dotted = f"{form.bare}." if form.bare and f"{form.bare}." in form.text else ""
         typed = [form.text, dotted, form.bare, "" if form.partial else form.intended]
@@ -72,7 +69,6 @@ class PhraseTemplate(Template, ContextRule):
 
 def _is_unbroken(found: list[str], forms: list[Form]) -> bool:
     """Whether no punctuation stands inside the phrase but the entry's own."""
-    ends = all(form.text.endswith((form.bare, each)) for each, form in zip(found, forms[:-1], strict=False))
-    return ends and all(
-        form.text.startswith((form.bare, each)) for each, form in zip(found[1:], forms[1:], strict=True)
-    )
+    pairs = list(zip(found, forms, strict=True))
+    ends = all(form.text.endswith((form.bare, each)) for each, form in pairs[:-1])
+    return ends and all(form.text.startswith((form.bare, each)) for each, form in pairs[1:])

@@ -1,5 +1,3 @@
-from collections.abc import Iterable
-
 from conventions.api import Flag, Form, word_list
 from conventions_plugins.templates._base import PhraseTemplate
 
@@ -7,11 +5,7 @@ from conventions_plugins.templates._base import PhraseTemplate
 class Forbidden(PhraseTemplate):
     """Finds the words, phrases and tags on a list."""
 
-    required = ("words",)
     words = word_list("The words, phrases or tags that must not occur.")
-
-    def entries(self) -> Iterable[str]:
-        return self.words
 
     def judge(self, entry: str, found: list[str], forms: list[Form]) -> Flag:
         typed = " ".join(found)

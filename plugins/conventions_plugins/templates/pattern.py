@@ -1,12 +1,9 @@
-import re
 from time import process_time
-from typing import TYPE_CHECKING
+
+import regex
 
 from conventions.api import Flags, Tier, TierRule, option, safe, unsafe
 from conventions_plugins.templates._base import Template
-
-if TYPE_CHECKING:
-    from regex import Match
 
 # A pattern that does not backtrack reads a hundred times as fast.
 _CHARACTERS_A_SECOND = 100_000
@@ -25,8 +22,6 @@ class Pattern(Template, TierRule):
     timeout = option(1.0, "Seconds allowed for each tier, plus one for each 100,000 characters.")
 
     def prepare(self) -> None:
-        import regex
-
         super().prepare()
         self._fixes = any("replacement" in table for table in self._tables)
         if _repeats(self.pattern) > _MOST_REPEATS:
@@ -57,9 +52,7 @@ class Pattern(Template, TierRule):
                     flag = self.flag(match[0], f"`{match[0]}` is not allowed here", fix)
                     yield flag._replace(utterance=tier[index], characters=match.span())
 
-    def _fixed(self, match: "Match[str]") -> str | None:
-        import regex
-
+    def _fixed(self, match: regex.Match[str]) -> str | None:
         try:
             return match.expand(self.replacement) if self._fixes else None
         except (regex.error, IndexError) as error:
@@ -69,7 +62,7 @@ class Pattern(Template, TierRule):
 def _repeats(pattern: str) -> int:
     """About how many copies the counted repeats of a pattern make, where nested ones multiply."""
     sizes, last = [0], 1
-    for piece in re.finditer(r"\\.|\{(\d{1,12})[\d,]*\}|.", pattern, re.DOTALL):
+    for piece in regex.finditer(r"\\.|\{(\d{1,12})[\d,]*\}|.", pattern, regex.DOTALL):
         if piece[1]:
             sizes[-1] += last * int(piece[1])
         elif piece[0] == "(":

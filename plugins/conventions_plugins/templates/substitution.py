@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from conventions.api import Flag, Form, option, safe, unsafe, word_map
 from conventions_plugins.templates._base import PhraseTemplate
@@ -7,17 +7,11 @@ from conventions_plugins.templates._base import PhraseTemplate
 class Substitution(PhraseTemplate):
     """Finds words, phrases and tags that are to be written another way."""
 
-    required = ("words",)
-    words = word_map("Each wrong word, phrase or tag, and what to write instead.")
+    words: Mapping[str, str] = word_map("Each wrong word, phrase or tag, and what to write instead.")
     safe = option(False, "Whether the fix is always right, so that `--fix` alone applies it.")
-
-    def entries(self) -> Iterable[str]:
-        return self.words
 
     def judge(self, entry: str, found: list[str], forms: list[Form]) -> Flag | None:
         typed, right = " ".join(found), self.words[entry]
-        if typed == right:
-            return None
         if typed[0] != entry[0] and typed[0].isupper() and not typed.isupper():
             right = right[:1].upper() + right[1:]
         if typed == right:

@@ -1,15 +1,5 @@
-from conventions.api import (
-    AudioRule,
-    Flag,
-    Flags,
-    Limits,
-    Retime,
-    Tier,
-    Track,
-    microseconds,
-    option,
-    show_time,
-)
+from conventions.api import AudioRule, Flag, Flags, Limits, Retime, Tier, Track, option
+from conventions.model.time import microseconds, show_time
 from conventions_plugins.rules.acoustic._moves import Mover, boundaries
 
 # The recording's own start and end cannot be moved.

@@ -1,16 +1,5 @@
-from conventions.api import (
-    AudioRule,
-    Document,
-    Flag,
-    Flags,
-    Limits,
-    Tier,
-    Track,
-    microseconds,
-    option,
-    show_time,
-)
-from conventions.model.time import SECOND
+from conventions.api import AudioRule, Document, Flag, Flags, Limits, Tier, Track, option
+from conventions.model.time import SECOND, microseconds, show_time
 from conventions_plugins.rules.acoustic._speech import spoken_period
 
 _DEFAULT = Limits()

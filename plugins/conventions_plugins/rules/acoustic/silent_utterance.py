@@ -1,5 +1,6 @@
 from conventions.api import AudioRule, Flag, Flags, Form, Tier, Track
-from conventions.model.forms import UNSCORED, is_untranscribed, is_word
+from conventions.model.forms import Kind, is_word
+from conventions.normalizing.notation import is_unscored
 from conventions_plugins.rules.acoustic._speech import swap_hint
 
 
@@ -46,4 +47,4 @@ class SilentUtterance(AudioRule):
 
 
 def _is_said(form: Form) -> bool:
-    return is_untranscribed(form) or (is_word(form) and form.text.upper() not in UNSCORED)
+    return form.kind is Kind.UNTRANSCRIBED or (is_word(form) and not is_unscored(form.text))

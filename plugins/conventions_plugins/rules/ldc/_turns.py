@@ -4,20 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from conventions.api import (
-    Convention,
-    Document,
-    DocumentRule,
-    Flag,
-    Flags,
-    Form,
-    Kind,
-    Tier,
-    TierRule,
-    Utterance,
-    unsafe,
-)
-from conventions.model.forms import FormTest, is_word
+from conventions.api import Convention, Document, DocumentRule, Flag, Flags, Tier, TierRule, Utterance, unsafe
+from conventions.model.forms import Form, FormTest, Kind, is_word
 from conventions.model.markup import fold
 from conventions.model.tier import WordTier
 

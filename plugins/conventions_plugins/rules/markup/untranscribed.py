@@ -1,5 +1,5 @@
-from conventions.api import Flag, Form, FormRule
-from conventions.model.forms import NEEDS_REVIEW, is_untranscribed
+from conventions.api import Flag, Form, FormRule, Kind
+from conventions_plugins.defaults import DEFAULTS
 
 
 class Untranscribed(FormRule):
@@ -16,10 +16,9 @@ class Untranscribed(FormRule):
     """
 
     def check(self, form: Form) -> Flag | None:
-        if not is_untranscribed(form):
+        if form.kind is not Kind.UNTRANSCRIBED:
             return None
-        if form.text == NEEDS_REVIEW:
-            return Flag(
-                "`segment` found no pause at which to cut this", advice="listen, cut it, and remove the mark"
-            )
+        if form.text == DEFAULTS["uncut mark"]:
+            advice = "listen, cut it, and remove the mark"
+            return Flag("`segment` found no pause at which to cut this", advice=advice)
         return Flag("this speech has not been transcribed", advice="listen, and type the words in its place")

@@ -16,7 +16,7 @@ _CONTROLS = {
     "\x7f": "DELETE",
     "\x85": "NEXT LINE",
 }
-_ORDINARY = b"\t\n" + bytes(range(0x20, 0x7F))
+_ORDINARY = b"\t\r\n" + bytes(range(0x20, 0x7F))
 _LOST = "\ufffd"
 _NO_BREAK_SPACE, _SOFT_HYPHEN, _BYTE_ORDER_MARK, _ZERO_WIDTH_SPACE = "\xa0", "\xad", "\ufeff", "\u200b"
 _FIXED_SPACES = "\xa0\u2007\u2009\u202f"
@@ -69,10 +69,8 @@ class UnusualCharacter(DocumentRule):
 
 
 def _is_unusual(character: str) -> bool:
-    odd = (
-        character in PLAIN_CHARACTERS or character == _LOST or character.isspace() or is_invisible(character)
-    )
-    return odd and character not in " \t\r\n"
+    is_blank = character.isspace() or is_invisible(character)
+    return is_blank or character in PLAIN_CHARACTERS or character == _LOST
 
 
 class _Text:
@@ -129,7 +127,6 @@ class _Text:
             return True
         if character == "’":
             # It may be a glottal stop, or close a quotation whose opening stays.
-            return (
-                self._is_english and not self._has_single_quote and not self._is_at(_BETWEEN_VOWELS, offset)
-            )
+            is_in_doubt = self._has_single_quote or self._is_at(_BETWEEN_VOWELS, offset)
+            return self._is_english and not is_in_doubt
         return self._is_latin and character not in _LOOKALIKE_APOSTROPHES

@@ -1,5 +1,3 @@
-from collections.abc import Iterable
-
 from conventions.api import Flag, PhraseRule, Utterance, unsafe, word_list, word_map
 
 
@@ -36,8 +34,8 @@ class ConfusedWord(PhraseRule):
                     self._confusions[shape.format(wrong, neighbour)] = shape.format(right, neighbour)
         self._confusions.update(self.confusions)
 
-    def phrases(self) -> Iterable[str]:
-        return self._confusions
+    def phrases(self) -> list[str]:
+        return list(self._confusions)
 
     def check(self, utterance: Utterance, position: int, phrase: str) -> Flag | None:
         right = self._confusions[phrase]
