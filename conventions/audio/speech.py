@@ -32,6 +32,7 @@ class Activity(NamedTuple):
 
 
 def find_activity(levels: Levels, floors: Levels, echo: NDArray[np.bool_]) -> Activity:
+    """From each frame's level, its noise floor and whether it is only echo."""
     over = levels - floors
     over[echo] = 0
     audible = over > _LEAST_LOUD

@@ -65,6 +65,7 @@ class Track:
         return max(map(sub, levels, floors), default=0.0)
 
     def is_echo_at(self, time: int) -> bool:
+        """Whether the 10 ms on either side of `time` hold nothing louder than another channel's echo."""
         return bool(self.channel.echo[self.frames(time - _WINDOW, time + _WINDOW)].all())
 
     def loud_time(self, start: int, end: int) -> int:

@@ -118,6 +118,7 @@ def _rule(line: str, section: str) -> Rule:
 
 
 def parse_glm(text: str, path: object) -> Glm:
+    """The rules in the text of the file `path`. Raises a `ReadError` for a bad line, or for no rule."""
     lines = text.splitlines()
     # The first word of the file is its comment mark, unless the file opens with a rule or a setting.
     opening = next((line.split()[0] for line in lines[:1] if line.strip()), "")
@@ -140,6 +141,7 @@ def parse_glm(text: str, path: object) -> Glm:
 
 
 def read_glm(path: str | PathLike[str], encoding: str = "utf-8") -> Glm:
+    """The rules in a file. Raises `ReadError`."""
     return parse_glm(load_source(Path(path), encoding).text, path)
 
 

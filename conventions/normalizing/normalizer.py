@@ -156,7 +156,7 @@ class Normalizer(dict[str, str]):
             case Kind.ALTERNATION:
                 return _alternation([self._sequence(choice, token) for choice in form.choices])
             case Kind.MALFORMED if form.repair and self.convention.lexicon.vouches_for(form.text):
-                # ISIP's dictionary has a few such slips as entries, so they are tokens of its corpus.
+                # A slip that the lexicon lists is a token of its corpus.
                 return self._sequence(tuple(self.convention.forms.of(form.repair.split())), token)
             case Kind.MALFORMED:
                 self.refused[token] = form.problem

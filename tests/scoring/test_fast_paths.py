@@ -30,7 +30,7 @@ def test_doubling_shifts_give_the_running_minimum(reach):
     chance, length = np.random.default_rng(reach), 20_000
     values = chance.integers(0, 1000, length) - 1000 * (np.arange(length) // (reach + 1))
     result = np.empty_like(values)
-    running_minimum(values.copy(), reach, result)
+    running_minimum(values.copy(), reach.bit_length() | 1, result)
     assert np.array_equal(result, np.minimum.accumulate(values))
 
 

@@ -6,11 +6,9 @@ from conventions.scoring.align.lattice import Lattice
 from conventions.scoring.align.ragged import Ints, bounds_of
 
 
-def running_minimum(values: Ints, reach: int, result: Ints) -> None:
-    """Write the running minimum of `values`, which this spoils. None carries further than `reach` places."""
-    # `accumulate` is forty times slower a value than `minimum`, so doubling shifts win on long rows.
-    passes = reach.bit_length() | 1
-    if passes * (len(values) + 10_000) > 40 * len(values):
+def running_minimum(values: Ints, passes: int, result: Ints) -> None:
+    """Write the running minimum of `values`, which this spoils, where none carries `2**passes` places."""
+    if not passes:
         np.minimum.accumulate(values, out=result)
         return
     # The two arrays take turns, so an odd number of passes ends in `result`.
@@ -37,7 +35,10 @@ class Insertions:
         self.baseline: Ints = np.cumsum(self.rises, dtype=self.dtype)
 
         self._inside = np.flatnonzero(lattice.depth) if lattice.branches else None
-        self._reach, self._never = int(widths.max()) - 1, np.iinfo(self.dtype).max
+        self._never = np.iinfo(self.dtype).max
+        # `accumulate` is forty times slower a value than `minimum`, so doubling shifts win on long rows.
+        passes = int(widths.max() - 1).bit_length() | 1
+        self._passes = passes if passes * (len(costs) + 10_000) <= 40 * len(costs) else 0
         self.pending: Ints = np.empty(len(costs), self.dtype)
         """Where the caller puts the row to be lowered."""
         self._levels = []
@@ -48,7 +49,7 @@ class Insertions:
     def into(self, result: Ints) -> None:
         """Write the lowered row."""
         if self._inside is None:
-            running_minimum(self.pending, self._reach, result)
+            running_minimum(self.pending, self._passes, result)
             return
         row = self.pending
         for level, sums, rises in reversed(self._levels):
@@ -56,7 +57,7 @@ class Insertions:
             row[level.closes] = np.minimum.reduceat(row[level.ends], level.first_ends) - rises
         # A cost inside an alternation leaves it only by its `}`.
         inside, row[self._inside] = row[self._inside], self._never
-        running_minimum(row, self._reach, result)
+        running_minimum(row, self._passes, result)
         result[self._inside] = inside
         for level, sums, _ in self._levels:
             result[level.heads] = result[level.forks]

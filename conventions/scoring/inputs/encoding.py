@@ -45,7 +45,7 @@ class Encoded:
     def refuse_faults(self, rows: Ints) -> None:
         """Raises a `ContentError` that names each place among these rows that cannot be scored."""
         faults = []
-        for each in map(self.transcripts.__getitem__, np.unique(rows[self.faulty[rows]])):
+        for each in map(self.transcripts.__getitem__, sorted(set(rows[self.faulty[rows]]))):
             found = self.normalizers[each.tier].refusals(each.tier.only([each.index]))
             faults += found or [f"{each.where}: the braces of an alternation do not pair up"]
         if faults:
@@ -138,7 +138,7 @@ def _glued(texts: list[str], normalizer: Normalizer) -> list[str]:
 def _rows_with(test: Callable[[str], bool], tokens: list[str], rows: Ragged) -> Ints:
     """The rows that hold a token that passes the test."""
     passes = np.fromiter(map(test, tokens), bool, len(tokens))
-    return np.unique(rows.rows_of(np.flatnonzero(passes[rows.values] if passes.any() else [])))
+    return np.flatnonzero(rows.count(passes[rows.values]) if passes.any() else [])
 
 
 def _normalized(

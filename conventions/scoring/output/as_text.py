@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
+from typing import TYPE_CHECKING
 
 from conventions.model.time import SECOND
 from conventions.scoring.align.alignment import Step
-from conventions.scoring.compare.run import Comparison, Transcriber
 from conventions.scoring.results import Counts, Method, Score, Significance, SystemScore
 from conventions.support.terminal import LINE_WIDTH, counted, display_width, percent, printable, table
+
+if TYPE_CHECKING:
+    from conventions.scoring.compare.run import Comparison, Transcriber
 
 _TRIALS = {
     "matched-pairs": ("stretch", "stretches"),
@@ -17,12 +20,16 @@ _TRIALS = {
 }
 
 
-def as_text(result: Score | Comparison, details: bool = False, top: int = 10) -> Iterator[str]:
+def as_text(result: "Score | Comparison", details: bool = False, top: int = 10) -> Iterator[str]:
     """The report's lines. `details` shows each utterance, and `top` is how many common errors to list."""
+    if isinstance(result, Score):
+        return _spaced(_score(result, details, top))
+    return _spaced(_comparison(result, details, top))
+
+
+def _spaced(sections: Iterable[Iterable[str]]) -> Iterator[str]:
     started = False
-    for section in (
-        _score(result, details, top) if isinstance(result, Score) else _comparison(result, details, top)
-    ):
+    for section in sections:
         for number, line in enumerate(section):
             if started and not number:
                 yield ""
@@ -40,7 +47,7 @@ def _score(score: Score, details: bool, top: int) -> Iterator[Iterable[str]]:
     yield [*(_verdict(system, score.method) for system in score.systems), *_method(score.method)]
 
 
-def _comparison(comparison: Comparison, details: bool, top: int) -> Iterator[Iterable[str]]:
+def _comparison(comparison: "Comparison", details: bool, top: int) -> Iterator[Iterable[str]]:
     method, summary = comparison.method, []
     for each in comparison.transcribers:
         yield [f"== {each.score.name} =="] if len(comparison.transcribers) > 1 else ()
@@ -144,7 +151,7 @@ def _method(method: Method) -> Iterator[str]:
         yield "DARPA allowed that only for systems with no grammar."
 
 
-def _differences(transcriber: Transcriber) -> Iterator[Iterable[str]]:
+def _differences(transcriber: "Transcriber") -> Iterator[Iterable[str]]:
     rows = []
     for each in transcriber.disagreements:
         change = (
@@ -159,7 +166,7 @@ def _differences(transcriber: Transcriber) -> Iterator[Iterable[str]]:
         yield _table(["Speaker", "Time", "Boundary"], rows, "<><")
 
 
-def _segmentation(transcriber: Transcriber, tolerance: float) -> Iterator[str]:
+def _segmentation(transcriber: "Transcriber", tolerance: float) -> Iterator[str]:
     if transcriber.swapped:
         yield f"  Sides swapped: {', '.join(transcriber.swapped)}"
     if found := transcriber.boundaries:

@@ -111,9 +111,10 @@ class ReferenceIndex:
     def channel_for(self, tier: Tier, hypothesis: TranscriptSet) -> list[int]:
         """As `recording_for`, but only the tiers on the same channel, if both name their channels."""
         found = self.recording_for(tier, hypothesis)
-        channels = {number: self._tiers[number].channel.casefold() for number in found}
-        if tier.channel and any(channels.values()) and tier.recording.casefold() in self._by_recording:
-            return [number for number in found if channels[number] == tier.channel.casefold()]
+        if tier.channel and tier.recording.casefold() in self._by_recording:
+            channels = {number: self._tiers[number].channel.casefold() for number in found}
+            if any(channels.values()):
+                return [number for number in found if channels[number] == tier.channel.casefold()]
         return found
 
     def of_one_recording(self, found: list[int], tier: Tier) -> list[int]:
@@ -125,7 +126,7 @@ class ReferenceIndex:
             if (folder := os.path.basename(own.folder)) in self._folders:
                 recordings = {each for each in recordings if os.path.basename(each.folder) == folder}
             recordings = set(own.closest(recordings)) if len(recordings) > 1 else recordings
-        elif not any(self._tiers[number].timed for number in found):
+        elif len(recordings) == 1 or not any(self._tiers[number].timed for number in found):
             return found
         if len(recordings) > 1:
             names = some_of(sorted(map(self._reference.recording_name, recordings)))

@@ -78,7 +78,7 @@ class Pairing:
             raise ContentError(f"{name} has none of the reference's sides, which are {index.known()}")
         # An utterance that a transcriber skipped counts, if its speaker is there.
         self._present |= np.isin(reference.tier_of, reference.tier_of[self._present])
-        absent = [reference.tiers[number] for number in np.unique(reference.tier_of[~self._present])]
+        absent = [reference.tiers[number] for number in sorted(set(reference.tier_of[~self._present]))]
         for problem, speakers in (
             (f"the reference lacks {name}'s", list(map(hypothesis.speaker_name, self._unpaired))),
             (f"{name} lacks the reference's", list(map(reference.speaker_name, absent))),

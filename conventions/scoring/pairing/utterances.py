@@ -49,7 +49,7 @@ class Headings:
         if len(rows) == 1 and (tier.has_ids or tier.timed):
             name = first.id if tier.has_ids else recording.removesuffix(tier.recording) + first.id
             return Heading(name, speaker, recording, tier.channel, first.start, first.end)
-        tiers = [reference.tiers[each] for each in np.unique(reference.tier_of[rows]).tolist()]
+        tiers = [reference.tiers[each] for each in set(reference.tier_of[rows].tolist())]
         channel = tier.channel if all(each.channel == tier.channel for each in tiers) else ""
         name = (reference.side_name(tier) if channel else recording) or speaker
         if any(reference.speaker_name(each) != speaker for each in tiers):
