@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from conventions.audio.limits import Limits
 from conventions.audio.track import Track
 from conventions.extension.convention import Convention
-from conventions.extension.format import FollowUp, Format, Reading
+from conventions.extension.format import Files, Format, Holds, LineShape, Reading, Writer
 from conventions.extension.hooks import hookimpl
 from conventions.extension.reporter import Reporter, Tally
 from conventions.extension.rule import (
@@ -25,7 +25,13 @@ from conventions.extension.rule import (
     word_map,
 )
 from conventions.extension.translator import Loss, Translation, Translator
-from conventions.io.headings import HEADINGS, HYPOTHESIS_HEADINGS, REFERENCE_HEADINGS, TEXT_HEADINGS
+from conventions.io.headings import (
+    HEADINGS,
+    HYPOTHESIS_HEADINGS,
+    REFERENCE_HEADINGS,
+    TEXT_HEADINGS,
+    match_roles,
+)
 from conventions.io.toml_table import TomlTable as Settings
 from conventions.markup.declared import tag_pattern
 from conventions.markup.grammar import GrammarMarkup, SpacedGrammarMarkup, Token
@@ -54,7 +60,15 @@ from conventions.model.markup import (
 )
 from conventions.model.source import Edit, Place, Source, Span, as_field
 from conventions.model.tier import IntervalTier, Media, Tier, Utterance, WordTier, pick
-from conventions.model.time import SECOND, format_time, microseconds, parse_time, parse_times, show_time
+from conventions.model.time import (
+    SECOND,
+    format_time,
+    microseconds,
+    parse_clock,
+    parse_time,
+    parse_times,
+    show_time,
+)
 from conventions.normalizing.speller import NOTHING, Speller, ends_in_number
 from conventions.support.errors import ConfigError, ContentError, ReadError
 from conventions.support.limits import ALTERNATION_DEPTH

@@ -92,7 +92,7 @@ def apply(transcript: Transcript, checker: Checker, fixes: Sequence[Fix]) -> App
     kept, after = ReadBack(transcript, checker.workspace).sift(fixes)
     if not kept:
         return None
-    companions, notes = transcript.format.follow(transcript.document, after.document)
+    companions, notes = transcript.format.fix_companions(transcript.document, after.document)
     sources = [after.document.source, *companions]
     return Applied(after.reread(companions) if companions else after, kept, sources, notes)
 

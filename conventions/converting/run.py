@@ -1,14 +1,16 @@
 """Changing transcripts' format, their convention, or both."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Unpack
 
 from conventions.converting.translating import translate
 from conventions.exporting.export import Export, Target, Written
 from conventions.exporting.rows import without_blanks
+from conventions.extension.format import Holds
 from conventions.model.document import Document
-from conventions.model.tier import Tier
+from conventions.model.source import as_field
+from conventions.model.tier import Tier, WordTier
 from conventions.normalizing.plain import PlainWords, holds_notation
 from conventions.settings.options import Options, PathName, Paths
 from conventions.settings.transcript import Transcript
@@ -37,7 +39,7 @@ class Converter:
             plain = PlainWords()
             document = plain.of_marked_up(document)
             notes += plain.notes(format, f"--to-convention {convention.name} keeps the text as it is")
-        if "blank silences" not in format.holds:
+        if Holds.PAUSES not in format.holds:
             document = without_blanks(document, lambda tier: tier.blank_is_silence)
         if dropped := dict.fromkeys(each for tier in document.tiers for each in _dropped(tier, target)):
             notes.append(f"not carried over to {format.name}: {', '.join(dropped)}")
@@ -48,25 +50,23 @@ class Converter:
 
 def _dropped(tier: Tier, target: Target) -> Iterator[str]:
     """What the tier has and the output has no place for."""
-    holds: Sequence[str] = target.format.holds
+    holds, is_words = target.format.holds, isinstance(tier, WordTier)
     if not len(tier):
         return
-    ids_name_speaker = "ids" in holds and tier.ids[0].startswith("_".join(tier.speaker.split()))
+    ids_name_speaker = Holds.IDS in holds and tier.ids[0].startswith(as_field(tier.speaker))
     has = {
-        "ids": tier.has_ids,
-        "times": tier.timed,
-        "speakers": tier.speaker and not ids_name_speaker,
-        "audio links": tier.media and tier.media.path,
-        "audio commands": tier.media and tier.media.command,
+        Holds.IDS: tier.has_ids,
+        Holds.TIMES: tier.timed,
+        Holds.SPEAKERS: tier.speaker and not ids_name_speaker,
+        Holds.AUDIO_LINKS: tier.media and tier.media.path,
+        Holds.AUDIO_COMMANDS: tier.media and tier.media.command,
+        Holds.WORD_TIMES: Holds.WORD_TIERS not in holds if is_words else tier.words is not None,
     }
-    yield from (name for name, present in has.items() if present and name not in holds)
-    yield from target.format.drops(tier)
-    # Word times take a file of their own unless they are all that is written.
-    keeps_words = "word times" in holds and (target.is_folder or "ids" not in holds)
-    if not keeps_words and ("rows of words" not in holds if tier.one_word_each else tier.words is not None):
-        yield "word times"
-    if "other columns" not in holds or (tier.one_word_each and "rows of words" not in holds):
-        yield from (f"`{name}`" for name, cells in tier.extras.items() if name not in holds and any(cells))
+    yield from (str(what.name).lower().replace("_", " ") for what in has if has[what] and what not in holds)
+    yield from target.writer.drops(tier)
+    if Holds.OTHER_COLUMNS not in holds or (is_words and Holds.WORD_TIERS not in holds):
+        others = (name for name in tier.extras if name not in target.writer.columns)
+        yield from (f"`{name}`" for name in others if any(tier.extras[name]))
 
 
 @recording_inputs()

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from conventions.extension.format import Reading
 from conventions.io.cells import DateOrder, DecimalMark, TimeUnit, label_key
-from conventions.io.headings import HEADINGS
-from conventions.io.tables import Table, heading_key, read_table
+from conventions.io.headings import HEADINGS, heading_key
+from conventions.io.tables import Table, read_table
 from conventions.model.source import Source
 from conventions.settings.options import Options
 from conventions.support.errors import ReadError

@@ -1,18 +1,22 @@
 """From input files to one output, which is a stream, a file or a folder."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from conventions.exporting.folders import draft_folder
-from conventions.exporting.ids import Homes, Series, distinct_ids
+from conventions.exporting.ids import IdSeries, UsedIds, distinct_ids
 from conventions.exporting.rows import PAUSE, by_recording, require_current_words, with_utterances
-from conventions.extension.format import Format
+from conventions.extension.format import Files, Format, Holds, Tell, Writer
 from conventions.io.outputs import input_in_the_way, refuse_inputs, writing_outputs
 from conventions.io.seals import is_intact
 from conventions.model.document import Document
+from conventions.model.identity import Recording, distinct_names
 from conventions.model.left_out import LeftOut
+from conventions.model.source import Source
+from conventions.model.tier import WordTier
 from conventions.model.time import show_time
 from conventions.settings.discovery import Found
 from conventions.settings.options import PathName, Paths, as_paths
@@ -22,8 +26,10 @@ from conventions.support.errors import ConfigError, ContentError, ConventionsErr
 from conventions.support.inputs import add_inputs, inputs_among
 from conventions.support.parallel import ordered_map
 from conventions.support.terminal import counted
+from conventions.support.writing import Drafts
 
-Tell = Callable[[str], None]
+_JOINED = f"timed words are joined into utterances, cut at pauses of {show_time(PAUSE)}"
+
 Prepare = Callable[[Transcript, "Target"], tuple[Document, Sequence[str]]]
 """Gives what is to be written, and notes on it. It must pickle."""
 
@@ -32,49 +38,40 @@ class Target:
     """The format to write, and where. With no `output`, that is a stream."""
 
     def __init__(self, workspace: Workspace, to: str, output: PathName | None) -> None:
-        self.workspace, self._arguments = workspace, (to, output)
+        self.workspace, self.format = workspace, workspace.format(to)
         self.path = None if output in (None, "-") else Path(output)
-        format = workspace.format(to)
-        self.format = format.for_output(self.path) if self.path else format
-        kind = type(self.format)
-        if kind.write is Format.write and kind.write_files is Format.write_files:
+        if self.format.writer is Writer and type(self.format).write is Format.write:
             raise ConfigError(f"the {to} format can be read but not written")
-        self.is_folder = self._is_folder(os.fspath(output or ""))
-
-    def __reduce__(self) -> tuple[type["Target"], tuple[object, ...]]:
-        return Target, (self.workspace, *self._arguments)
+        self.writer = self.format.writer(self.format, self.path, self._is_folder(os.fspath(output or "")))
 
     def _is_folder(self, typed: str) -> bool:
-        format, path = self.format, self.path
-        if format.writes_folder == "always":
-            if path is None:
-                raise ConfigError(f"the {format.name} format is a folder; name one with -o")
-            return True
-        if path is None:
-            return False
+        files, path = self.format.writer.files, self.path
+        if files is Files.FOLDER and path is None:
+            raise ConfigError(f"the {self.format.name} format is a folder; name one with -o")
+        if path is None or files is Files.FOLDER:
+            return path is not None
         if path.exists():
             return path.is_dir()
-        return typed.endswith(("/", os.sep)) or (format.writes_folder == "by default" and not path.suffix)
+        return typed.endswith(("/", os.sep)) or (files is not Files.ANY and not path.suffix)
 
 
 class Written(NamedTuple):
+    """What `convert` or `write_normalized` wrote."""
+
     files: list[Path]
     notes: list[str]
     """What was left out, what could not be carried over, and each place that a person should look at."""
 
 
-class _Piece(NamedTuple):
+class _Result(NamedTuple):
     """What one input gives."""
 
-    path: str
-    written: Mapping[str, str] = {}
-    """By file name, in a folder."""
-    document: Document | None = None
-    """Where it cannot be written until all its recording's files are read."""
-    ids: Series = {}
-    notes: Sequence[str] = ()
-    left_out: LeftOut = LeftOut()
-    error: ConventionsError | None = None
+    name: str
+    part: Any
+    """What the writer made of it; or its document, if that must wait for its recording's other files."""
+    ids: IdSeries
+    notes: Sequence[str]
+    left_out: LeftOut
 
 
 class Export:
@@ -83,10 +80,11 @@ class Export:
     def __init__(self, target: Target, prepare: Prepare, verb: str) -> None:
         self.target, self._prepare, self._verb = target, prepare, verb
         self._errors: list[ConventionsError] = []
+        self._names: dict[str, str] = {}
 
     def save(self, paths: Paths, tell: Tell, force: bool = False) -> list[Path]:
         """Write the output, and give its files."""
-        target, files = self.target, self.target.workspace.find(paths)
+        target, writer, files = self.target, self.target.writer, self.target.workspace.find(paths)
         if target.path is None:
             raise ConfigError("name a file or folder to write")
         kind = f"{self._verb} {target.format.name}"
@@ -95,14 +93,13 @@ class Export:
             files = Found((file for file in files if file not in earlier), files.skipped)
         add_inputs(files)
         refuse_inputs([target.path])
-        written = self._written(files, tell)
+        parts = self._parts(files, tell)
         with writing_outputs(kind, force) as drafts:
-            if target.is_folder:
-                saved = draft_folder(drafts, target.path, target.format.join_files(written, tell))
+            if writer.is_folder:
+                saved = _draft_folder(drafts, target.path, writer.folder(parts, tell))
             else:
                 saved = [target.path]
-                texts = target.format.join(text for each in written for text in each.values())
-                drafts.write(target.path, map(str.encode, texts))
+                drafts.write(target.path, map(str.encode, writer.join(part for _, part in parts)))
             # An input's companions, such as its word file, are inputs even if they were not needed.
             present = [str(change.path) for change in drafts.changes if change.target.exists()]
             companions = dict(zip(map(target.workspace.chooser.main_file, present), present, strict=True))
@@ -119,78 +116,76 @@ class Export:
 
     def stream(self, paths: Paths, tell: Tell) -> Iterator[str]:
         """The output in pieces. It ends with an error if some input is left out."""
-        written = self._written(self.target.workspace.find(paths), tell)
-        yield from self.target.format.join(text for each in written for text in each.values())
+        parts = self._parts(self.target.workspace.find(paths), tell)
+        yield from self.target.writer.join(part for _, part in parts)
         self._raise_errors()
 
-    def _written(self, files: Found, tell: Tell) -> Iterator[Mapping[str, str]]:
-        target, workspace = self.target, self.target.workspace
-        merges = target.format.one_recording_a_file
-        pieces: Iterable[_Piece] = ordered_map(self._piece, files, 1 if merges else workspace.jobs_for(files))
-        if progress := workspace.options.get("progress"):
-            pieces = progress(pieces, len(files), "Writing")
-        sound = self._sound(pieces, tell, files.left_out)
-        if merges:
-            recordings = by_recording(piece.document for piece in sound if piece.document)
-            if not (recordings or self._errors):
-                raise ContentError("there is no utterance to write")
-            if len(recordings) > 1 and not target.is_folder:
-                raise ConfigError(
-                    f"a {target.format.name} file holds one recording, and there are {len(recordings):,};"
-                    " name a folder with -o"
-                )
-            for document in recordings:
-                try:
-                    yield self._write(document)
-                except ContentError as error:
-                    self._errors.append(error)
+    def _parts(self, files: Found, tell: Tell) -> Iterator[tuple[str, Any]]:
+        if self.target.writer.files is Files.PER_RECORDING:
+            yield from self._recordings([each.part for each in self._results(files, 1, tell)])
         else:
-            yield from (piece.written for piece in sound)
-        if target.path:
+            results = self._results(files, self.target.workspace.jobs_for(files), tell)
+            yield from ((each.name, each.part) for each in results)
+        if self.target.path:
             self._raise_errors()
 
-    def _sound(self, pieces: Iterable[_Piece], tell: Tell, left_out: LeftOut) -> Iterator[_Piece]:
-        """Those with no error, and no id that another has."""
-        homes = Homes()
-        for piece in pieces:
-            for note in piece.notes:
-                tell(note)
+    def _recordings(self, documents: list[Document]) -> Iterator[tuple[str, Any]]:
+        recordings = by_recording(documents)
+        if not (recordings or self._errors):
+            raise ContentError("there is no utterance to write")
+        if len(recordings) > 1 and not self.target.writer.is_folder:
+            raise ConfigError(
+                f"a {self.target.format.name} file holds one recording, and there are {len(recordings):,};"
+                " name a folder with -o"
+            )
+        for name, document in recordings.items():
             try:
-                if piece.error:
-                    raise piece.error
-                homes.add(piece.ids, piece.path)
+                yield name, self.target.writer.write(document)
+            except ContentError as error:
+                self._errors.append(error)
+
+    def _results(self, files: Found, jobs: int, tell: Tell) -> Iterator[_Result]:
+        """Of the inputs that have no error, and no id that another has."""
+        self._names, used, left_out = _namesakes(files), UsedIds(), files.left_out
+        results: Iterable[_Result | ConventionsError] = ordered_map(self._result, files, jobs)
+        if progress := self.target.workspace.options.get("progress"):
+            results = progress(results, len(files), "Writing")
+        for result, path in zip(results, files, strict=True):
+            try:
+                if isinstance(result, ConventionsError):
+                    raise result
+                for note in result.notes:
+                    tell(note)
+                used.add(result.ids, path)
             except ConventionsError as error:
                 self._errors.append(error)
             else:
-                left_out.update(piece.left_out)
-                yield piece
+                left_out.update(result.left_out)
+                yield result
         for line in left_out.lines():
             tell(line)
 
-    def _piece(self, path: str) -> _Piece:
-        format = self.target.format
+    def _result(self, path: str) -> _Result | ConventionsError:
+        workspace, writer, holds = self.target.workspace, self.target.writer, self.target.format.holds
         try:
-            transcript = self.target.workspace.open(path)
+            source, reading = workspace.load(path)
+            source.name = self._names.get(path) or source.name
+            transcript = workspace.read(source, reading)
             transcript.document.require_no_doubt()
-            if "word times" in format.holds and "ids" not in format.holds:
+            if Holds.WORD_TIMES in holds and Holds.IDS not in holds:
                 require_current_words(transcript.document)
             document, notes = self._prepare(transcript, self.target)
-            if "rows of words" not in format.holds and any(tier.one_word_each for tier in document.tiers):
+            if Holds.WORD_TIERS not in holds and any(isinstance(tier, WordTier) for tier in document.tiers):
                 document = with_utterances(document)
                 notes = [
                     *notes,
                     f"timed words are joined into utterances, cut at pauses of {show_time(PAUSE)}",
                 ]
-            ids = distinct_ids(document, "ids" in format.holds)
-            if format.one_recording_a_file:
-                return _Piece(path, {}, document, ids, notes, document.left_out)
-            return _Piece(path, self._write(document), None, ids, notes, document.left_out)
+            ids = distinct_ids(document, Holds.IDS in holds)
+            part = document if writer.files is Files.PER_RECORDING else writer.write(document)
+            return _Result(source.name, part, ids, notes, document.left_out)
         except (ReadError, ContentError) as error:
-            return _Piece(path, error=error)
-
-    def _write(self, document: Document) -> Mapping[str, str]:
-        format = self.target.format
-        return format.write_files(document) if self.target.is_folder else {"": format.write(document)}
+            return error
 
     def _raise_errors(self) -> None:
         if self._errors:
@@ -201,6 +196,33 @@ class Export:
             raise (ContentError if all_readable else ConventionsError)(
                 "\n".join([*map(str, self._errors), summary])
             )
+
+
+def _namesakes(files: Sequence[str]) -> dict[str, str]:
+    """Names such as `s1_01` for the files whose own names recur in other folders."""
+    stems = {file: os.path.basename(file).partition(".")[0].casefold() for file in files}
+    uses = Counter(stems.values())
+    recordings = {file: Recording.of_file(Source(Path(file), "")) for file in files if uses[stems[file]] > 1}
+    names = distinct_names(recordings.values())
+    return {file: names[recording] for file, recording in recordings.items()}
+
+
+def _draft_folder(
+    drafts: Drafts, folder: Path, files: Iterable[tuple[str, Iterable[str] | None]]
+) -> list[Path]:
+    drafts.make_folder(folder)
+    paths: dict[str, Path] = {}
+    for name, text in files:
+        # A name comes from inside a transcript, and must neither leave the folder nor hide in it.
+        path = folder / re.sub(r'^\.|[\x00-\x1f/\\:*?"<>|]', "_", name)
+        if text is None:
+            drafts.remove(path)
+        # Some file systems ignore letter case.
+        elif paths.setdefault(path.name.lower(), path) is path:
+            drafts.write(path, map(str.encode, text))
+        else:
+            raise ContentError(f"two inputs would both be written to {path}")
+    return list(paths.values())
 
 
 def _earlier_output(files: Sequence[str], named: Sequence[PathName], output: Path, kind: str) -> set[str]:

@@ -9,11 +9,11 @@ from string import digits
 from conventions.model.document import Document
 from conventions.support.errors import ContentError
 
-Series = Mapping[str, str]
+IdSeries = Mapping[str, str]
 """For each id less its closing number, those numbers, separated by commas."""
 
 
-def distinct_ids(document: Document, made_up_too: bool) -> Series:
+def distinct_ids(document: Document, made_up_too: bool) -> IdSeries:
     ids = [name for tier in document.tiers if tier.has_ids or made_up_too for name in tier.ids]
     if len(set(ids)) < len(ids):
         seen: set[str] = set()
@@ -27,24 +27,24 @@ def distinct_ids(document: Document, made_up_too: bool) -> Series:
     return {stem: ",".join(each) for stem, each in numbers.items()}
 
 
-class Homes:
+class UsedIds:
     """The file that each id is in. A series is unpacked only when a second file continues it."""
 
     def __init__(self) -> None:
         self._packed: dict[str, tuple[str, str]] = {}
         self._unpacked: dict[str, dict[str, str]] = {}
 
-    def add(self, series: Series, path: str) -> None:
+    def add(self, series: IdSeries, path: str) -> None:
         """Raises a `ContentError` if another file has one of the ids."""
         for stem, numbers in series.items():
             if stem in self._packed:
-                earlier, home = self._packed.pop(stem)
-                self._unpacked[stem] = dict.fromkeys(earlier.split(","), home)
-            if (homes := self._unpacked.get(stem)) is None:
+                earlier, file = self._packed.pop(stem)
+                self._unpacked[stem] = dict.fromkeys(earlier.split(","), file)
+            if (files := self._unpacked.get(stem)) is None:
                 # Files of the same length count alike, and so share one string.
                 self._packed[stem] = sys.intern(numbers), path
                 continue
             for number in numbers.split(","):
-                if number in homes:
-                    raise ContentError(f"{path}: the id `{stem}{number}` is also in {homes[number]}")
-                homes[number] = path
+                if number in files:
+                    raise ContentError(f"{path}: the id `{stem}{number}` is also in {files[number]}")
+                files[number] = path

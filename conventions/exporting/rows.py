@@ -75,18 +75,16 @@ def _joined(tier: WordTier) -> Tier:
     return joined
 
 
-def by_recording(documents: Iterable[Document]) -> list[Document]:
+def by_recording(documents: Iterable[Document]) -> dict[str, Document]:
     """A document for each recording, whichever files its tiers came from."""
-    parts: dict[str, list[tuple[Document, Tier]]] = {}
+    parts: dict[str, tuple[Document, list[Tier]]] = {}
     for document in documents:
         for tier in document.tiers:
-            parts.setdefault(tier.recording or document.source.name, []).append((document, tier))
-    recordings = []
-    for pairs in parts.values():
-        first, tiers = pairs[0][0], [tier for _, tier in pairs]
-        is_whole = tiers == list(first.tiers)
-        recordings.append(first if is_whole else Document(first.source, tiers))
-    return recordings
+            parts.setdefault(tier.recording or document.source.name, (document, []))[1].append(tier)
+    return {
+        name: first if tiers == list(first.tiers) else Document(first.source, tiers)
+        for name, (first, tiers) in parts.items()
+    }
 
 
 def require_current_words(document: Document) -> None:

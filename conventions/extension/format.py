@@ -3,9 +3,10 @@
 import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from enum import Enum, Flag, auto
 from itertools import islice
 from pathlib import Path
-from typing import ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from conventions.io.decoding import load_source
 from conventions.model.document import Document
@@ -14,6 +15,8 @@ from conventions.model.tier import Tier, Utterance
 from conventions.model.time import format_time
 
 _LINES_THAT_TELL = 200
+
+Tell = Callable[[str], None]
 
 
 class Reading(NamedTuple):
@@ -31,20 +34,103 @@ class Reading(NamedTuple):
         return (self.unsaved and self.unsaved.get(path)) or load_source(path, self.encoding)
 
     def load_if_present(self, path: Path) -> Source | None:
-        return self.load(path) if os.path.exists(path) or path in self.unsaved else None
+        return self.load(path) if os.access(path, os.F_OK) or path in self.unsaved else None
 
 
-class FollowUp(NamedTuple):
-    """What a fix means for a document's companion files."""
+class LineShape(NamedTuple):
+    """How a format's lines look, for telling it in a file whose name does not."""
 
-    sources: Sequence[Source] = ()
-    """The companions, edited to match."""
-    notes: Sequence[str] = ()
-    """What could not be kept in step."""
+    pattern: str
+    """A regular expression that matches at the start of each line."""
+    example: str = ""
+    comments: tuple[str, ...] = (";;", "# ")
+
+    def share(self, source: Source) -> float:
+        """How many of the first lines match, from 0 to 1."""
+        lines = [line for _, line in islice(self._lines(source), _LINES_THAT_TELL)]
+        return sum(map(bool, map(re.compile(self.pattern).match, lines))) / max(len(lines), 1)
+
+    def fits(self, source: Source) -> bool:
+        return self.share(source) > 0.5
+
+    def odd_line(self, source: Source) -> int | None:
+        """The number of the first line that does not match."""
+        match = re.compile(self.pattern).match
+        return next((number for number, line in self._lines(source) if not match(line)), None)
+
+    def _lines(self, source: Source) -> Iterator[tuple[int, str]]:
+        for number, line in enumerate(source.lines, 1):
+            if line.strip() and not line.startswith(self.comments):
+                yield number, line
+
+
+class Holds(Flag):
+    """What a format can write besides text. `convert` names what an input has and the output cannot hold."""
+
+    IDS = auto()
+    TIMES = auto()
+    SPEAKERS = auto()
+    WORD_TIMES = auto()
+    WORD_TIERS = auto()
+    """Without it, timed words are first joined into utterances."""
+    PAUSES = auto()
+    """Without it, the blank rows of an `IntervalTier` are left out."""
+    AUDIO_LINKS = auto()
+    AUDIO_COMMANDS = auto()
+    OTHER_COLUMNS = auto()
+    SCORING_NOTATION = auto()
+    """Without it, plain words are given in place of `(UH)` and `{ A / THE }`."""
+
+
+class Files(Enum):
+    """How a format divides a corpus into files."""
+
+    ANY = auto()
+    PER_SIDE = auto()
+    PER_RECORDING = auto()
+    """The writer is given each recording as one document, whichever files its tiers came from."""
+    FOLDER = auto()
+    """Only a whole folder is valid."""
+
+
+class Writer:
+    """Writes one output, from what `Format.write` gives for each document. A subclass can sort or merge."""
+
+    files: ClassVar[Files] = Files.ANY
+    columns: ClassVar[tuple[str, ...]] = ()
+    """The names in `Tier.extras` that it writes."""
+    suffix = ""
+    """Of its files. By default, that of the format's pattern."""
+
+    def __init__(self, format: "Format", path: Path | None = None, is_folder: bool = False) -> None:
+        self.format, self.path, self.is_folder = format, path, is_folder
+        suffixes = (pattern[1:] for pattern in format.patterns if re.fullmatch(r"\*\.\w+", pattern))
+        self.suffix = self.suffix or next(suffixes, ".txt")
+
+    def write(self, document: Document) -> Any:
+        """One document's part of the output: its text, or any data for `join` that pickles."""
+        return self.format.write(document)
+
+    def join(self, parts: Iterable[Any]) -> Iterator[str]:
+        """Yields one file's text, in pieces."""
+        return iter(parts)
+
+    def folder(
+        self, parts: Iterable[tuple[str, Any]], tell: Tell
+    ) -> Iterator[tuple[str, Iterable[str] | None]]:
+        """Yields each file's name with its text, or with None if it must be removed.
+
+        Each part comes with the name of its input or recording. `tell` shows the user a note.
+        """
+        return ((name + self.suffix, self.join([part])) for name, part in parts)
+
+    def drops(self, tier: Tier) -> Iterable[str]:
+        """What is not written of this tier, beyond what `Format.holds` tells."""
+        return ()
 
 
 class Format:
-    """A container for utterances. It knows nothing of the markup inside them."""
+    """A container for utterances, which knows nothing of their markup. Only `name` and `read` are needed."""
 
     plugin_kind: ClassVar[str] = "format"
     name: ClassVar[str]
@@ -52,51 +138,34 @@ class Format:
     """Lower-case globs for the file names that are surely this format."""
     shared_patterns: ClassVar[tuple[str, ...]] = ()
     """Globs for names that may be this format, if `fits` agrees."""
-    line_shape: ClassVar[str] = ""
-    """A regular expression that matches the start of each line, if the format has such a thing."""
-    example: ClassVar[str] = ""
-    """A well-formed line, for messages."""
+    line_shapes: ClassVar[tuple[LineShape, ...]] = ()
     yields_to: ClassVar[tuple[str, ...]] = ()
     """The narrower formats, whose files have this one's shape too."""
-    is_last_resort: ClassVar[bool] = False
-    """It reads any text that fits no other format."""
-    has_lookalikes: ClassVar[bool] = False
-    """Files of other kinds match `patterns` too, so a search asks `is_transcript`."""
     convention: ClassVar[str | None] = None
     """The convention that its files are usually in."""
     convention_is_certain: ClassVar[bool] = True
     """False if its files are typed under other conventions too, so that `--fix` needs one chosen."""
-    suffix: ClassVar[str] = ".txt"
-    """Of the files that it writes."""
-    holds: ClassVar[tuple[str, ...]] = ()
-    """What its writer keeps besides text, of `ids`, `times`, `speakers`, `word times`, `rows of words`,
-    `audio links`, `audio commands`, `blank silences`, `other columns`, and names in `Tier.extras`.
-    Without `scoring notation`, it is given plain words in place of `(UH)` and `{ A / THE }`."""
-    one_recording_a_file: ClassVar[bool] = False
-    writes_folder: ClassVar[Literal["always", "by default", "if asked"]] = "if asked"
+    holds: ClassVar[Holds] = Holds(0)
+    writer: ClassVar[type[Writer]] = Writer
+
+    def read(self, source: Source, reading: Reading) -> Document:
+        """Returns the file's tiers. Raises a `ReadError` that names the line if it is malformed."""
+        raise NotImplementedError
+
+    def write(self, document: Document) -> str:
+        """Returns the document as this format's text. Raises a `ContentError` if it cannot hold it."""
+        raise NotImplementedError
 
     def fits(self, source: Source) -> bool:
         """Whether the text has this format's shape, but for slips."""
-        return bool(self.line_shape) and self.share_of_lines(source, self.line_shape) > 0.5
-
-    @staticmethod
-    def share_of_lines(source: Source, pattern: str) -> float:
-        """How many of the first lines start with a match, from 0 to 1."""
-        lines = [line for _, line in islice(_telling_lines(source), _LINES_THAT_TELL)]
-        return sum(map(bool, map(re.compile(pattern).match, lines))) / max(len(lines), 1)
-
-    def odd_line(self, source: Source) -> int | None:
-        """The number of the first line that lacks `line_shape`."""
-        has_shape = re.compile(self.line_shape).match
-        return next((number for number, line in _telling_lines(source) if not has_shape(line)), None)
+        return any(shape.fits(source) for shape in self.line_shapes)
 
     def is_transcript(self, head: Source, reading: Reading) -> bool:
-        """Whether a search of a folder should take the file that opens with `head`."""
-        return self.fits(head)
+        """Whether a search should take the file that opens with `head`.
 
-    def copies_in(self, names: Collection[str]) -> Collection[str]:
-        """Those of a folder's entries that only repeat a transcript of this format in it."""
-        return ()
+        Override it if files of other kinds match `patterns` too. Else it is not asked of those that match.
+        """
+        return self.fits(head)
 
     def main_file(self, path: str) -> str:
         """The file to read when given this one, which may be only its companion."""
@@ -106,9 +175,9 @@ class Format:
         """Each utterance's id and speaker, if the file is this format's list of those. For `testset`."""
         return None
 
-    def read(self, source: Source, reading: Reading) -> Document:
-        """Raises a `ReadError` that names the line if the file is malformed."""
-        raise NotImplementedError
+    def companions_in(self, names: Collection[str]) -> Collection[str]:
+        """Those of a folder's entries that belong to a transcript in it, and are not to be searched."""
+        return ()
 
     def replace_text(self, utterance: Utterance, characters: Span, text: str) -> list[Edit]:
         """The edits that put `text` in place of part of an utterance's text, escaped as needed."""
@@ -126,41 +195,6 @@ class Format:
         """The edits that add a tier of (start, end, label) to the file; none if it cannot hold one."""
         return []
 
-    def follow(self, before: Document, after: Document) -> FollowUp:
-        """Keep companion files in step with a fix that turned `before` into `after`."""
-        return FollowUp()
-
-    def write(self, document: Document) -> str:
-        """The document as this format's text."""
-        raise NotImplementedError
-
-    def join(self, written: Iterable[str]) -> Iterator[str]:
-        """One file's text, in pieces, from what `write` gave for several documents."""
-        return iter(written)
-
-    def write_files(self, document: Document) -> Mapping[str, str]:
-        """The document as files for a folder, by name."""
-        recording = document.tiers[0].recording if self.one_recording_a_file and document.tiers else ""
-        name = recording or Path(document.path.name.removesuffix(".gz")).stem
-        return {name + self.suffix: "".join(self.join([self.write(document)]))}
-
-    def join_files(
-        self, written: Iterable[Mapping[str, str]], tell: Callable[[str], None]
-    ) -> Iterator[tuple[str, str | None]]:
-        """A folder's files, from what `write_files` gave. None is for a name that must not be there."""
-        return (file for files in written for file in files.items())
-
-    def for_output(self, path: Path) -> "Format":
-        """The writer for this path, if its name chooses among forms of the format."""
-        return self
-
-    def drops(self, tier: Tier) -> Iterable[str]:
-        """What the writer leaves out of this tier, though `holds` names it."""
-        return ()
-
-
-def _telling_lines(source: Source) -> Iterator[tuple[int, str]]:
-    """Those that are neither blank nor comments, with their numbers."""
-    for number, line in enumerate(source.lines, 1):
-        if line.strip() and not line.startswith((";;", "# ")):
-            yield number, line
+    def fix_companions(self, before: Document, after: Document) -> tuple[list[Source], list[str]]:
+        """The companion files, edited to match a fix; and notes on what could not be."""
+        return [], []

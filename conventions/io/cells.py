@@ -13,6 +13,7 @@ from math import isfinite
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeVar
 
+from conventions.model.time import SECOND, parse_clock
 from conventions.support.errors import ReadError
 
 Value = TypeVar("Value")
@@ -35,7 +36,6 @@ _UNITS = {
     **dict.fromkeys(("m", "mm", "min", "mins", "minute", "minutes"), "minutes"),
     **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), "seconds"),
 }
-_CLOCK = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?")
 _AMOUNT_AND_UNIT = re.compile(r"([\d.,][\d.,\s]*(?:e[-+]?\d+\s*)?)([a-z]*)[.,]?\s*")
 _LONGEST_CELL = 100
 
@@ -161,13 +161,11 @@ def _dates(cell: str) -> dict[str, date]:
 def _seconds(cell: str, unit: str | None) -> dict[str, float]:
     text = cell.lower().replace(" and ", " ")
     bare = text.rstrip("abcdefghijklmnopqrstuvwxyz")
-    if clock := _CLOCK.fullmatch(bare.strip()):
-        first, second, third = clock.groups()
-        unit = _UNITS.get(text[len(bare) :]) if bare != text else "hours" if third else unit
-        if unit != "hours" and (third or unit != "minutes"):
-            return {}
-        whole = (int(first) * 60 + int(second)) * _SECONDS_IN[unit] / 60
-        return dict.fromkeys(_NUMBERS, whole + float((third or "0").replace(",", ".")))
+    if (time := parse_clock(bare.strip())) is not None:
+        has_seconds = bare.count(":") == 2
+        unit = _UNITS.get(text[len(bare) :]) if bare != text else "hours" if has_seconds else unit
+        scale = {"hours": 1} if has_seconds else {"hours": 60, "minutes": 1}
+        return dict.fromkeys(_NUMBERS, time / SECOND * scale[unit]) if unit in scale else {}
     if not text or _AMOUNT_AND_UNIT.sub("", text):
         return {}
     totals = dict.fromkeys(_NUMBERS, 0.0)

@@ -1,5 +1,13 @@
 """What people call the columns of tables and manifests."""
 
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+Roles = Mapping[str, Sequence[str]]
+"""For each role that a column can have, the headings that name it, the likeliest first."""
+
 TEXT_HEADINGS = ("text", "transcript", "transcription", "sentence")
 """These head nothing but text, in any kind of table."""
 REFERENCE_HEADINGS = ("reference", "ref", "ground_truth")
@@ -19,7 +27,7 @@ HEADINGS = {
         *("episode", "dialogue_id", "dialog_id", "talk_id", "video_id", "conversation", "call"),
     ),
     "audio": (
-        *("audio_filepath", "audio", "audio_path", "audio_file", "wav", "wav_filename"),
+        *("audio_filepath", "audio_filename", "audio", "audio_path", "audio_file", "wav", "wav_filename"),
         *("path", "file", "file_name", "filename"),
     ),
     "channel": ("channel",),
@@ -29,3 +37,21 @@ HEADINGS = {
     "offset": ("offset",),
 }
 """For each role in a transcript, the likeliest first."""
+
+
+@lru_cache(maxsize=4096)
+def heading_key(heading: str) -> str:
+    """What is the same in `Time spent (h)`, `time_spent` and `TimeSpent`."""
+    plain = unicodedata.normalize("NFKC", heading[:200])
+    return re.sub(r"(?<=\w)\s?[(\[][^()\[\]]*[)\]]$|(?!^_)[\W_]", "", plain).casefold()
+
+
+def match_roles(headings: Sequence[str], roles: Roles, chosen: Mapping[str, str]) -> dict[str, int]:
+    """The index of the heading in each role that has one. `chosen` has the user's own heading for a role."""
+    unclaimed = {heading_key(heading): index for index, heading in reversed(list(enumerate(headings)))}
+    found = {}
+    for role in sorted(roles, key=lambda role: role not in chosen):
+        keys = map(heading_key, [chosen[role]] if role in chosen else roles[role])
+        if key := next(filter(unclaimed.__contains__, keys), None):
+            found[role] = unclaimed.pop(key)
+    return found

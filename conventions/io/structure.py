@@ -21,7 +21,7 @@ _OTHER_KINDS = {
         f"is XML or HTML of a kind that no reader knows; {_EXPORT}"
     ),
     r"\A\s*(?:\[\s*(?:[\[{]\s*)?\"|\[\s*\{|\{\s*[\r\n]\s*\")": (
-        "is a JSON document; only JSON Lines is read, with one object on each line"
+        "is a JSON document; an array of objects, or JSON Lines, is read from a file named *.json"
     ),
     r"^@(?:Begin|Participants:.*)\s*$|^\*[A-Z0-9]{1,7}:\t": f"is in CHAT, which no reader knows; {_EXPORT}",
     r"^[\d:]+[.,]\d+ +--> +[\d:]+[.,]\d+": f"holds subtitles, which no reader knows; {_EXPORT}",

@@ -4,18 +4,15 @@ The `csv` module cannot say where a cell stands, which findings and fixes need.
 """
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from conventions.io.cells import Column
+from conventions.io.headings import Roles, heading_key, match_roles
 from conventions.model.source import Place, Source, Span
 from conventions.support.errors import ReadError
-
-Roles = Mapping[str, Sequence[str]]
-"""For each role that a column can have, the headings that name it, the likeliest first."""
 
 _SEPARATORS = "\t,;|"
 _ROWS_ABOVE_HEADER = 30
@@ -109,13 +106,6 @@ class Table:
         return Table(self.source, self.separator, self.headings, self.roles, rows)
 
 
-def heading_key(heading: str) -> str:
-    """What is the same in `Time spent (h)`, `time_spent` and `TimeSpent`."""
-    return re.sub(
-        r"(?<=\w)\s?[(\[][^()\[\]]*[)\]]$|[\W_]", "", unicodedata.normalize("NFKC", heading)
-    ).casefold()
-
-
 def read_table(
     source: Source, roles: Roles, required: Sequence[str], chosen: Mapping[str, str] = {}
 ) -> Table:
@@ -133,21 +123,21 @@ def read_table(
 
 def find_table(source: Source, roles: Roles, chosen: Mapping[str, str] = {}) -> Table | None:
     """The header is the row near the top that names the most roles. None if no row names any."""
-    wanted = {
-        role: [heading_key(name) for name in ([chosen[role]] if role in chosen else names)]
-        for role, names in sorted(roles.items(), key=lambda item: item[0] not in chosen)
-    }
     candidates = [
         (found, row, separator)
         for separator in _SEPARATORS
         for row in islice(_rows(source, separator, 0, strict=False), _ROWS_ABOVE_HEADER)
-        if (found := _roles_in(row.cells, wanted))
+        if (found := match_roles(row.cells, roles, chosen))
     ]
     if not candidates:
         return None
     found, header, separator = max(
         candidates,
-        key=lambda each: (len(each[0]), sum(map(_could_be_heading, each[1].cells)), -each[1].record[0]),
+        key=lambda each: (
+            len(each[0]),
+            sum(cell[:1].isalpha() for cell in each[1].cells),
+            -each[1].record[0],
+        ),
     )
     headings = header.cells
     for index in found.values():
@@ -161,19 +151,6 @@ def find_table(source: Source, roles: Roles, chosen: Mapping[str, str] = {}) -> 
         if row.cells[: len(headings)] != headings and not _is_comment(row, headings)
     ]
     return Table(source, separator, headings, found, rows)
-
-
-def _could_be_heading(cell: str) -> bool:
-    return cell[:1].isalpha()
-
-
-def _roles_in(cells: list[str], wanted: Mapping[str, list[str]]) -> dict[str, int]:
-    unclaimed = {heading_key(cell[:200]): index for index, cell in reversed(list(enumerate(cells)))}
-    found = {}
-    for role, keys in wanted.items():
-        if key := next(filter(unclaimed.__contains__, keys), None):
-            found[role] = unclaimed.pop(key)
-    return found
 
 
 def _is_comment(row: _Row, headings: list[str]) -> bool:

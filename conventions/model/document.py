@@ -1,12 +1,12 @@
 """A file as its format read it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property, reduce
 from itertools import chain
 from operator import iadd
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from conventions.model.forms import FormTest
 from conventions.model.left_out import LeftOut
@@ -34,7 +34,6 @@ class Document:
         convention: str | None = None,
         order: Sequence[tuple[int, int]] | None = None,
         notes: Sequence[str] = (),
-        header: str = "",
     ) -> None:
         self.source, self.tiers = source, tiers
         self.convention = convention
@@ -47,8 +46,8 @@ class Document:
         """What the file holds and the tiers do not."""
         self.doubts: Sequence[Doubt] = ()
         """`check` reports them. They stop all else, which would rest on a guess."""
-        self.header = header
-        """What the file says besides its utterances, such as STM's `;; LABEL` lines."""
+        self.as_typed: Mapping[str, Any] = {}
+        """Under its format's name, what that format's writer needs to keep the rest, such as a header."""
 
     @property
     def path(self) -> Path:
@@ -101,15 +100,14 @@ class Document:
         return other
 
 
-def document_of_lines(source: Source) -> Document:
+def document_of_lines(source: Source, convention: str | None = None) -> Document:
     """Text with no container: each line that is not blank is an utterance."""
     numbers = [number for number, line in enumerate(source.lines) if line.strip()]
 
     def place(index: int) -> Place:
-        start = source.line_starts[numbers[index]]
-        span = start, start + len(source.lines[numbers[index]])
+        span = source.line_span(numbers[index])
         return Place(span, span)
 
     texts = [source.lines[number] for number in numbers]
     ids = [f"{source.name}-{number + 1:04}" for number in numbers]
-    return Document(source, [Tier(source, texts, ids, place, has_ids=False)])
+    return Document(source, [Tier(source, texts, ids, place, has_ids=False)], convention=convention)

@@ -55,6 +55,10 @@ class Source:
         first = _LINE_END.search(self.text)
         return first[0] if first else "\n"
 
+    def line_span(self, line: int) -> Span:
+        """Where a line stands, without its end. `line` counts from 0."""
+        return self.line_starts[line], self.line_starts[line] + len(self.lines[line])
+
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, both counted from 1."""
         line = bisect_right(self.line_starts, offset)

@@ -1,6 +1,8 @@
 """Times are whole microseconds, so that they compare exactly."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Sequence
+from contextlib import suppress
 
 from conventions.support import limits
 
@@ -24,12 +26,22 @@ def parse_time(text: str) -> int:
     return microseconds(seconds)
 
 
-def parse_times(texts: Iterable[str]) -> list[int]:
-    """`parse_time` for a whole column, several times faster. Its `ValueError` names no culprit."""
-    seconds = list(map(float, texts))
-    if seconds and not -limits.SECONDS < min(seconds) <= max(seconds) < limits.SECONDS:
-        raise ValueError("impossible time")
-    return list(map(float.__round__, map(_SCALE.__mul__, seconds)))
+def parse_times(texts: Sequence[str]) -> list[int]:
+    """`parse_time` for a whole column, several times faster."""
+    with suppress(ValueError):
+        seconds = list(map(float, texts))
+        if not seconds or -limits.SECONDS < min(seconds) <= max(seconds) < limits.SECONDS:
+            return list(map(float.__round__, map(_SCALE.__mul__, seconds)))
+    return list(map(parse_time, texts))
+
+
+def parse_clock(text: str) -> int | None:
+    """Read `m:ss` or `h:mm:ss`, with any decimals. None for any other text."""
+    clock = re.fullmatch(r"(?:(\d{1,4}):(?=[0-5]?\d:))?(\d{1,5}):([0-5]\d(?:[.,]\d+)?)", text)
+    if clock is None:
+        return None
+    hours, minutes, seconds = clock.groups("0")
+    return (int(hours) * 60 + int(minutes)) * 60 * SECOND + parse_time(seconds.replace(",", "."))
 
 
 def format_time(time: int, decimals: int = 6) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from conventions.exporting.rows import only_rows
-from conventions.extension.format import Format
+from conventions.extension.format import Format, Holds
 from conventions.model.document import Document
 from conventions.model.forms import Form, Kind
 from conventions.model.left_out import UTTERANCE, WORD, LeftOut
@@ -20,7 +20,7 @@ _TAG = re.compile(r";[^\s{}()/]+")
 
 
 def holds_notation(format: Format) -> bool:
-    return "scoring notation" in format.holds
+    return Holds.SCORING_NOTATION in format.holds
 
 
 class PlainWords:

@@ -10,6 +10,7 @@ from typing import Unpack
 
 import numpy as np
 
+from conventions.extension.format import Holds
 from conventions.model.left_out import UTTERANCE
 from conventions.normalizing.glm import Glm, read_glm
 from conventions.normalizing.homophones import read_homophones
@@ -108,7 +109,7 @@ def _missing_warning(system: SystemScore) -> str:
 def _same_column_warnings(reference: Transcript, hypothesis: Transcript) -> Iterator[str]:
     """For a table that may hold both, if the recogniser's column was not found."""
     path, rows = reference.document.path, zip(reference.document, hypothesis.document, strict=False)
-    may_hold_both = path == hypothesis.document.path and "other columns" in reference.format.holds
+    may_hold_both = path == hypothesis.document.path and Holds.OTHER_COLUMNS in reference.format.holds
     if may_hold_both and all(one.text == other.text for one, other in rows):
         yield (
             f"{path}: both sides have the same text; if another column holds the hypothesis,"

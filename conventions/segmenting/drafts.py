@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from conventions.audio.limits import Limits
-from conventions.extension.format import Format
+from conventions.extension.format import Files, Format, Holds
 from conventions.extension.registry import installed
 from conventions.io.outputs import refuse_inputs, writing_outputs
 from conventions.model.document import Document
@@ -48,17 +48,18 @@ class Drafts:
             path.is_dir() or os.fspath(output).endswith(("/", os.sep)) or not (path.suffix or path.exists())
         )
         self._format = _format_of(workspace, Path() if self._is_folder else path)
+        self._writer = self._format.writer(self._format)
         if self._is_folder:
-            self.files = {path / f"{name}{self._format.suffix}": {name: side} for name, side in sides.items()}
+            self.files = {path / f"{name}{self._writer.suffix}": {name: side} for name, side in sides.items()}
         else:
             self.files = {path: self._sides_in(path.name, sides)}
         refuse_inputs(self.files)
 
     def _sides_in(self, file_name: str, sides: dict[str, Side]) -> dict[str, Side]:
         """A file that is named for one side, as `sw2001B-ms98-a-trans.text` is, holds that side alone."""
-        name = file_name.removesuffix(self._format.suffix)
+        name = file_name.removesuffix(self._writer.suffix)
         label = (split_side(name.partition("-")[0])[1] or split_side(name)[1]).upper()
-        if self._format.one_recording_a_file or name == file_name or not label:
+        if self._writer.files is Files.PER_RECORDING or name == file_name or not label:
             return sides
         is_mono = as_field(self._audio.stem) in sides
         [side] = (sides if is_mono else on_channel(sides, label, self._audio)).values()
@@ -69,7 +70,7 @@ class Drafts:
         with writing_outputs(f"proposed {self._format.name}", force) as drafts:
             for path, sides in self.files.items():
                 tiers = [self._tier(path, name, side, proposed[side], limits) for name, side in sides.items()]
-                texts = self._format.join([self._format.write(Document(tiers[0].source, tiers))])
+                texts = self._writer.join([self._writer.write(Document(tiers[0].source, tiers))])
                 if self._is_folder:
                     drafts.make_folder(path.parent)
                 drafts.write(path, map(str.encode, texts))
@@ -107,11 +108,11 @@ def _format_of(workspace: Workspace, path: Path) -> Format:
         raise ConfigError(f"{path}: this name is for the {named.name} format, and --format says {chosen}")
     if not _is_filled_in(format):
         fitting = filter(_is_filled_in, map(workspace.format, workspace.registry.formats))
-        endings = ", ".join(sorted(f"*{each.suffix}" for each in fitting))
+        endings = ", ".join(sorted(f"*{each.writer(each).suffix}" for each in fitting))
         raise ConfigError(f"`segment` does not write {format.name}; name a folder, or one of {endings}")
     return format
 
 
 def _is_filled_in(format: Format) -> bool:
     """Transcribers work on a whole recording at a time, or on a side with all its time accounted for."""
-    return "times" in format.holds and (format.one_recording_a_file or "blank silences" in format.holds)
+    return Holds.TIMES in format.holds and format.writer.files in (Files.PER_RECORDING, Files.PER_SIDE)

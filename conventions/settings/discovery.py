@@ -130,7 +130,7 @@ class Search(NamedTuple):
     def _why_skip(self, path: str) -> Skipped | None:
         name = os.path.basename(path).lower()
         named = self.chooser.by_name(name)
-        if named and not named.has_lookalikes:
+        if named and type(named).is_transcript is Format.is_transcript:
             return None
         if not named and re.match(_PAPERWORK, name):
             return Skipped(path, "paperwork", is_guess=False)
@@ -187,7 +187,7 @@ def _walk(folder: str, chooser: FormatChooser, seen: set[tuple[int, int]]) -> It
     if (status.st_dev, status.st_ino) in seen or (seen and _is_tools(folder, entries)):
         return
     seen.add((status.st_dev, status.st_ino))
-    for name in sorted(entries.keys() - chooser.copies_in(list(entries))):
+    for name in sorted(entries.keys() - chooser.companions_in(list(entries))):
         entry = entries[name]
         # Word and Excel keep `~$NAME` beside a file that is open.
         if name.startswith((".", "~$")):

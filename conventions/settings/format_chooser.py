@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from fnmatch import translate
 from functools import cache, lru_cache
 
-from conventions.extension.format import Format
+from conventions.extension.format import Files, Format, LineShape
 from conventions.io.structure import refuse_other_kind
 from conventions.model.source import Source
 from conventions.support.errors import ReadError
@@ -20,7 +20,10 @@ def _matcher(globs: tuple[str, ...]) -> Callable[[str], object]:
 class FormatChooser:
     """Loads a format only when the likelier ones will not do, since each adds to start-up."""
 
-    def __init__(self, names: Iterable[str], load: Callable[[str], Format], likeliest: str) -> None:
+    def __init__(
+        self, names: Iterable[str], load: Callable[[str], Format], likeliest: str, last_resort: str
+    ) -> None:
+        self._last_resort = last_resort
         self._names, self._load = sorted(names, key=lambda name: name != likeliest), load
         # A search asks about each name several times.
         self.by_name = lru_cache(maxsize=256)(self._by_name)
@@ -51,32 +54,37 @@ class FormatChooser:
         fitting = [format for format in self._formats if format.fits(source)]
         names = {format.name for format in fitting}
         fitting = [format for format in fitting if names.isdisjoint(format.yields_to)]
-        odd_lines = {format: format.odd_line(source) for format in fitting}
+        shapes = {format: _shape_of(format, source) for format in fitting}
+        odd_lines = {format: shapes[format].odd_line(source) for format in fitting}
         exact = [format for format in fitting if odd_lines[format] is None]
         if fitting and not exact:
             # Taking it for prose would make words of its ids.
             cause = (
-                f"most lines are in the {fitting[0].name} format, as in `{fitting[0].example}`, but not this"
-                f" one; correct it, or choose another format with {flag}"
+                f"most lines are in the {fitting[0].name} format, as in `{shapes[fitting[0]].example}`,"
+                f" but not this one; correct it, or choose another format with {flag}"
             )
             raise ReadError(source.path, cause, odd_lines[fitting[0]])
-        exact = exact or [format for format in self._formats if format.is_last_resort]
-        if len(exact) == 1:
-            return exact[0]
-        either = " or ".join(format.name for format in exact)
-        cause = f"could be {either}" if exact else "is in no known format"
-        raise ReadError(source.path, f"{cause}; choose one with {flag}")
+        if len(exact) > 1:
+            either = " or ".join(format.name for format in exact)
+            raise ReadError(source.path, f"could be {either}; choose one with {flag}")
+        return exact[0] if exact else self._load(self._last_resort)
 
     def main_file(self, path: str) -> str:
         if named := self.by_name(os.path.basename(path)):
             return named.main_file(path)
-        folder_formats = (format for format in self._formats if format.writes_folder == "always")
+        folder_formats = (format for format in self._formats if format.writer.files is Files.FOLDER)
         return next((main for format in folder_formats if (main := format.main_file(path)) != path), path)
 
-    def copies_in(self, names: Sequence[str]) -> set[str]:
+    def companions_in(self, names: Sequence[str]) -> set[str]:
         if all(map(self.by_name, names)):
             return set()
-        return {name for format in self._formats for name in format.copies_in(names)}
+        return {name for format in self._formats for name in format.companions_in(names)}
+
+
+def _shape_of(format: Format, source: Source) -> LineShape:
+    """The first that most lines have. A format with none takes any line."""
+    shapes = format.line_shapes or (LineShape(""),)
+    return next((shape for shape in shapes[:-1] if shape.fits(source)), shapes[-1])
 
 
 def _plain(name: str) -> str:

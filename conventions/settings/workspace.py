@@ -179,7 +179,8 @@ class Workspace:
 
     @cached_property
     def chooser(self) -> FormatChooser:
-        return FormatChooser(self.registry.formats, self.format, self.defaults["likeliest format"])
+        likeliest, last_resort = self.defaults["likeliest format"], self.defaults["last resort format"]
+        return FormatChooser(self.registry.formats, self.format, likeliest, last_resort)
 
     def _transcript(
         self, document: Document, format: Format, reading: Reading, folder: str, is_certain: bool

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from conventions.io.cells import Column, DecimalMark, label_key
-from conventions.io.headings import HEADINGS, TEXT_HEADINGS
-from conventions.io.tables import Table, heading_key
+from conventions.io.headings import HEADINGS, TEXT_HEADINGS, heading_key
+from conventions.io.tables import Table
 from conventions.model.identity import name_key
 from conventions.support.errors import ConfigError, ReadError
 from conventions.testset.speaker_list import gender_of

@@ -13,7 +13,6 @@ from conventions import ContentError, check_text, fix_text, normalize_text
 from conventions.checking import fixer
 from conventions.checking.checker import Checker
 from conventions.checking.session import Session
-from conventions.extension.format import Format
 from conventions.extension.registry import installed
 from conventions.lsp.analysis import Analysis
 from conventions.lsp.fixes import fix_all, quick_fix
@@ -335,7 +334,7 @@ PIECES = [
 UTTERANCES = st.lists(
     st.tuples(st.sampled_from(PIECES), st.sampled_from(["", " ", " "])), min_size=1, max_size=6
 )
-WRITABLE = [name for name in installed().formats if installed().formats.get(name).write is not Format.write]
+WRITABLE = list(installed().formats)
 SPELLS = re.compile("[\u180e\u200c-\u200f\u202f\u2066\u2069\u061c\u0600\u3000\x15ʻʼ\U000e0020-\U000e007f]")
 
 
@@ -355,10 +354,11 @@ def saved_as(format, texts, folder):
         for n, text in enumerate(texts)
     ]
     document = tools_for("written", "stm")[0].workspace.open_text("".join(lines)).document
-    writer = installed().formats.get(format)()
-    files = dict(writer.join_files([writer.write_files(document)], lambda note: None))
-    paths = [write(folder, name, text) for name, text in files.items() if text is not None]
-    return writer.main_file(str(folder / "text" if "text" in files else paths[0]))
+    target = installed().formats.get(format)()
+    writer = target.writer(target, folder, is_folder=True)
+    files = dict(writer.folder([("a", writer.write(document))], lambda note: None))
+    paths = [write(folder, name, "".join(text)) for name, text in files.items() if text is not None]
+    return target.main_file(str(folder / "text" if "text" in files else paths[0]))
 
 
 def frame(document):

@@ -230,8 +230,7 @@ def test_each_file_in_a_folder_is_read_or_named(cli, mixed, command):
 
 def test_a_json_array_of_rows_is_not_passed_over(cli, mixed):
     write(mixed, "rows.json", '[{"id": "u3", "text": "so it was"}]')
-    result = cli("check", "all")
-    assert result.returncode == 2 and "rows.json" in result.stderr
+    assert "SO IT WAS (u3)" in cli("normalize", "all").stdout
 
 
 def test_a_score_or_an_audit_never_rests_on_a_guess(mixed):

@@ -35,7 +35,9 @@ BAD = [
     ("a.jsonl", '{"text": "hi", "start": 0, "end": NaN}\n', 1, "possible time"),
     ("a.jsonl", '{"text": "\\ud83d"}\n', 1, "no character"),
     ("a.jsonl", "[" * 100_000, 1, "nested too deeply"),
-    ("a.json", '[\n{"text": "hi"}\n]\n', 1, "JSON Lines"),
+    ("a.json", '{\n"text": "hi"\n}\n', 1, "JSON Lines"),
+    ("a.json", '[\n{"text": "hi"}\n{"text": "hi"}]\n', 3, "not whole JSON"),
+    ("a.json", '[\n{"text": "hi"},\n"hi"]\n', 3, "a JSON object"),
     ("a.csv", "start,end,text\n0,1,hi\n1,,hi\n", 3, "needs a value"),
     ("a.csv", "id,text\nu1,well, hi\n", 2, "put quotes"),
 ]
@@ -136,7 +138,8 @@ def test_a_damaged_file_is_read_or_refused(name, damage):
     CHECKER.check(transcript)
     for format in ("isip", "textgrid", "eaf", "stm", "ctm", "trn", "jsonl", "table", "turns", "kaldi"):
         with suppress(conventions.ContentError):
-            CHECKER.workspace.format(format).write_files(transcript.document)
+            target = CHECKER.workspace.format(format)
+            target.writer(target, is_folder=True).write(transcript.document)
 
 
 def test_a_row_that_says_a_columns_name_is_not_the_header(tmp_path):

@@ -4,7 +4,7 @@ import pytest
 
 from conventions import ReadError
 from conventions.settings.workspace import Workspace
-from conventions_plugins.formats import _bulk
+from conventions_plugins.formats import _fields
 
 CTM = """;; a comment with five fields
 r A 0.0 0.5 one
@@ -21,7 +21,7 @@ TRN = ";; a comment (c-1)\none (a-1)\n\n(uh) two ( a-2 -31.5 )\n(b-1)"
 
 @pytest.fixture(params=[1, 25, 50, 10_000], autouse=True)
 def block_size(request, monkeypatch):
-    monkeypatch.setattr(_bulk, "_BLOCK_CHARACTERS", request.param)
+    monkeypatch.setattr(_fields, "_BLOCK_CHARACTERS", request.param)
 
 
 def read(name, text):

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from itertools import groupby
 
 import pytest
 
@@ -71,11 +72,13 @@ def assert_as_in_pympi(path):
     for tier in tiers:
         expected = theirs.get_annotation_data_for_tier(tier.name)
         assert len(tier) == len(expected) > 0
-        for (start, end, text), (first, last, value, *_) in zip(labels(tier), expected, strict=True):
-            # pympi gives no time for a slot that is not aligned.
-            assert text == value.strip()
-            assert first is None or abs(start - first * 1000) <= 500
-            assert last is None or abs(end - last * 1000) <= 500
+        assert [text for *_, text in labels(tier)] == [each[2].strip() for each in expected]
+        # pympi gives each part of a subdivision its parent's span, and an unaligned slot no time.
+        ours = iter(labels(tier))
+        for (first, last), parts in groupby(expected, lambda each: each[:2]):
+            shares = [next(ours) for _ in parts]
+            assert first is None or abs(shares[0][0] - first * 1000) <= 500
+            assert last is None or abs(shares[-1][1] - last * 1000) <= 500
 
 
 def test_elan_files_read_as_in_pympi(data, tmp_path):

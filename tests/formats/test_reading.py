@@ -3,6 +3,7 @@ import json
 import pytest
 
 import conventions
+from conventions.api import WordTier
 from tests.formats.samples import elan, elan_tier, read, rows, short_grid, write
 
 S = 1_000_000
@@ -81,7 +82,7 @@ def test_an_aligners_grid_is_read_by_its_words(tmp_path):
     (tier,) = read(
         write(tmp_path, "a.TextGrid", short_grid(("words", "so", "we"), ("phones", "S", "W")))
     ).tiers
-    assert (tier.name, tier.one_word_each) == ("words", True)
+    assert tier.name == "words" and isinstance(tier, WordTier)
 
 
 def test_an_annotation_takes_its_times_through_a_chain_of_references(tmp_path):
@@ -199,7 +200,7 @@ def test_many_clips_have_the_findings_that_each_has_alone(tmp_path):
 
     def findings(*clips):
         found = conventions.check_text(manifest(*clips), format="jsonl", convention="isip")
-        return [each._replace(line=0, end_line=0, fix=None) for each in found]
+        return [each._replace(line=0, end_line=0, fix=None, row=None) for each in found]
 
     together = findings(*clips)
     assert together == [finding for clip in clips for finding in findings(clip)]

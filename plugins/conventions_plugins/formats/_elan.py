@@ -1,28 +1,26 @@
 """Reading ELAN's annotations, which take their times from time slots or from each other."""
 
-from __future__ import annotations
-
 import os
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain, groupby
-from pathlib import Path
-from typing import TYPE_CHECKING
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element
 
-from conventions.api import Media, Place, Source, Span, parse_times
-from conventions_plugins.formats._records import REMOTE
-from conventions_plugins.formats._tiers import CODES, Layer
+from conventions.api import IntervalTier, Media, Place, Source, Span, Tier, parse_times
+from conventions_plugins.formats._links import REMOTE
+from conventions_plugins.formats._rows import Rows
+from conventions_plugins.formats._tiers import CODES, FileTier
 from conventions_plugins.formats._xml import Tree
-
-if TYPE_CHECKING:
-    from xml.etree.ElementTree import Element
 
 MILLISECOND = 1000
 EXACT_TIMES = "conventions-exact-times:"
 """With a tier's name, the header property that holds the times which ELAN's milliseconds round."""
-SLOT_REFERENCES = {"start": "TIME_SLOT_REF1", "end": "TIME_SLOT_REF2"}
+_SLOT_REFERENCES = ("TIME_SLOT_REF1", "TIME_SLOT_REF2")
+_Extent = tuple[int, int, str | None, str | None]
+"""A start and an end, and the time slots that hold them, if any do."""
 
 
 def milliseconds(time: int) -> int:
@@ -41,54 +39,40 @@ class Annotations:
         self.slots = {slot.get("TIME_SLOT_ID"): slot for slot in root.iter("TIME_SLOT")}
         self.times = self._slot_times()
         self.tiers = {tier: [each for holder in tier for each in holder] for tier in root.iterfind("TIER")}
-        self._aligned: dict[Element, Element] = {}
+        self._extents: dict[Element, _Extent] = {}
         self._types = {each.get("LINGUISTIC_TYPE_ID"): each for each in root.iterfind("LINGUISTIC_TYPE")}
         self._properties = {each.get("NAME"): each for each in root.iterfind("HEADER/PROPERTY")}
         self._relatives: dict[str, tuple[list[int], list[str | None]]] = {}
         for members in self.tiers.values():
             self._time_unaligned_slots(members)
 
-    def layers(self) -> Iterator[Layer]:
-        return map(self._layer, self.tiers)
-
-    def _layer(self, tier: Element) -> Layer:
-        name, annotations = tier.get("TIER_ID", ""), self.tiers[tier]
-        aligned = [
-            each if each.tag == "ALIGNABLE_ANNOTATION" else self._source_of_times(each)
-            for each in annotations
-        ]
-        starts, ends = ([self.times[each.get(key)] for each in aligned] for key in SLOT_REFERENCES.values())
-        if starts != sorted(starts):
-            rows = sorted(zip(starts, ends, annotations, aligned, strict=True), key=lambda row: row[0])
-            starts, ends, annotations, aligned = map(list, zip(*rows, strict=True))
+    def file_tier(self, tier: Element) -> FileTier:
+        name = tier.get("TIER_ID", "")
+        rows = sorted(((self._extent(each), each) for each in self.tiers[tier]), key=lambda row: row[0][0])
+        starts, ends = [extent[0] for extent, _ in rows], [extent[1] for extent, _ in rows]
         if exact := self._exact_times(name):
             starts, ends = ([exact.get(time, time) for time in times] for times in (starts, ends))
 
         def place(index: int) -> Place:
-            annotation = annotations[index]
-            value = annotation.find("ANNOTATION_VALUE")
-            opening = self.tree.tag(annotation)
+            (_, _, *slots), annotation = rows[index]
+            value, opening = annotation.find("ANNOTATION_VALUE"), self.tree.tag(annotation)
             text, anchors = (opening, ()) if value is None else self.tree.text(value)
             start, end = (
-                self.tree.attribute(self.slots[aligned[index].get(key)], "TIME_VALUE")
-                for key in SLOT_REFERENCES.values()
+                self.tree.attribute(self.slots[slot], "TIME_VALUE") if slot else None for slot in slots
             )
             return Place((opening[0], text[1]), text, None, start, end, anchors)
 
         kind = self._types.get(tier.get("LINGUISTIC_TYPE_REF"), tier)
-        return Layer(
+        return FileTier(
             name,
-            [self._text(each) for each in annotations],
-            starts,
-            ends,
-            place,
+            Rows(self.tree.source, [self._text(each) for _, each in rows], place, None, starts, ends),
             content=CODES if kind.get("CONTROLLED_VOCABULARY_REF") else "",
             type_name=tier.get("LINGUISTIC_TYPE_REF", ""),
             participant=tier.get("PARTICIPANT", ""),
             language=tier.get("LANG_REF", ""),
             parent=tier.get("PARENT_REF", ""),
             # Silence has no annotation, so a blank one was skipped, unless the tier came from Praat.
-            blank_is_silence=len(starts) > 1 and starts[1:] == ends[:-1],
+            kind=IntervalTier if len(starts) > 1 and starts[1:] == ends[:-1] else Tier,
         )
 
     def _text(self, annotation: Element) -> str:
@@ -125,24 +109,61 @@ class Annotations:
         except ValueError:
             raise self.tree.error(listed, "this property should hold times in seconds") from None
 
-    def _source_of_times(self, annotation: Element) -> Element:
-        """The aligned annotation at the end of a chain of references."""
+    def _extent(self, annotation: Element) -> _Extent:
+        """An annotation that refers to another takes its time, or an even share of it among siblings."""
         passed: dict[Element, None] = {}
-        while annotation.tag != "ALIGNABLE_ANNOTATION":
+        while annotation.tag != "ALIGNABLE_ANNOTATION" and annotation not in self._extents:
             if annotation in passed:
                 raise self.tree.error(annotation, "this annotation's references go round in a circle")
             passed[annotation] = None
             name = annotation.get("ANNOTATION_REF", "")
             if name not in self._by_id:
                 raise self.tree.error(annotation, f"this refers to an annotation `{name}` that is not there")
-            annotation = self._aligned.get(annotation, self._by_id[name])
-        self._aligned.update(dict.fromkeys(passed, annotation))
-        return annotation
+            annotation = self._by_id[name]
+        first, last = annotation.get("TIME_SLOT_REF1"), annotation.get("TIME_SLOT_REF2")
+        extent = self._extents.get(annotation) or (self.times[first], self.times[last], first, last)
+        for child in reversed(passed):
+            (start, end, first, last), (rank, size) = extent, self._ranks[child]
+            start, end = (
+                (start + (end - start) * step // size for step in (rank, rank + 1))
+                if size > 1
+                else (start, end)
+            )
+            extent = self._extents[child] = (
+                start,
+                end,
+                None if rank else first,
+                last if rank + 1 == size else None,
+            )
+        return extent
+
+    @cached_property
+    def _ranks(self) -> dict[Element, tuple[int, int]]:
+        """Each annotation's place among its tier's that refer to the same one, and their number."""
+        families: dict[object, list[Element]] = {}
+        for tier, annotations in self.tiers.items():
+            for each in annotations:
+                families.setdefault((tier, each.get("ANNOTATION_REF")), []).append(each)
+        ranks: dict[Element, tuple[int, int]] = {}
+        for siblings in families.values():
+            following, name, chained = (
+                {each.get("PREVIOUS_ANNOTATION"): each for each in siblings[::-1]},
+                None,
+                [],
+            )
+            while name in following:
+                chained.append(following.pop(name))
+                name = chained[-1].get("ANNOTATION_ID")
+            # Any that the chain misses keep the file's order.
+            ranks |= {
+                each: (rank, len(siblings)) for rank, each in enumerate(dict.fromkeys(chained + siblings))
+            }
+        return ranks
 
     def _time_unaligned_slots(self, annotations: Sequence[Element]) -> None:
         """As ELAN shows them: spread evenly between the tier's aligned slots."""
         aligned = [each for each in annotations if each.tag == "ALIGNABLE_ANNOTATION"]
-        names = [each.get(key) for each in aligned for key in SLOT_REFERENCES.values()]
+        names = [each.get(key) for each in aligned for key in _SLOT_REFERENCES]
         if all(map(self.times.__contains__, names)):
             return
         for index, name in enumerate(names):
@@ -181,7 +202,7 @@ class Annotations:
             for tier, annotations in self.tiers.items()
             if (other := tier.get("TIER_ID", "")) != tier_name and root_of(other) == root_of(tier_name)
             for each in annotations
-            for key in SLOT_REFERENCES.values()
+            for key in _SLOT_REFERENCES
             if (name := each.get(key)) in self.times
         }
         slots = sorted(names, key=self.times.__getitem__)
@@ -189,8 +210,6 @@ class Annotations:
 
     def media(self, speaker: str) -> Media | None:
         """The linked sound file, or the speaker's own if there are several."""
-        from urllib.parse import unquote
-
         links = self.tree.root.findall("HEADER/MEDIA_DESCRIPTOR")
         if not links:
             return None
@@ -203,17 +222,18 @@ class Annotations:
         )
         urls = [url for key in ("RELATIVE_MEDIA_URL", "MEDIA_URL") if (url := link.get(key))]
         paths = [
-            self.tree.source.path.parent / spelling
+            self.tree.source.path.parent / _as_path(spelling)
             for url in urls
             if url.startswith("file:") or "://" not in url
-            for spelling in (_as_path(url), _as_path(unquote(url)))
+            for spelling in (unquote(url), url)
         ]
-        offset = self._time(link, "TIME_ORIGIN")
-        if not paths:
-            return REMOTE._replace(offset=offset)
-        return Media(next(filter(os.path.exists, paths), paths[0]), offset)
+        # Asking whether another host's file exists would connect to that host.
+        present = (path for path in paths if not path.as_posix().startswith("//") and os.path.exists(path))
+        media = Media(next(present, paths[0])) if paths else REMOTE
+        return media._replace(offset=self._time(link, "TIME_ORIGIN"))
 
 
-def _as_path(url: str) -> Path:
-    # ELAN writes `file:///C:/x.wav`, `file:///x.wav` and `file:/../x.wav`.
-    return Path(re.sub(r"^file:(?:/+(?=[A-Za-z]:|\.\.?/)|/*(?=/))?", "", url).replace("\0", ""))
+def _as_path(url: str) -> str:
+    # ELAN writes `file:///C:/x.wav`, `file:///x.wav`, `file:/../x.wav`, `file://host/x.wav` and `file://///host`.
+    local = r"/+(?=[A-Za-z]:|\.\.?/)|//(?:localhost)?(?=/[^/])|/*(?=//)"
+    return re.sub(rf"^file:(?:{local})?", "", url).replace("\0", "")

@@ -2,23 +2,18 @@
 
 from difflib import SequenceMatcher
 from itertools import accumulate
-from typing import NamedTuple
 
-from conventions.api import Document, Edit, FollowUp, Place, Tier, Utterance, format_time, is_silence
-from conventions_plugins.formats._rows import Owner
-from conventions_plugins.formats._word_times import share_time
-from conventions_plugins.formats._writing import SILENCE
+from conventions.api import Document, Edit, Place, Source, Tier, Utterance, format_time, is_silence
+from conventions_plugins.formats._rows import Rows
+from conventions_plugins.formats._writing import SILENCE, Interval, share_time
 
 
-class _Entry(NamedTuple):
-    start: int
-    end: int
-    text: str
-
-
-def utterances_of(words: Tier, owner: Owner) -> Tier:
+def utterances_of(words: Rows) -> Rows:
     """The utterances that a word file's rows make up."""
-    groups = list(words.rows_by_id.values())
+    by_id: dict[str, list[int]] = {}
+    for row, name in enumerate(words.ids or ()):
+        by_id.setdefault(name, []).append(row)
+    groups = list(by_id.values())
     spoken = [[row for row in rows if words.texts[row] != SILENCE] or rows[:1] for rows in groups]
 
     def place(index: int) -> Place:
@@ -26,38 +21,23 @@ def utterances_of(words: Tier, owner: Owner) -> Tier:
         spans = [words.place(row).text for row in spoken[index]]
         offsets = accumulate((len(words.texts[row]) + 1 for row in spoken[index]), initial=0)
         anchors = tuple(zip(offsets, (start for start, _ in spans), strict=False))
-        return Place(
-            (first.record[0], last.record[1]),
-            (spans[0][0], spans[-1][1]),
-            None,
-            first.start,
-            last.end,
-            anchors,
-        )
+        record, text = (first.record[0], last.record[1]), (spans[0][0], spans[-1][1])
+        return Place(record, text, None, first.start, last.end, anchors)
 
-    return Tier(
-        words.source,
-        [" ".join(words.texts[row] for row in rows) for rows in spoken],
-        list(words.rows_by_id),
-        place,
-        starts=[words.starts[rows[0]] for rows in groups],
-        ends=[words.ends[rows[-1]] for rows in groups],
-        speaker=owner.speaker,
-        side=owner.side,
-        covers_all_time=True,
-        read_words=lambda: words,
-    )
+    texts = [" ".join(words.texts[row] for row in rows) for rows in spoken]
+    starts, ends = [words.starts[rows[0]] for rows in groups], [words.ends[rows[-1]] for rows in groups]
+    return Rows(words.source, texts, place, list(by_id), starts, ends)
 
 
-def follow(before: Document, after: Document) -> FollowUp:
+def fix_word_file(before: Document, after: Document) -> tuple[list[Source], list[str]]:
     edits: list[Edit] = []
     notes: list[str] = []
-    words = before.tiers[0].words
-    if words is None or words.source is before.source:
-        return FollowUp()
+    if (first := before.tiers[0].words) is None or first.source is before.source:
+        return [], []
     for old, new in zip(before, after, strict=True):
         if (old.tokens, old.start, old.end) == (new.tokens, new.start, new.end):
             continue
+        words = old.tier.words or first
         entries = _revised(old, new, words)
         if entries is None:
             notes.append(f"{words.source.path} is now stale: its words for {old.id} could not follow the fix")
@@ -65,14 +45,14 @@ def follow(before: Document, after: Document) -> FollowUp:
             edits += [
                 _rewrite(words, row, each) for row, each in entries.items() if each != [_entry(words, row)]
             ]
-    return FollowUp([words.source.edited(edits)] if edits else [], notes)
+    return [first.source.edited(edits)] if edits else [], notes
 
 
-def _entry(words: Tier, row: int) -> _Entry:
-    return _Entry(words.starts[row], words.ends[row], words.texts[row])
+def _entry(words: Tier, row: int) -> Interval:
+    return Interval(words.starts[row], words.ends[row], words.texts[row])
 
 
-def _revised(old: Utterance, new: Utterance, words: Tier) -> dict[int, list[_Entry]] | None:
+def _revised(old: Utterance, new: Utterance, words: Tier) -> dict[int, list[Interval]] | None:
     """What each of the utterance's rows becomes, or None if they cannot be made to agree with it."""
     token_rows = old.word_rows()
     entries = {row: [_entry(words, row)] for row in words.rows_by_id.get(old.id, ())}
@@ -102,38 +82,38 @@ def _changes(before: list[str], after: list[str]) -> list[tuple[int, int, int, i
     return changes
 
 
-def _reword(entries: dict[int, list[_Entry]], rows: list[int], tokens: list[str]) -> None:
+def _reword(entries: dict[int, list[Interval]], rows: list[int], tokens: list[str]) -> None:
     if len(tokens) in (0, len(rows)):
         for row, token in zip(rows, tokens or [SILENCE] * len(rows), strict=True):
             entries[row] = [entries[row][0]._replace(text=token)]
         return
     start, end = entries[rows[0]][0].start, entries[rows[-1]][0].end
     entries.update({row: [] for row in entries if rows[0] <= row <= rows[-1]})
-    entries[rows[0]] = list(map(_Entry._make, share_time(start, end, tokens)))
+    entries[rows[0]] = share_time(start, end, tokens)
 
 
-def _retime(entries: dict[int, list[_Entry]], start: int, end: int) -> dict[int, list[_Entry]] | None:
+def _retime(entries: dict[int, list[Interval]], start: int, end: int) -> dict[int, list[Interval]] | None:
     """Silence gives way or grows. A word may be trimmed, but not left outside."""
     for row, old in entries.items():
         inside = [each for each in old if each.end > start and each.start < end]
         if any(each.text != SILENCE for each in old if each not in inside):
             return None
-        entries[row] = [_Entry(max(each.start, start), min(each.end, end), each.text) for each in inside]
+        entries[row] = [Interval(max(each.start, start), min(each.end, end), each.text) for each in inside]
     kept = [each for each in entries.values() if each]
     if not kept:
         return None
     first = kept[0][0]
     if first.start > start:
-        pad = _Entry(start, first.start, SILENCE)
+        pad = Interval(start, first.start, SILENCE)
         kept[0][:1] = [first._replace(start=start)] if first.text == SILENCE else [pad, first]
     last = kept[-1][-1]
     if last.end < end:
-        pad = _Entry(last.end, end, SILENCE)
+        pad = Interval(last.end, end, SILENCE)
         kept[-1][-1:] = [last._replace(end=end)] if last.text == SILENCE else [last, pad]
     return entries
 
 
-def _rewrite(words: Tier, row: int, entries: list[_Entry]) -> Edit:
+def _rewrite(words: Tier, row: int, entries: list[Interval]) -> Edit:
     """The row's line as these entries, with its own separators and its own spelling of unchanged times."""
     source, place, old = words.source, words.place(row), _entry(words, row)
     text, (line_start, line_end) = source.text, place.record

@@ -1,57 +1,65 @@
-"""JSON Lines, and where the values stand in a line."""
+"""JSON objects, one on each line or in an array, and where their values stand."""
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import Any
 
-from conventions.api import ReadError, Source, Span
-from conventions_plugins.formats._fields import content_lines
+from conventions.api import Source, Span
 
+Record = dict[str, Any]
+
+encode = json.JSONEncoder(ensure_ascii=False).encode
 _DECODER = json.JSONDecoder()
-_BEFORE_ITEM = re.compile(r"\s*[{:,]\s*")
+_LINE = re.compile(r"[^\r\n]*[^\s]")
+_BEFORE_ITEM = re.compile(r"\s*[\[{:,]\s*(?![\s\]}])")
 _ESCAPE = re.compile(r"\\(?:u[dD][89abAB]..\\u[dD][c-fC-F]..|u....|.)")
 # A zero, or half of a surrogate pair.
 _NO_CHARACTER = re.compile(r"\\u(?:0000|[dD][89a-fA-F]..)")
 
 
-def records_of(source: Source) -> tuple[Sequence[int], list[dict[str, Any]]]:
-    """Each line's number from 0, and its object."""
-    numbers, lines = content_lines(source, comments=())
-    records = []
-    for number, line in zip(numbers, map(str.strip, lines), strict=True):
-        try:
-            record, end = _DECODER.raw_decode(line)
-        except (ValueError, RecursionError) as error:
-            raise ReadError(source.path, _cause(error, line), number + 1) from None
-        if end < len(line) or not isinstance(record, dict):
-            raise ReadError(
-                source.path, "expected one JSON object on each line, and nothing else", number + 1
-            )
-        records.append(record)
-    for escape in _ESCAPE.finditer(source.text) if _NO_CHARACTER.search(source.text) else ():
+def records_of(source: Source) -> list[tuple[Record, Span]]:
+    """Each object with its place. Raises a `ReadError` if the file holds anything else."""
+    text, records, start = source.text, [], 0
+    try:
+        if is_array := re.match(r"\s*\[", text):
+            # Decoding it whole finds any fault between its items.
+            _DECODER.decode(text)
+            records = list(items_in(text, 0))
+        for line in () if is_array else _LINE.finditer(text):
+            start = line.start()
+            records.append((_DECODER.decode(line[0]), line.span()))
+    except json.JSONDecodeError as error:
+        cause = f"is not whole JSON: {error.msg.removesuffix(' at').lower()} at column {error.colno}"
+        if error.doc.strip() == "{":
+            cause = "expected JSON Lines, with one whole object on each line, or an array of objects"
+        raise source.error(cause, start + error.pos) from None
+    except (ValueError, RecursionError):
+        raise source.error(
+            "the JSON is nested too deeply, or holds a number that is too long", start
+        ) from None
+    for record, (start, _) in records:
+        if not isinstance(record, dict):
+            raise source.error("expected a JSON object for each utterance", start)
+    for escape in _ESCAPE.finditer(text) if _NO_CHARACTER.search(text) else ():
         if _NO_CHARACTER.fullmatch(escape[0]):
             raise source.error(f"`{escape[0]}` is no character of any text", escape.start())
-    return numbers, records
+    return records
 
 
-def _cause(error: Exception, line: str) -> str:
-    if not isinstance(error, json.JSONDecodeError):
-        return "the JSON is nested too deeply, or holds a number that is too long"
-    if line in ("{", "[", "[{") or line.startswith("[ {"):
-        return "expected JSON Lines, with one whole object on each line"
-    return f"the line is not whole JSON: {error.msg.removesuffix(' at').lower()} at column {error.colno}"
+def items_in(text: str, start: int) -> Iterator[tuple[Any, Span]]:
+    """The items of the well-formed array at `start`, or an object's keys and values in turn."""
+    while before := _BEFORE_ITEM.match(text, start):
+        item, start = _DECODER.raw_decode(text, before.end())
+        yield item, (before.end(), start)
 
 
 def value_spans(text: str, record: Span) -> dict[str, Span]:
-    """Where the value of each key of a well-formed object stands; a string's is inside its quotes."""
-    line, end = text[slice(*record)], 0
-    items: list[tuple[Any, Span]] = []
-    while before := _BEFORE_ITEM.match(line, end):
-        item, end = _DECODER.raw_decode(line, before.end())
-        quotes = isinstance(item, str)
-        items.append((item, (record[0] + before.end() + quotes, record[0] + end - quotes)))
-    return {key: span for (key, _), (_, span) in zip(items[::2], items[1::2], strict=True)}
+    """Where the value of each key of an object stands; a string's is inside its quotes."""
+    items, spans = items_in(text, record[0]), {}
+    for (key, _), (value, (start, end)) in zip(items, items, strict=True):
+        spans[key] = (start + 1, end - 1) if isinstance(value, str) else (start, end)
+    return spans
 
 
 def string_anchors(text: str, span: Span) -> tuple[tuple[int, int], ...]:

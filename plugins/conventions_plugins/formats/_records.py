@@ -2,52 +2,113 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from conventions.api import (
     HEADINGS,
     HYPOTHESIS_HEADINGS,
-    SECOND,
     TEXT_HEADINGS,
     ConfigError,
     Document,
     Media,
-    ReadError,
+    Place,
     Reading,
     Recording,
     Side,
+    Source,
 )
-from conventions_plugins.formats._rows import Owner, Rows, owner_named, speakers_in
-from conventions_plugins.formats._time_units import UNITS, in_seconds, scaled, unit_of
+from conventions_plugins.formats._rows import Owner, Rows, owner_named
+from conventions_plugins.formats._time_units import UNITS, timed
 
-REMOTE = Media(None, problem="its link is not to a local file, and is never fetched")
-NAME_ROLES: Sequence[str] = ("speaker", "recording", "session", "channel", "audio")
-TIME_ROLES = ("start", "end", "duration", "offset")
+NAME_ROLES = ("speaker", "recording", "session", "channel", "audio")
+_TIME_ROLES = ("start", "end", "duration", "offset")
 
 
 def roles_for(reading: Reading) -> dict[str, list[str]]:
     """The names that a column may have in each role, the likeliest first."""
-    for role in reading.columns:
-        # Other tables, such as a work log, have roles of their own; but these are slips.
-        if role not in HEADINGS and _is_near_a_role(role):
-            raise ConfigError(f"unknown role in --column {role}=…; choose from: {', '.join(HEADINGS)}")
+    # Other tables, such as a work log, have roles of their own; but these are slips.
+    for role in filter(_is_near_a_role, reading.columns.keys() - HEADINGS):
+        raise ConfigError(f"unknown role in --column {role}=…; choose from: {', '.join(HEADINGS)}")
     roles = {role: list(names) for role, names in HEADINGS.items()}
     # A recogniser's manifest keeps the reference beside what it heard.
     at = 0 if reading.is_hypothesis else len(roles["text"])
     roles["text"][at:at] = HYPOTHESIS_HEADINGS
-    return roles | {
-        role: [f"{name}_{unit}".rstrip("_") for name in roles[role] for unit in UNITS] for role in TIME_ROLES
-    }
+    return roles | {role: [name + unit for name in roles[role] for unit in UNITS] for role in _TIME_ROLES}
 
 
 def _is_near_a_role(name: str) -> bool:
-    from difflib import get_close_matches
+    from rapidfuzz import fuzz
 
-    return name in TEXT_HEADINGS or bool(get_close_matches(name.lower(), HEADINGS, cutoff=0.8))
+    return name in TEXT_HEADINGS or any(fuzz.ratio(name.lower(), role) >= 80 for role in HEADINGS)
 
 
-def time_roles(present: Mapping[str, object]) -> list[str]:
+class Records(NamedTuple):
+    """A manifest or a table, as its format found it."""
+
+    source: Source
+    headings: Mapping[str, str]
+    """Of the column in each role that the file has."""
+    columns: Mapping[str, Sequence[Any]]
+    """By heading. Those of the text, the id and the names hold strings."""
+    times: Callable[[str], list[int]]
+    """Reads the column with a heading as seconds."""
+    place: Callable[[int, str | None, str | None, str | None], Place]
+    """Of a row, given the headings of its id, start and end."""
+    link: Callable[[str], Media]
+    locate: Callable[[Owner], Owner] = lambda owner: owner
+    may_be_milliseconds: bool = False
+
+    def document(self) -> Document:
+        headings, columns = self.headings, self.columns
+        edges = {role: headings[role] for role in _time_roles(headings)}
+        start, end = [None, None, *edges.values()][-2:]
+        names = {role: columns[headings[role]] for role in NAME_ROLES if role in headings}
+        # A session may also be a group to balance a test set by.
+        used = {headings.get(role) for role in ("text", "id", *edges, *names) if role != "session"}
+        rows = Rows(
+            self.source,
+            columns[headings["text"]],
+            lambda row: self.place(row, headings.get("id"), start, end),
+            columns[headings["id"]] if "id" in headings else None,
+            extras={heading: cells for heading, cells in columns.items() if heading not in used},
+        )
+        if edges:
+            rows = timed(rows, edges, list(map(self.times, edges.values())), self.may_be_milliseconds)
+        document = self._with_owners(rows, names)
+        if not edges and ("start" in headings or "end" in headings):
+            document.notes = [
+                f"{self.source.path}: times are not read, as they need a start and an end or duration"
+            ]
+        return document
+
+    def _with_owners(self, rows: Rows, names: Mapping[str, Sequence[str]]) -> Document:
+        if rows.ids is not None and names.keys() <= {"session"} and not rows.starts:
+            return rows.by_speaker_in_ids()
+        speakers, channels, audio = (
+            names.get(role, [""] * len(rows.texts)) for role in ("speaker", "channel", "audio")
+        )
+        are_clips = all(audio) and not any(rows.starts)
+        # A session names the recording, unless each row is a clip cut from it.
+        recordings = (
+            names.get("recording") or (not are_clips and names.get("session")) or _recordings_of(audio)
+        )
+        if rows.ids is None and are_clips and len(set(recordings)) == len(recordings):
+            # A clip's name is its utterance's.
+            rows = rows._replace(ids=recordings)
+        files_own = Recording.of_file(self.source)
+
+        def owner_of(key: tuple[str, str, str, str]) -> Owner:
+            speaker, recording, channel, link = key
+            side = Side(Recording(recording) if recording else files_own, channel)
+            if speaker and not channel and (named := owner_named(speaker).side).channel:
+                side = named if recording in ("", named.recording.name) else side
+            return self.locate(Owner(speaker, side, self.link(link) if link else None))
+
+        return rows.document(zip(speakers, recordings, channels, audio, strict=True), owner_of)
+
+
+def _time_roles(present: Mapping[str, object]) -> list[str]:
     """The roles that together give each row's start and end. None if they do not."""
     start = "start" if "start" in present else "offset" if "offset" in present else None
     # An offset is where a manifest's row starts, but where a phonetician's onset ends.
@@ -55,59 +116,6 @@ def time_roles(present: Mapping[str, object]) -> list[str]:
     if start and end:
         return [start, end]
     return ["duration"] if "duration" in present and "audio" in present else []
-
-
-def timed(
-    rows: Rows, times: Mapping[str, list[int]], headings: Mapping[str, str], is_whispers: bool = False
-) -> Rows:
-    """`times` has a column for each of `time_roles`, read as seconds, and `headings` its heading."""
-    if not times:
-        return rows
-    units = {role: unit_of(headings[role], rows.source.path) for role in times}
-    if None in units.values() and set(units.values()) - {None, SECOND}:
-        named = " and ".join(f"`{headings[role]}`" for role in times)
-        raise ReadError(rows.source.path, f"only one of {named} names its unit; name it in both")
-    *first, ends = (scaled(column, units[role]) for role, column in times.items())
-    starts = first[0] if first else [0] * len(ends)
-    if "duration" in times:
-        ends = [start + duration for start, duration in zip(starts, ends, strict=True)]
-    rows = rows._replace(starts=starts, ends=ends)
-    return rows if any(units.values()) else in_seconds(rows, [headings[role] for role in times], is_whispers)
-
-
-def document_of(rows: Rows, names: Mapping[str, Sequence[str]]) -> Document:
-    """`names` has those of the speaker, recording, channel and audio columns that the file has."""
-    blank, path = [""] * len(rows.texts), rows.source.path
-    audio, channels = names.get("audio", blank), names.get("channel", blank)
-    # A session names the recording, unless each row is a clip cut from it.
-    sessions = None if all(audio) and not any(rows.starts) else names.get("session")
-    recordings = names.get("recording") or sessions or _recordings_of(audio)
-    if rows.ids is None and all(audio) and len(set(recordings)) == len(recordings) and not any(rows.starts):
-        # A clip's name is its utterance's.
-        rows = rows._replace(ids=recordings)
-    if rows.ids is not None and names.keys() <= {"session"} and not rows.starts:
-        return rows.document(speakers_in(rows.ids), owner_named)
-    files_own, folder = Recording.of_file(rows.source), path.parent
-
-    def owner_of(key: tuple[str, str, str, str]) -> Owner:
-        speaker, recording, channel, link = key
-        side = owner_named(speaker).side
-        if channel or not side.channel or recording not in ("", side.recording.name):
-            side = Side.on(Recording(recording) if recording else files_own, channel)
-        return Owner(speaker, side, linked(folder, link) if link else None)
-
-    return rows.document(zip(names.get("speaker", blank), recordings, channels, audio, strict=True), owner_of)
-
-
-def linked(folder: Path, link: str) -> Media:
-    if "://" in link or "\0" in link:
-        return REMOTE
-    return Media(folder / link)
-
-
-def commanded(command: str) -> Media:
-    problem = "its audio is named by a command, which is never run; give the audio files' folder with --audio"
-    return Media(None, problem=problem, command=command)
 
 
 def _recordings_of(links: Sequence[str]) -> list[str]:

@@ -1,9 +1,9 @@
 """From a file's rows to its tiers, and the names that a file leaves unsaid."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import chain, groupby
-from typing import NamedTuple, TypeVar, overload
+from typing import Any, NamedTuple, TypeVar
 
 from conventions.api import (
     Document,
@@ -29,14 +29,6 @@ class Owner(NamedTuple):
     side: Side
     media: Media | None = None
 
-    @property
-    def label(self) -> str:
-        """A name with no spaces that tells this speaker from those of other recordings."""
-        # The speaker comes first, which is where sclite and Kaldi look for it in an id.
-        if self.speaker.startswith(self.side.recording.name):
-            return as_field(self.speaker)
-        return as_field("-".join(filter(None, (self.speaker, self.side.recording.name))))
-
 
 def owner_named(speaker: str) -> Owner:
     """`sw2001A` is channel `A` of `sw2001`. Any other speaker has a recording to itself."""
@@ -49,46 +41,38 @@ def owner_named(speaker: str) -> Owner:
 
 def owner_on(recording: Recording, channel: str) -> Owner:
     """For a speaker who is known only by the channel."""
-    side = Side.on(recording, channel)
+    side = Side(recording, channel)
     return Owner(side.name, side)
 
 
-def speakers_in(ids: Sequence[str]) -> Iterator[str]:
-    """As sclite takes them: up to an id's first `-`, or else its first `_`."""
-    return (name.partition("-")[0] if "-" in name else name.partition("_")[0] * ("_" in name) for name in ids)
+def with_audio_channels(owners: list[Owner]) -> Iterator[Owner]:
+    """Which audio channel `1` is depends on whether its recording also has a `0`."""
+    labels = defaultdict(set)
+    for side in (owner.side for owner in owners if owner.side.channel):
+        labels[side.recording].add(side.channel)
+    indexes = {recording: audio_channels(channels) for recording, channels in labels.items()}
+    for owner in owners:
+        recording, channel, known = owner.side
+        is_open = channel and known is None
+        yield owner._replace(side=Side(recording, channel, indexes[recording][channel])) if is_open else owner
 
 
-class NumberedIds(Sequence[str]):
+class _NumberedIds(Sequence[str]):
     """Ids for a file that has none. Few are ever asked for, so none is stored."""
 
     def __init__(self, label: str, numbers: range) -> None:
         # A file may be called `call (2)`, and brackets would end an id in trn.
-        label = label.replace("(", "").replace(")", "").replace("%", "%%")
-        self._spell, self._numbers = f"{label}-%04d".__mod__, numbers
+        self._label, self._numbers = label.replace("(", "").replace(")", ""), numbers
 
     def __len__(self) -> int:
         return len(self._numbers)
 
     def __iter__(self) -> Iterator[str]:
-        return map(self._spell, self._numbers)
+        return map(f"{self._label.replace('%', '%%')}-%04d".__mod__, self._numbers)
 
-    @overload
-    def __getitem__(self, index: int) -> str: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[str]: ...
-    def __getitem__(self, index: int | slice) -> str | list[str]:
-        if isinstance(index, slice):
-            return list(map(self._spell, self._numbers[index]))
-        return self._spell(self._numbers[index])
-
-
-class Numbering(dict[str, int]):
-    """Counts on where two tiers of a file have one label, so that no id is made twice."""
-
-    def ids(self, label: str, count: int) -> NumberedIds:
-        first = self.get(label, 1)
-        self[label] = first + count
-        return NumberedIds(label, range(first, first + count))
+    def __getitem__(self, index: Any) -> Any:
+        found = self._numbers[index]
+        return _NumberedIds(self._label, found) if isinstance(found, range) else f"{self._label}-{found:04}"
 
 
 class Rows(NamedTuple):
@@ -107,7 +91,7 @@ class Rows(NamedTuple):
         keys: Iterable[Key],
         owner_of: Callable[[Key], Owner],
         convention: str | None = None,
-        kind: type[Tier] = Tier,
+        kind: Callable[..., Tier] = Tier,
     ) -> Document:
         """A tier for each distinct key. There is a key for each row."""
         runs: dict[Key, list[range]] = {}
@@ -116,21 +100,32 @@ class Rows(NamedTuple):
             start, done = done, done + len(list(run))
             runs.setdefault(key, []).append(range(start, done))
         groups = [each[0] if len(each) == 1 else list(chain.from_iterable(each)) for each in runs.values()]
-        numbering, table = Numbering(), self._replace(place=remembering(self.place))
-        owners = _with_audio_channels(list(map(owner_of, runs)))
-        tiers = [table._tier(kind, *each, numbering) for each in zip(groups, owners, strict=True)]
-        interleaved = any(len(each) > 1 for each in runs.values())
-        order = _file_order(groups, done) if interleaved else None
+        owners, numbered = with_audio_channels(list(map(owner_of, runs))), Counter[str]()
+        tiers = [self.tier(owner, kind, rows, numbered) for owner, rows in zip(owners, groups, strict=True)]
+        order = _file_order(groups, done) if any(each[1:] for each in runs.values()) else None
         return Document(self.source, tiers, convention=convention, order=order)
 
-    def _tier(self, kind: type[Tier], rows: Sequence[int], owner: Owner, numbering: Numbering) -> Tier:
-        ids = pick(self.ids or (), rows) or numbering.ids(owner.label or self.source.name, len(rows))
+    def by_speaker_in_ids(self, convention: str | None = None) -> Document:
+        """As sclite takes speakers: up to an id's first `-`, or else its first `_`."""
+        ids = self.ids or ()
+        speakers = (id.partition("-")[0] if "-" in id else id.partition("_")[0] * ("_" in id) for id in ids)
+        return self.document(speakers, owner_named, convention)
+
+    def tier(
+        self,
+        owner: Owner,
+        kind: Callable[..., Tier],
+        rows: Sequence[int] | None = None,
+        numbered: Counter[str] | None = None,
+    ) -> Tier:
+        """Of some rows, or all. `numbered` counts the file's made-up ids, so that none is made twice."""
+        rows = range(len(self.texts)) if rows is None else rows
         # Apart from `self`, so that the file's whole columns are freed once the tiers have their parts.
         place = self.place
         return kind(
             self.source,
             pick(self.texts, rows),
-            ids,
+            self._new_ids(owner, len(rows), numbered) if self.ids is None else pick(self.ids, rows),
             lambda index: place(rows[index]),
             starts=pick(self.starts, rows),
             ends=pick(self.ends, rows),
@@ -141,22 +136,15 @@ class Rows(NamedTuple):
             extras={name: pick(column, rows) for name, column in self.extras.items()},
         )
 
-
-def _with_audio_channels(owners: list[Owner]) -> Iterator[Owner]:
-    """Which audio channel `1` is depends on whether its recording also has a `0`."""
-    labels: dict[Recording, set[str]] = {}
-    for _, side, _ in owners:
-        labels.setdefault(side.recording, set()).add(side.channel)
-    for owner in owners:
-        recording, channel, _ = owner.side
-        if len(labels[recording]) > 1:
-            owner = owner._replace(side=Side(recording, channel, audio_channels(labels[recording])[channel]))
-        yield owner
-
-
-def remembering(place: Callable[[int], Place]) -> Callable[[int], Place]:
-    """Placing an utterance reads all of it, which a long one must not pay for each of its findings."""
-    return lru_cache(maxsize=2)(place)
+    def _new_ids(self, owner: Owner, count: int, numbered: Counter[str] | None) -> Sequence[str]:
+        assert numbered is not None, "rows with no ids are numbered across their file"
+        # The speaker comes first, which is where sclite and Kaldi look for it in an id.
+        speaker, recording = owner.speaker, owner.side.recording.name
+        label = (
+            speaker if speaker.startswith(recording) else f"{speaker}-{recording}" if speaker else recording
+        )
+        numbered[label := as_field(label) or self.source.name] += count
+        return _NumberedIds(label, range(numbered[label] - count + 1, numbered[label] + 1))
 
 
 def _file_order(groups: Sequence[Sequence[int]], count: int) -> list[tuple[int, int]]:

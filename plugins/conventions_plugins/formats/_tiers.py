@@ -1,18 +1,20 @@
 """For Praat and ELAN, whose files hold named tiers of every kind: choosing them, and laying them out."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import partial
 from heapq import heappop, heappush
 from itertools import chain, count, pairwise
+from math import inf
+from operator import itemgetter
 from typing import NamedTuple
 
 from conventions.api import (
     TIER,
-    ContentError,
     Document,
     IntervalTier,
-    Place,
     ReadError,
     Reading,
     Recording,
@@ -21,11 +23,8 @@ from conventions.api import (
     Tier,
     WordTier,
 )
-from conventions_plugins.formats._rows import Numbering, Owner, owner_named, owner_on, remembering
-from conventions_plugins.formats._writing import require_times
-
-Stretch = tuple[int, int, str]
-"""A start, an end and a label."""
+from conventions_plugins.formats._rows import Owner, Rows, owner_named
+from conventions_plugins.formats._writing import Interval, require_lengths, require_times
 
 POINTS, CODES = "points", "codes"
 _WORDS, _PHONES, _TRANSLATION, _IDS = "words", "phones", "a translation", "ids"
@@ -50,14 +49,11 @@ _CALL = re.compile(r"[A-Za-z]*\d{3,}")
 _LABELS_THAT_TELL = 20
 
 
-class Layer(NamedTuple):
+class FileTier(NamedTuple):
     """A tier as the file has it, whatever it holds."""
 
     name: str
-    texts: Sequence[str]
-    starts: Sequence[int]
-    ends: Sequence[int]
-    place: Callable[[int], Place]
+    rows: Rows
     content: str = ""
     """What it holds in place of speech, if the file says."""
     type_name: str = ""
@@ -65,43 +61,34 @@ class Layer(NamedTuple):
     language: str = ""
     parent: str = ""
     covers_all_time: bool = False
-    blank_is_silence: bool = True
+    kind: type[Tier] = IntervalTier
+
+    @property
+    def is_filled(self) -> bool:
+        return any(map(str.strip, self.rows.texts))
 
 
-def document_of(source: Source, layers: Sequence[Layer], reading: Reading) -> Document:
+def document_of(source: Source, found: Sequence[FileTier], reading: Reading) -> Document:
     """The tiers that the user named, or else those that hold a transcription."""
-    layers = [layer for layer in layers if not layer.name.startswith(_REVIEW)]
-    contents = list(map(_content, layers))
+    found = [each for each in found if not each.name.startswith(_REVIEW)]
+    contents = list(map(_content, found))
     if reading.tiers:
-        chosen, notes = _named(source, layers, reading.tiers)
-        reasons = ["not chosen"] * len(layers)
+        chosen, notes = _named(source, found, reading.tiers)
+        reasons = ["not chosen"] * len(found)
     else:
-        (chosen, reasons), notes = _transcribed(layers, contents), []
-    filled = [index for index, layer in enumerate(layers) if any(map(str.strip, layer.texts))]
-    left_out = [f"`{layers[index].name}`: {reasons[index]}" for index in filled if index not in chosen]
+        (chosen, reasons), notes = _transcribed(found, contents), []
+    filled = [index for index, each in enumerate(found) if each.is_filled]
+    left_out = [f"`{found[index].name}`: {reasons[index]}" for index in filled if index not in chosen]
     if filled and len(left_out) == len(filled) and not reading.tiers:
         cause = f"no tier seems to hold a transcription ({', '.join(left_out)[:400]})"
         raise ReadError(source.path, f"{cause}; choose one with --tier NAME")
-    recording, numbering, tiers = Recording.of_file(source), Numbering(), []
+    recording, numbered, tiers = Recording.of_file(source), Counter[str](), []
     for index in chosen:
-        layer = layers[index]
-        owner = _owner(layer.participant or layer.name.removesuffix(_WORD_SUFFIX), recording)
-        kind = IntervalTier if layer.blank_is_silence else Tier
-        tiers.append(
-            (WordTier if contents[index] in (_WORDS, _PHONES, POINTS) else kind)(
-                source,
-                layer.texts,
-                numbering.ids(owner.label, len(layer.texts)),
-                remembering(layer.place),
-                starts=layer.starts,
-                ends=layer.ends,
-                speaker=owner.speaker,
-                side=owner.side,
-                name=layer.name,
-                has_ids=False,
-                covers_all_time=layer.covers_all_time,
-            )
-        )
+        each = found[index]
+        owner = _owner(each.participant or each.name.removesuffix(_WORD_SUFFIX), recording)
+        kind = WordTier if contents[index] in (_WORDS, _PHONES, POINTS) else each.kind
+        make = partial(kind, name=each.name, covers_all_time=each.covers_all_time)
+        tiers.append(each.rows.tier(owner, make, numbered=numbered))
     document = Document(source, tiers, notes=notes)
     document.left_out.update((TIER, each) for each in left_out)
     return document
@@ -111,49 +98,49 @@ def _owner(speaker: str, recording: Recording) -> Owner:
     if speaker[-1:] in ("A", "B") and _CALL.fullmatch(speaker[:-1]):
         return owner_named(speaker)
     if speaker in ("A", "B") and _CALL.fullmatch(recording.name):
-        return owner_on(recording, speaker)
+        return Owner(recording.name + speaker, Side.on(recording, speaker))
     return Owner(speaker.strip(), Side(recording))
 
 
-def _named(source: Source, layers: Sequence[Layer], wanted: Sequence[str]) -> tuple[list[int], list[str]]:
+def _named(source: Source, found: Sequence[FileTier], wanted: Sequence[str]) -> tuple[list[int], list[str]]:
     matches = {
-        pattern: [index for index, layer in enumerate(layers) if layer.name == pattern]
-        or [index for index, layer in enumerate(layers) if fnmatchcase(layer.name.lower(), pattern.lower())]
+        pattern: [index for index, each in enumerate(found) if each.name == pattern]
+        or [index for index, each in enumerate(found) if fnmatchcase(each.name.lower(), pattern.lower())]
         for pattern in wanted
     }
     if not any(matches.values()):
-        names = ", ".join(dict.fromkeys(f"`{layer.name}`" for layer in layers))[:400] or "none"
+        names = ", ".join(dict.fromkeys(f"`{each.name}`" for each in found))[:400] or "none"
         raise ReadError(source.path, f"has no tier named `{'` or `'.join(wanted)}`; it has {names}")
     notes = [f"not every file has a tier named `{name}`" for name, found in matches.items() if not found]
     return sorted(set(chain.from_iterable(matches.values()))), notes
 
 
-def _transcribed(layers: Sequence[Layer], contents: list[str]) -> tuple[list[int], list[str]]:
+def _transcribed(found: Sequence[FileTier], contents: list[str]) -> tuple[list[int], list[str]]:
     """The tiers to read, and for each tier why it is not read."""
-    speech = {layer.name: layer for layer, content in zip(layers, contents, strict=True) if not content}
-    reasons = [content or _dependence(layer, speech) for layer, content in zip(layers, contents, strict=True)]
-    filled = [any(map(str.strip, layer.texts)) for layer in layers]
+    speech = {each.name: each for each, content in zip(found, contents, strict=True) if not content}
+    reasons = [content or _dependence(each, speech) for each, content in zip(found, contents, strict=True)]
+    filled = [each.is_filled for each in found]
     if all(reason for reason, used in zip(reasons, filled, strict=True) if used):
         # An aligner's file has its words and nothing longer.
         reasons = ["" if reason == _WORDS else reason for reason in reasons]
     # A blank parent only lends its times.
-    lenders = {layer.parent for layer, used in zip(layers, filled, strict=True) if used}
+    lenders = {each.parent for each, used in zip(found, filled, strict=True) if used}
     return [
         index
-        for index, layer in enumerate(layers)
-        if not reasons[index] and (filled[index] or (not layer.parent and layer.name not in lenders - {""}))
+        for index, each in enumerate(found)
+        if not reasons[index] and (filled[index] or (not each.parent and each.name not in lenders - {""}))
     ], reasons
 
 
-def _dependence(layer: Layer, speech: dict[str, Layer]) -> str:
+def _dependence(each: FileTier, speech: dict[str, FileTier]) -> str:
     """What hangs from a transcription is about it, unless it says that it is one too."""
-    parent = speech.get(layer.parent) if layer.parent else None
-    if parent is None or not any(map(str.strip, parent.texts)):
+    parent = speech.get(each.parent) if each.parent else None
+    if parent is None or not parent.is_filled:
         return ""
-    if layer.language and parent.language and layer.language != parent.language:
+    if each.language and parent.language and each.language != parent.language:
         return _TRANSLATION
-    another_speaker = layer.participant and parent.participant and layer.participant != parent.participant
-    if another_speaker or _NAMES_OF_SPEECH & _name_parts(layer.name):
+    another_speaker = each.participant and parent.participant and each.participant != parent.participant
+    if another_speaker or _NAMES_OF_SPEECH & _name_parts(each.name):
         return ""
     return f"annotations of `{parent.name}`"
 
@@ -165,16 +152,16 @@ def _name_parts(name: str) -> set[str]:
     return {part.lower() for part in re.findall(r"[^\W\d_]+", spaced) if len(part) > 2 or part.islower()}
 
 
-def _content(layer: Layer) -> str:
+def _content(each: FileTier) -> str:
     """What a tier holds in place of utterances of speech; nothing if it holds them."""
-    if layer.content:
-        return layer.content
-    parts = _name_parts(layer.name) | _name_parts(layer.type_name) - {"note", "notes"}
+    if each.content:
+        return each.content
+    parts = _name_parts(each.name) | _name_parts(each.type_name) - {"note", "notes"}
     for content, names in _NAMES_OF_CONTENT.items():
         if not parts.isdisjoint(names.split()):
             return content
-    filled = [index for index, text in enumerate(layer.texts[:400]) if text.strip()]
-    labels = [layer.texts[index].strip() for index in filled]
+    filled = [index for index, text in enumerate(each.rows.texts[:400]) if text.strip()]
+    labels = [each.rows.texts[index].strip() for index in filled]
     if not labels or 10 * sum(len(label.split(None, 1)) > 1 for label in labels) > len(labels):
         return ""
     for content, names in _NAMES_OF_UNITS.items():
@@ -188,34 +175,34 @@ def _content(layer: Layer) -> str:
     if "tobi" in parts and all(map(_TONE.match, labels)):
         return "an analysis"
     # A listener's `yeah`s are single words too, but they do not follow each other without a pause.
-    joined = sum(layer.ends[a] >= layer.starts[b] for a, b in pairwise(filled))
+    joined = sum(each.rows.ends[a] >= each.rows.starts[b] for a, b in pairwise(filled))
     if len(labels) >= _LABELS_THAT_TELL and 2 * joined > len(labels):
         return _PHONES if 20 * sum(len(label) > 3 for label in labels) < len(labels) else _WORDS
     return ""
 
 
-def lanes(document: Document, format: str) -> Iterator[tuple[Tier, str, list[Stretch]]]:
+def without_overlaps(
+    document: Document, format: str, earliest: float = -inf
+) -> Iterator[tuple[Tier, str, list[Interval]]]:
     """Each tier with its name and its labels in order. Labels that overlap go in further tiers."""
     require_times(document, format)
     for tier in document.tiers:
-        found: list[list[Stretch]] = [[]]
+        require_lengths(tier, format, earliest)
+        found: list[list[Interval]] = [[]]
         busy: list[tuple[int, int]] = []
         free = [0]
-        for index in sorted(range(len(tier)), key=tier.starts.__getitem__):
-            start, end = tier.starts[index], tier.ends[index]
-            if end <= start:
-                cause = f"the {format} format cannot hold a label that does not end after it starts"
-                raise ContentError(f"{tier[index].where}: {cause}")
-            while busy and busy[0][0] <= start:
+        for interval in sorted(
+            map(Interval, tier.starts, tier.ends, map(str.strip, tier.texts)), key=itemgetter(0)
+        ):
+            while busy and busy[0][0] <= interval.start:
                 heappush(free, heappop(busy)[1])
-            lane = heappop(free) if free else len(found)
-            found += [[]] * (lane == len(found))
-            found[lane].append((start, end, tier.texts[index].strip()))
-            heappush(busy, (end, lane))
+            number = heappop(free) if free else len(found)
+            found += [[]] * (number == len(found))
+            found[number].append(interval)
+            heappush(busy, (interval.end, number))
         suffix = _WORD_SUFFIX if isinstance(tier, WordTier) else ""
         name = tier.name or (tier.speaker or tier.recording or "speech") + suffix
-        for stretches in found:
-            yield tier, name, stretches
+        yield from ((tier, name, intervals) for intervals in found)
 
 
 def unused_name(name: str, taken: Sequence[str] | set[str]) -> str:

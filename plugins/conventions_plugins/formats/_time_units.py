@@ -1,7 +1,8 @@
 """The unit of the times in a table or a manifest. It is converted where it is certain, and else refused."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from operator import add
 from statistics import median
 
 from conventions.api import SECOND, ReadError
@@ -32,13 +33,25 @@ def unit_of(heading: str, path: object) -> int | None:
     return _MICROSECONDS_IN[name]
 
 
-def scaled(times: list[int], unit: int | None) -> list[int]:
-    """`times` were read as seconds."""
+def timed(rows: Rows, headings: Mapping[str, str], times: list[list[int]], may_be_milliseconds: bool) -> Rows:
+    """`headings` are by role, the end or duration last. `times` are their columns, read as seconds."""
+    names = list(headings.values())
+    units = [unit_of(name, rows.source.path) for name in names]
+    if None in units and set(units) - {None, SECOND}:
+        cause = f"only one of `{'` and `'.join(names)}` names its unit; name it in both"
+        raise ReadError(rows.source.path, cause)
+    *first, ends = map(_scaled, times, units)
+    starts = first[0] if first else [0] * len(ends)
+    rows = rows._replace(starts=starts, ends=list(map(add, starts, ends)) if "duration" in headings else ends)
+    return rows if any(units) else _in_seconds(rows, names[0], may_be_milliseconds)
+
+
+def _scaled(times: Sequence[int], unit: int | None) -> Sequence[int]:
     return [round(time * unit / SECOND) for time in times] if unit and unit != SECOND else times
 
 
-def in_seconds(rows: Rows, headings: Sequence[str], is_whispers: bool = False) -> Rows:
-    """For times under headings that name no unit, and so were read as seconds."""
+def _in_seconds(rows: Rows, heading: str, may_be_milliseconds: bool) -> Rows:
+    """For times under headings that name no unit."""
     paces = [
         (end - start) / SECOND / max(1, len(text) / 5)
         for start, end, text in zip(rows.starts[:500], rows.ends, rows.texts, strict=False)
@@ -49,11 +62,10 @@ def in_seconds(rows: Rows, headings: Sequence[str], is_whispers: bool = False) -
     # In milliseconds, a transcript that ends before 500 would be too short to be one.
     if not paces or (pace := median(paces)) < slowest or max(rows.ends) < 500 * SECOND:
         return rows
-    if is_whispers and are_whole and _FASTEST_SPEECH < pace / 1000 < _SLOWEST_SPEECH:
-        starts, ends = (scaled(list(times), SECOND // 1000) for times in (rows.starts, rows.ends))
-        return rows._replace(starts=starts, ends=ends)
+    if may_be_milliseconds and are_whole and _FASTEST_SPEECH < pace / 1000 < _SLOWEST_SPEECH:
+        return rows._replace(starts=_scaled(rows.starts, 1000), ends=_scaled(rows.ends, 1000))
     cause = (
         f"if the times are seconds, a word takes {pace:,.0f} s; name their unit in both headings,"
-        f" as in `{headings[0]}_ms` or `{headings[0]}_s`"
+        f" as in `{heading}_ms` or `{heading}_s`"
     )
     raise rows.source.error(cause, rows.place(0).record[0])

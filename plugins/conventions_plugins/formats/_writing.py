@@ -1,11 +1,39 @@
 """What the writers share."""
 
+import marshal
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
 
-from conventions.api import ContentError, Document, Recording, Side, Tier, as_field
+from conventions.api import ContentError, Document, Recording, Side, Tier, Writer, as_field
 
 SILENCE = "[silence]"
+
+
+class Interval(NamedTuple):
+    start: int
+    end: int
+    text: str = ""
+    id: str = ""
+
+
+def with_pauses(intervals: Iterable[Interval], start: int, end: int) -> Iterator[Interval]:
+    """Intervals that are in order, and a blank one for each stretch that they leave between two times."""
+    for interval in intervals:
+        if interval.start > start:
+            yield Interval(start, interval.start)
+        yield interval
+        start = max(start, interval.end)
+    if start < end:
+        yield Interval(start, end)
+
+
+def share_time(start: int, end: int, words: Sequence[str]) -> list[Interval]:
+    """For words that nobody has timed apart: they share a stretch by their lengths."""
+    letters = list(accumulate(map(len, words), initial=0))
+    times = [start + (end - start) * count // max(letters[-1], 1) for count in letters]
+    return list(map(Interval, times, times[1:], words))
 
 
 def one_line(text: str) -> str:
@@ -20,10 +48,7 @@ def ids_and_texts(document: Document) -> Iterable[tuple[str, str]]:
         ids, texts = [each.id for each in document], [each.text for each in document]
     if len(" ".join(ids).split()) != len(ids):
         ids = list(map(as_field, ids))
-    everything = "".join(texts)
-    return zip(
-        ids, map(one_line if "\n" in everything or "\r" in everything else str.strip, texts), strict=True
-    )
+    return zip(ids, map(one_line, texts), strict=True)
 
 
 def audio_of(tier: Tier) -> tuple[str, int]:
@@ -38,21 +63,53 @@ def require_times(document: Document, format: str) -> None:
         raise ContentError(f"{document.path}: {cause}")
 
 
+def require_lengths(tier: Tier, format: str, earliest: float = 0) -> None:
+    for index, (start, end) in enumerate(zip(tier.starts, tier.ends, strict=True)):
+        if not earliest <= start < end:
+            fault = "starts before 0" if start < end else "does not end after it starts"
+            raise ContentError(
+                f"{tier[index].where}: the {format} format cannot hold an utterance that {fault}"
+            )
+
+
 def full_side(tier: Tier) -> tuple[str, str, str]:
     """The tier's speaker, recording and channel as fields, with stand-ins for those that it lacks."""
-    recording = as_field(tier.recording) or tier.source.name
-    channel = as_field(tier.channel) or "1"
+    recording, channel = as_field(tier.recording) or tier.source.name, as_field(tier.channel) or "1"
     return as_field(tier.speaker) or Side(Recording(recording), channel).name, recording, channel
 
 
-def sorted_for_sclite(records: Sequence[str], time_field: int) -> Iterator[str]:
-    """By recording, channel and start. Records that start together keep their order."""
+class Spool:
+    """Items under keys, kept in a temporary file so that a large output needs little memory."""
 
-    def key(record: str) -> tuple[str, str, float]:
-        fields = record.split(None, time_field + 1)
-        if fields[time_field] == "*":
-            # An alternation goes by its first word.
-            return key(record.partition("\n")[2])
-        return fields[0], fields[1], float(fields[time_field])
+    def __init__(self) -> None:
+        from tempfile import TemporaryFile
 
-    return iter(sorted(records, key=key))
+        self._file = TemporaryFile()  # noqa: SIM115
+        self._spans: dict[Any, list[tuple[int, int]]] = {}
+
+    def add(self, key: Any, item: Any) -> None:
+        self._spans.setdefault(key, []).append((self._file.tell(), self._file.write(marshal.dumps(item))))
+
+    def sorted(self) -> Iterator[tuple[Any, list[Any]]]:
+        """Each key in order, with its items as they came. It can be called once."""
+        with self._file as file:
+            for key in sorted(self._spans):
+                items = []
+                for start, size in self._spans[key]:
+                    file.seek(start)
+                    items.append(marshal.loads(file.read(size)))
+                yield key, items
+
+
+class SortedWriter(Writer):
+    """For sclite. A part lists, under each (recording, channel), the starts and the texts of its lines."""
+
+    def join(self, parts: Iterable[Any]) -> Iterator[str]:
+        spool = Spool()
+        for side, item in (each for part in parts for each in part):
+            spool.add(side, item)
+        for side, items in spool.sorted():
+            starts, lines = ([cell for item in items for cell in item[column]] for column in (0, 1))
+            in_order = map(lines.__getitem__, sorted(range(len(lines)), key=starts.__getitem__))
+            # The header is under no side, and each input may repeat it.
+            yield "".join(in_order if side else dict.fromkeys(lines))

@@ -2,14 +2,19 @@
 
 import re
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import compress, count
 from operator import add
-from typing import Literal
+from typing import Any, Literal
 
 from conventions.api import (
+    ContentError,
     Document,
     Edit,
     Format,
+    Holds,
+    LineShape,
     Place,
     ReadError,
     Reading,
@@ -20,81 +25,80 @@ from conventions.api import (
     Utterance,
     WordTier,
     format_time,
+    parse_time,
+    parse_times,
 )
-from conventions_plugins.formats._bulk import even_columns, line_blocks, shared
-from conventions_plugins.formats._fields import (
-    content_of,
-    field_columns,
-    field_spans,
-    line_span,
-    time_column,
-)
+from conventions_plugins.formats._fields import field_spans, names, read_fields
 from conventions_plugins.formats._rows import Rows, owner_on
-from conventions_plugins.formats._word_times import share_time, timed_words
-from conventions_plugins.formats._writing import SILENCE, full_side, sorted_for_sclite
+from conventions_plugins.formats._writing import SILENCE, SortedWriter, full_side, share_time
 
+_LINE = LineShape(
+    r"\s*(?:\S+\s+){2}(?:\d+\.\d+\s+\d+\.\d+|\*\s+\*)\s+\S+(?:\s+\S+){0,3}\s*$", "sw1001 A 0.50 0.25 hello"
+)
 _MARKS = {"<ALT_BEGIN>": "{", "<ALT>": "/", "<ALT_END>": "}"}
-_ALTERNATION = re.compile("<[Aa][Ll][Tt]")
-_RECORD = re.compile(r"\S+ \S+ \* \* <ALT_BEGIN>.*\n(?:.*\n)*?.* <ALT_END>.*\n|.*\n")
+_NO_TIME = -(2**61)
+"""Stands for the `*` of a line in an alternation."""
+
+
+class _CtmWriter(SortedWriter):
+    columns = ("confidence",)
+
+    def write(self, document: Document) -> list[Any]:
+        part = []
+        for tier in document.tiers:
+            words = tier if isinstance(tier, WordTier) else tier.words if any(tier.texts) else tier.only([])
+            if words is None:
+                raise ContentError(f"{tier.source.path}: has no word times, which the ctm format needs")
+            _, recording, channel = full_side(tier)
+            starts, lines = [], []
+            rests = words.extras.get("confidence") or [""] * len(words)
+            for start, end, text, rest in zip(words.starts, words.ends, words.texts, rests, strict=True):
+                ending = f" {rest}".rstrip() + "\n"
+                for time, entry in _entries(start, end, text.split()) if text != SILENCE else ():
+                    starts.append(time)
+                    lines.append(f"{recording} {channel} {entry}{ending}")
+            part.append(((recording, channel), (starts, lines)))
+        return part
+
+    def drops(self, tier: Tier) -> Iterator[str]:
+        if tier.speaker != tier.side.name:
+            yield "speakers"
+        if not isinstance(tier, WordTier):
+            yield "the utterances' boundaries"
 
 
 class Ctm(Format):
     name = "ctm"
     patterns = ("*.ctm", "ctm")
-    line_shape = r"\s*(?:\S+\s+){2}(?:\d+\.\d+\s+\d+\.\d+|\*\s+\*)\s+\S+(?:\s+\S+){0,3}\s*$"
-    example = "sw1001 A 0.50 0.25 hello"
+    line_shapes = (_LINE,)
     convention = "nist"
     convention_is_certain = False
-    suffix = ".ctm"
-    holds = ("times", "speakers", "word times", "rows of words", "confidence", "scoring notation")
+    holds = Holds.TIMES | Holds.SPEAKERS | Holds.WORD_TIMES | Holds.WORD_TIERS | Holds.SCORING_NOTATION
+    writer = _CtmWriter
 
     def read(self, source: Source, reading: Reading) -> Document:
-        # As lists, millions of numbers would take five times the memory.
-        numbers, starts, ends = array("I"), array("q"), array("q")
-        recordings, channels, words, rests = texts = list[str](), list[str](), list[str](), list[str]()
-        alternations, known = _Alternations(source), dict[str, str]()
-        for lines, columns in self._blocks(source, alternations):
-            times = time_column(source, columns[2], lines)
-            starts.fromlist(times)
-            durations = time_column(source, columns[3], lines, repetitive=True)
-            ends.fromlist(list(map(add, times, durations)))
-            if len(columns) > 5:
-                rests += [""] * (len(numbers) - len(rests))
-            for column, cells in zip(texts, [*columns[:2], *columns[4:]], strict=False):
-                column += shared(cells, known)
-            numbers.extend(lines)
-        if rests:
-            rests += [""] * (len(numbers) - len(rests))
-            _check_confidences(source, rests, numbers)
+        # A recogniser's output has millions of lines, so times are packed and equal words share one string.
+        expected = f"a recording, channel, start, duration and word, as in `{_LINE.example}`"
+        readers = names, names, _starts, _durations, names, _confidences
+        lines, columns = read_fields(source, readers, 5, expected, (";",), one_word_a_line=True)
+        alternations: dict[int, list[int]] = {}
+        if "<" in source.text:
+            lines, alternations = _join_alternations(source, lines, columns)
+        recordings, channels, starts, durations, words, rests = columns
+        for times in (starts, durations) if "*" in source.text else ():
+            if _NO_TIME in times:
+                raise ReadError(source.path, "`*` is not a time in seconds", lines[times.index(_NO_TIME)] + 1)
 
         def place(row: int) -> Place:
-            if folded := alternations.lines.get(numbers[row]):
-                return _block_place(source, folded, words[row])
-            _, _, start, duration, word, _ = field_spans(source, numbers[row], 5)
-            return Place(line_span(source, numbers[row]), word, None, start, duration)
+            if joined := alternations.get(lines[row]):
+                return _alternation_place(source, joined, words[row])
+            _, _, start, duration, word, _ = field_spans(source, lines[row], 5)
+            return Place(source.line_span(lines[row]), word, None, start, duration)
 
-        rows = Rows(source, words, place, None, starts, ends, {"confidence": rests} if rests else {})
+        ends = array("q", map(add, starts, durations))
+        rows = Rows(source, words, place, None, starts, ends, {"confidence": rests} if any(rests) else {})
         keys = zip(recordings, channels, strict=True)
         return rows.document(keys, lambda key: owner_on(Recording(key[0]), key[1]), self.convention, WordTier)
-
-    def _blocks(
-        self, source: Source, alternations: "_Alternations"
-    ) -> Iterator[tuple[Sequence[int], Sequence[Sequence[str]]]]:
-        """The line numbers and columns of some rows at a time. A sixth column holds all after the word."""
-        expected = f"a recording, channel, start, duration and word, as in `{self.example}`"
-        for span, block in line_blocks(source):
-            folding = alternations.open or _ALTERNATION.search(block)
-            if not folding and (columns := even_columns(block, len(span))) and len(columns) in (5, 6):
-                yield span, columns
-                continue
-            numbers, lines = content_of(block, span)
-            fields = [line.split(None, 5) for line in lines]
-            if folding:
-                numbers, fields = alternations.fold(numbers, fields)
-            count = max(5, max(map(len, fields), default=0))
-            yield numbers, field_columns(source, numbers, fields, 5, count, expected)
-        if alternations.open:
-            raise ReadError(source.path, "this `<ALT_BEGIN>` has no `<ALT_END>`", min(alternations.open) + 1)
 
     def replace_text(self, utterance: Utterance, characters: Span, text: str) -> list[Edit]:
         old, place, tier = utterance.text, utterance.place, utterance.tier
@@ -107,109 +111,97 @@ class Ctm(Format):
         source, (first, last) = tier.source, place.record
         before, after = source.text[first : place.start[0]], source.text[place.text[1] : last]
         entries = _entries(tier.starts[utterance.index], tier.ends[utterance.index], words)
-        lines = [before + entry + after for entry in entries]
-        return [Edit(first, last, source.line_end.join(lines))]
+        return [Edit(first, last, source.line_end.join(before + entry + after for _, entry in entries))]
 
     def replace_time(self, utterance: Utterance, edge: Literal["start", "end"], time: int) -> list[Edit]:
         return []
 
-    def write(self, document: Document) -> str:
-        lines = []
-        for tier in document.tiers:
-            _, recording, channel = full_side(tier)
-            words = timed_words(tier, self.name)
-            rests = words.extras.get("confidence") or [""] * len(words)
-            for start, end, text, rest in zip(words.starts, words.ends, words.texts, rests, strict=True):
-                if text == SILENCE:
-                    continue
-                ending = f" {rest}".rstrip() + "\n"
-                lines += [
-                    f"{recording} {channel} {each}{ending}" for each in _entries(start, end, text.split())
-                ]
-        return "".join(lines)
 
-    def drops(self, tier: Tier) -> Iterator[str]:
-        if tier.speaker != tier.side.name:
-            yield "speakers"
-        if not isinstance(tier, WordTier):
-            yield "the utterances' boundaries"
-
-    def join(self, written: Iterable[str]) -> Iterator[str]:
-        records = [record for text in written for record in _RECORD.findall(text)]
-        yield "".join(sorted_for_sclite(records, 2))
-
-
-def _times(start: int, end: int) -> str:
-    return f"{format_time(start, 2)} {format_time(end - start, 2)}"
-
-
-def _entries(start: int, end: int, words: list[str]) -> list[str]:
-    """Each choice of an alternation takes all the time, and its words share it."""
-    if "{" not in words or "}" not in words:
-        return [f"{_times(first, last)} {word}" for first, last, word in share_time(start, end, words)]
+def _entries(start: int, end: int, words: list[str]) -> list[tuple[int, str]]:
+    """The times and word of each line, after the time that it sorts by. Words share the time by length."""
+    if len(words) == 1:
+        return [(start, f"{format_time(start, 2)} {format_time(end - start, 2)} {words[0]}")]
     entries = []
-    parts = re.findall(r"\{ .*? \}(?= |$)|\S+", " ".join(words))
-    for first, last, part in share_time(start, end, parts):
+    for first, last, part, _ in share_time(start, end, re.findall(r"\{ .*? \}(?= |$)|\S+", " ".join(words))):
         if " " not in part:
-            entries.append(f"{_times(first, last)} {part}")
+            entries += _entries(first, last, [part])
             continue
+        # Each choice of an alternation takes all the time, and its lines stay together.
         for index, choice in enumerate(part[2:-2].split(" / ")):
-            entries += [f"* * {'<ALT>' if index else '<ALT_BEGIN>'}", *_entries(first, last, choice.split())]
-        entries.append("* * <ALT_END>")
+            entries.append((first, "* * <ALT>" if index else "* * <ALT_BEGIN>"))
+            entries += [(first, entry) for _, entry in _entries(first, last, choice.split())]
+        entries.append((first, "* * <ALT_END>"))
     return entries
 
 
-def _check_confidences(source: Source, rests: Sequence[str], numbers: Sequence[int]) -> None:
+@lru_cache(maxsize=4096)
+def _time(cell: str) -> int:
+    return _NO_TIME if cell == "*" else parse_time(cell)
+
+
+def _durations(cells: Sequence[str]) -> "array[int]":
+    """Most have been seen before."""
+    return array("q", list(map(_time, cells)))
+
+
+def _starts(cells: Sequence[str]) -> "array[int]":
+    return _durations(cells) if "*" in cells else array("q", parse_times(cells))
+
+
+def _confidences(cells: Sequence[str]) -> list[str]:
     """A second word on a line would otherwise be lost."""
-    for rest in dict.fromkeys(rests):
-        if rest and not re.match(r"(?:[-+]?[\d.]+(?:e[-+]?\d+)?|<?NA>?|NAN|-)(?:\s|$)", rest, re.IGNORECASE):
-            cause = f"`{rest.split()[0][:40]}` is not a confidence; a CTM line holds one word"
-            raise ReadError(source.path, cause, numbers[rests.index(rest)] + 1)
+    for cell in filter(None, set(cells)):
+        if not _is_confidence(cell):
+            raise ValueError(f"`{cell.split()[0][:40]}` is not a confidence; a CTM line holds one word")
+    return names(cells)
 
 
-class _Alternations:
-    """Makes one row of the lines from each `<ALT_BEGIN>` to its `<ALT_END>`."""
-
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self.lines: dict[int, list[int]] = {}
-        """The lines of each alternation, under its first."""
-        self.open: dict[int, list[str]] = {}
-        """The fields on each line of an alternation that has not ended yet."""
-
-    def fold(self, numbers: Sequence[int], fields: list[list[str]]) -> tuple[list[int], list[list[str]]]:
-        kept: dict[int, list[str]] = {}
-        for number, row in zip(numbers, fields, strict=True):
-            sign = _MARKS.get(row[4].upper()) if len(row) > 4 else None
-            if len(row) < 5 or not (self.open or sign):
-                kept[number] = row
-                continue
-            if sign and (sign == "{") == bool(self.open):
-                cause = "is inside another alternation" if self.open else "has no `<ALT_BEGIN>` before it"
-                raise ReadError(self._source.path, f"`{row[4]}` {cause}", number + 1)
-            self.open[number] = row
-            if sign == "}":
-                first = min(self.open)
-                self.lines[first], kept[first] = list(self.open), _folded(self._source, self.open)
-                self.open = {}
-        return list(kept), list(kept.values())
+_is_confidence = re.compile(r"(?:[-+]?[\d.]+(?:e[-+]?\d+)?|<?NA>?|NAN|-)(?:\s|$)", re.IGNORECASE).match
 
 
-def _folded(source: Source, block: dict[int, list[str]]) -> list[str]:
-    """Timed as its word with the latest midpoint, which is where sclite puts the block."""
-    timed = {n: row for n, row in block.items() if row[4].upper() not in _MARKS and row[2] != "*"}
-    if not timed:
-        raise ReadError(source.path, "this alternation has no word with a time", min(block) + 1)
-    rows = list(timed.values())
-    starts, durations = (time_column(source, [row[n] for row in rows], list(timed)) for n in (2, 3))
-    latest = max(range(len(rows)), key=lambda index: 2 * starts[index] + durations[index])
-    return [*rows[latest][:4], " ".join(_MARKS.get(row[4].upper(), row[4]) for row in block.values())]
+def _join_alternations(
+    source: Source, lines: Sequence[int], columns: list[Any]
+) -> tuple[Sequence[int], dict[int, list[int]]]:
+    """Makes one row of each `<ALT_BEGIN>` to its `<ALT_END>`. Gives the rows' lines, and those of each."""
+    _, _, starts, durations, words, rests = columns
+    signs = {word: _MARKS[word.upper()] for word in set(words) if word.upper() in _MARKS}
+    if not signs:
+        return lines, {}
+    kept, joined, first = [True] * len(words), {}, None
+    for row in list(compress(count(), map(signs.__contains__, words))):
+        if (signs[words[row]] == "{") != (first is None):
+            cause = "has no `<ALT_BEGIN>` before it" if first is None else "is inside another alternation"
+            raise ReadError(source.path, f"`{words[row]}` {cause}", lines[row] + 1)
+        first = row if first is None else first
+        if signs[words[row]] == "}":
+            rows = range(first, row + 1)
+            if not (timed := [n for n in rows if words[n] not in signs and starts[n] != _NO_TIME]):
+                raise ReadError(source.path, "this alternation has no word with a time", lines[first] + 1)
+            # sclite puts it where its latest word is, and takes a choice with no word for the null word.
+            latest = max(timed, key=lambda n: 2 * starts[n] + durations[n])
+            text = re.sub(
+                r"(?<!\S)([{/]) (?=[/}](?!\S))",
+                r"\1 @ ",
+                " ".join(signs.get(words[n], words[n]) for n in rows),
+            )
+            starts[first], durations[first], words[first] = starts[latest], durations[latest], text
+            rests[first], joined[lines[first]] = "", [lines[n] for n in rows]
+            kept[first + 1 : row + 1], first = [False] * (row - first), None
+    if first is not None:
+        raise ReadError(source.path, "this `<ALT_BEGIN>` has no `<ALT_END>`", lines[first] + 1)
+    for column in columns:
+        remaining = list(compress(column, kept))
+        del column[:]
+        column.extend(remaining)
+    return array("I", compress(lines, kept)), joined
 
 
-def _block_place(source: Source, numbers: list[int], text: str) -> Place:
-    spans = [field_spans(source, number, 5)[4] for number in numbers]
-    anchors = tuple(
-        (word.start(), span[0]) for word, span in zip(re.finditer(r"\S+", text), spans, strict=True)
-    )
-    record = line_span(source, numbers[0])[0], line_span(source, numbers[-1])[1]
+def _alternation_place(source: Source, lines: list[int], text: str) -> Place:
+    spans = [field_spans(source, line, 5)[4] for line in lines]
+    anchors: list[Span] = []
+    for word in re.finditer(r"\S+", text):
+        # A null word that was not typed has no line.
+        if word[0] != "@" or source.text[slice(*spans[len(anchors)])] == "@":
+            anchors.append((word.start(), spans[len(anchors)][0]))
+    record = source.line_span(lines[0])[0], source.line_span(lines[-1])[1]
     return Place(record, (spans[0][0], spans[-1][1]), anchors=(*anchors, (len(text), spans[-1][1])))

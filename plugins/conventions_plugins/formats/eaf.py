@@ -5,21 +5,26 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import count
 from typing import Literal
+from urllib.parse import quote
 
 from conventions.api import (
     ContentError,
     Document,
     Edit,
+    Files,
     Format,
+    Holds,
     Media,
     Reading,
     Source,
     Span,
     Utterance,
+    Writer,
     format_time,
 )
 from conventions_plugins.formats._elan import EXACT_TIMES, MILLISECOND, Annotations, milliseconds
-from conventions_plugins.formats._tiers import Stretch, document_of, lanes, unused_name
+from conventions_plugins.formats._tiers import document_of, unused_name, without_overlaps
+from conventions_plugins.formats._writing import Interval
 from conventions_plugins.formats._xml import escape
 
 _NOT_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
@@ -34,20 +39,51 @@ _ROOT = (
 _annotations = lru_cache(maxsize=1)(Annotations)
 
 
+class _EafWriter(Writer):
+    files = Files.PER_RECORDING
+
+    def write(self, document: Document) -> str:
+        for each in document:
+            if odd := re.search(_NOT_XML, each.text + each.tier.speaker + each.tier.name):
+                raise ContentError(f"{each.where}: XML cannot hold the character U+{ord(odd[0]):04X}")
+        numbers = count(1)
+        lines = _Lines((f"ts{number}" for number in count(1)), numbers)
+        header = list(dict.fromkeys(line for tier in document.tiers for line in _media_lines(tier.media)))
+        names: set[str] = set()
+        for tier, name, intervals in without_overlaps(document, "eaf", earliest=0):
+            names.add(name := unused_name(name, names))
+            intervals = list(_lengthened(intervals))
+            lines.add_tier(name, "utterance", tier.speaker, intervals)
+            times = {time for each in intervals for time in (each.start, each.end) if time % MILLISECOND}
+            if exact := " ".join(format_time(time, 0) for time in sorted(times)):
+                header.append(f'<PROPERTY NAME="{EXACT_TIMES}{escape(name)}">{exact}</PROPERTY>')
+        header.append(f'<PROPERTY NAME="lastUsedAnnotationId">{next(numbers) - 1}</PROPERTY>')
+        body = [
+            '<HEADER MEDIA_FILE="" TIME_UNITS="milliseconds">',
+            *(f"    {line}" for line in header),
+            "</HEADER>",
+            "<TIME_ORDER>",
+            *(line for _, line in sorted(lines.slots, key=lambda slot: slot[0])),
+            "</TIME_ORDER>",
+            *lines.tiers,
+            _linguistic_type("utterance"),
+        ]
+        inside = "".join(f"    {line}\n" for line in body)
+        return f'<?xml version="1.0" encoding="UTF-8"?>\n{_ROOT}\n{inside}</ANNOTATION_DOCUMENT>\n'
+
+
 class Eaf(Format):
     name = "eaf"
     patterns = ("*.eaf",)
-    suffix = ".eaf"
-    holds = ("times", "speakers", "rows of words", "audio links")
-    one_recording_a_file = True
-    writes_folder = "by default"
+    holds = Holds.TIMES | Holds.SPEAKERS | Holds.WORD_TIERS | Holds.AUDIO_LINKS
+    writer = _EafWriter
 
     def fits(self, source: Source) -> bool:
         return source.text.startswith("<") and "<ANNOTATION_DOCUMENT" in source.text[:2000]
 
     def read(self, source: Source, reading: Reading) -> Document:
         annotations = _annotations(source)
-        document = document_of(source, list(annotations.layers()), reading)
+        document = document_of(source, list(map(annotations.file_tier, annotations.tiers)), reading)
         for tier in document.tiers:
             tier.media = annotations.media(tier.speaker)
         return document
@@ -69,7 +105,7 @@ class Eaf(Format):
             return []
         return [Edit(*span, str(new))]
 
-    def add_tier(self, document: Document, name: str, spans: Sequence[Stretch]) -> list[Edit]:
+    def add_tier(self, document: Document, name: str, spans: Sequence[tuple[int, int, str]]) -> list[Edit]:
         source = document.source
         annotations = _annotations(source)
         tree = annotations.tree
@@ -80,7 +116,7 @@ class Eaf(Format):
         name = unused_name(name, taken)
         last_used = max((int(each[1:]) for each in taken if re.fullmatch("a[0-9]{1,15}", each)), default=0)
         slots = (f"ts{number}" for number in count(len(annotations.slots) + 1) if f"ts{number}" not in taken)
-        rounded = [each for each in spans if milliseconds(each[0]) < milliseconds(each[1])]
+        rounded = [Interval(*each) for each in spans if milliseconds(each[0]) < milliseconds(each[1])]
         lines = _Lines(slots, count(last_used + 1))
         lines.add_tier(name, name, "", rounded)
 
@@ -98,36 +134,6 @@ class Eaf(Format):
                 edits.append(Edit(*tree.text(each)[0], str(last_used + len(rounded))))
         return edits
 
-    def write(self, document: Document) -> str:
-        for each in document:
-            if odd := re.search(_NOT_XML, each.text + each.tier.speaker + each.tier.name):
-                raise ContentError(f"{each.where}: XML cannot hold the character U+{ord(odd[0]):04X}")
-        numbers = count(1)
-        lines = _Lines((f"ts{number}" for number in count(1)), numbers)
-        header = list(dict.fromkeys(line for tier in document.tiers for line in _media_lines(tier.media)))
-        names: set[str] = set()
-        for tier, name, stretches in lanes(document, self.name):
-            if stretches and stretches[0][0] < 0:
-                raise ContentError(f"{tier.source.path}: ELAN cannot hold a time before 0")
-            names.add(name := unused_name(name, names))
-            lines.add_tier(name, "utterance", tier.speaker, stretches)
-            times = {time for start, end, _ in stretches for time in (start, end) if time % MILLISECOND}
-            if exact := " ".join(format_time(time, 0) for time in sorted(times)):
-                header.append(f'<PROPERTY NAME="{EXACT_TIMES}{escape(name)}">{exact}</PROPERTY>')
-        header.append(f'<PROPERTY NAME="lastUsedAnnotationId">{next(numbers) - 1}</PROPERTY>')
-        body = [
-            '<HEADER MEDIA_FILE="" TIME_UNITS="milliseconds">',
-            *(f"    {line}" for line in header),
-            "</HEADER>",
-            "<TIME_ORDER>",
-            *(line for _, line in sorted(lines.slots, key=lambda slot: slot[0])),
-            "</TIME_ORDER>",
-            *lines.tiers,
-            _linguistic_type("utterance"),
-        ]
-        inside = "".join(f"    {line}\n" for line in body)
-        return f'<?xml version="1.0" encoding="UTF-8"?>\n{_ROOT}\n{inside}</ANNOTATION_DOCUMENT>\n'
-
 
 class _Lines:
     """The XML of new tiers, and of the time slots that they need."""
@@ -137,12 +143,12 @@ class _Lines:
         self.slots: list[tuple[int, str]] = []
         self.tiers: list[str] = []
 
-    def add_tier(self, name: str, kind: str, speaker: str, stretches: Sequence[Stretch]) -> None:
+    def add_tier(self, name: str, kind: str, speaker: str, intervals: Sequence[Interval]) -> None:
         participant = f' PARTICIPANT="{escape(speaker)}"' if speaker else ""
         self.tiers.append(
             f'<TIER LINGUISTIC_TYPE_REF="{escape(kind)}"{participant} TIER_ID="{escape(name)}">'
         )
-        for start, end, text in stretches:
+        for start, end, text, _ in intervals:
             slots = f'TIME_SLOT_REF1="{self._slot(start)}" TIME_SLOT_REF2="{self._slot(end)}"'
             self.tiers += [
                 "    <ANNOTATION>",
@@ -159,6 +165,15 @@ class _Lines:
         return name
 
 
+def _lengthened(intervals: list[Interval]) -> Iterator[Interval]:
+    """ELAN counts in milliseconds, and each annotation needs one of its own."""
+    free = 0
+    for start, end, text, _ in intervals:
+        start = start if milliseconds(start) >= free else free * MILLISECOND
+        free = max(milliseconds(end), milliseconds(start) + 1)
+        yield Interval(start, end if milliseconds(end) == free else free * MILLISECOND, text)
+
+
 def _linguistic_type(name: str) -> str:
     return f'<LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="{escape(name)}" TIME_ALIGNABLE="true"/>'
 
@@ -167,5 +182,7 @@ def _media_lines(media: Media | None) -> Iterator[str]:
     if media and media.path:
         kind = "audio/x-wav" if media.path.suffix.lower() == ".wav" else "audio/*"
         origin = f' TIME_ORIGIN="{milliseconds(media.offset)}"' if media.offset else ""
-        url = escape("file:///" + media.path.absolute().as_posix().lstrip("/"))
+        # A path that starts with `//` names its host.
+        path = quote(media.path.absolute().as_posix(), safe="/:")
+        url = f"file:{path}" if path.startswith("//") else f"file:///{path.lstrip('/')}"
         yield f'<MEDIA_DESCRIPTOR MEDIA_URL="{url}" MIME_TYPE="{kind}"{origin}/>'

@@ -2,16 +2,16 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable
 from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
 
 from conventions.api import (
     Document,
     Edit,
-    FollowUp,
     Format,
+    Holds,
+    LineShape,
     Place,
     ReadError,
     Reading,
@@ -22,46 +22,15 @@ from conventions.api import (
     Tier,
     Utterance,
 )
-from conventions_plugins.formats._bulk import even_columns
-from conventions_plugins.formats._fields import (
-    content_lines,
-    field_columns,
-    field_spans,
-    line_span,
-    may_have_comments,
-    time_column,
-)
-from conventions_plugins.formats._rows import Owner, owner_named
+from conventions_plugins.formats._fields import field_spans, read_column, read_fields
+from conventions_plugins.formats._isip_writer import TRANSCRIPT, WORDS, IsipWriter
+from conventions_plugins.formats._rows import Owner, Rows, owner_named
 
-_TRANSCRIPT, _WORDS = "trans.text", "word.text"
 _ID = re.compile(r"\w+\d[AB]-ms98-|\w+\d[AB]-\d{4}$", re.IGNORECASE)
-_COMMENT_MARKS = ("#", ";;")
-_EXAMPLE = "sw2001A-ms98-a-0002 0.977625 11.561375 hi um yeah"
-_EXPECTED = f"an id, two times and text, as in `{_EXAMPLE}`"
-
-
-class _Rows(NamedTuple):
-    lines: Sequence[int]
-    ids: Sequence[str]
-    starts: Sequence[int]
-    ends: Sequence[int]
-    texts: Sequence[str]
-
-    def only(self, indexes: Sequence[int]) -> "_Rows":
-        return _Rows(*([column[index] for index in indexes] for column in self))  # type: ignore[arg-type]
-
-    def places(self, source: Source) -> Callable[[int], Place]:
-        def place(index: int) -> Place:
-            name, start, end, text = field_spans(source, self.lines[index], 3)
-            return Place(line_span(source, self.lines[index]), text, name, start, end)
-
-        return place
-
-    def words(self, source: Source) -> Tier:
-        place = self.places(source)
-        return Tier(
-            source, self.texts, self.ids, place, starts=self.starts, ends=self.ends, covers_all_time=True
-        )
+_LINE = LineShape(
+    r"\s*\S+\s+\d+\.\d+\s+\d+\.\d+(?:\s|$)", "sw2001A-ms98-a-0002 0.977625 11.561375 hi um yeah"
+)
+_EXPECTED = f"an id, two times and text, as in `{_LINE.example}`"
 
 
 class _SideFile(Tier):
@@ -69,147 +38,111 @@ class _SideFile(Tier):
 
     @cached_property
     def id_prefix(self) -> str:
-        return self.source.path.name[: -len(_TRANSCRIPT)]
+        return _before(self.source.path.name, TRANSCRIPT) or ""
 
 
 class Isip(Format):
     name = "isip"
-    patterns = (f"*{_TRANSCRIPT}", f"*{_WORDS}")
+    patterns = (f"*{TRANSCRIPT}", f"*{WORDS}")
     shared_patterns = ("*.txt",)
-    line_shape = r"\s*\S+\s+\d+\.\d+\s+\d+\.\d+(?:\s|$)"
-    example = _EXAMPLE
+    line_shapes = (_LINE,)
     convention = "isip"
-    holds = ("ids", "times", "speakers", "word times", "blank silences")
-    suffix = f"-{_TRANSCRIPT}"
-    writes_folder = "by default"
+    holds = Holds.IDS | Holds.TIMES | Holds.SPEAKERS | Holds.WORD_TIMES | Holds.PAUSES
+    writer = IsipWriter
 
     def main_file(self, path: str) -> str:
-        transcript = _renamed(path, _WORDS, _TRANSCRIPT)
-        return transcript if transcript and os.path.exists(transcript) else path
+        return _companion(path, WORDS, TRANSCRIPT) or path
 
     def read(self, source: Source, reading: Reading) -> Document:
         name = source.path.name
-        if name.lower().endswith(_WORDS):
+        prefix, is_words = _before(name, TRANSCRIPT), _before(name, WORDS) is not None
+        rows, read_words = _rows(source, is_words), partial(_word_rows, source, reading)
+        if not rows.ids:
+            raise ReadError(source.path, "holds no utterance")
+        if prefix and owner_named(prefix.partition("-")[0]).side.channel:
+            owner = _owner(source, next((each for each in rows.ids if each.startswith(prefix)), rows.ids[0]))
+            side_file = partial(
+                _SideFile, covers_all_time=True, read_words=partial(_words, read_words, owner)
+            )
+            return Document(source, [rows.tier(owner, side_file)], convention=self.convention)
+        # Other files have lines of this shape, and neither ISIP's markup nor its `[silence]`.
+        is_isip = prefix is not None or is_words or bool(_ID.match(rows.ids[0]))
+        all_words = (lambda words=rows: words) if is_words else cache(read_words)
+        if is_words:
             from conventions_plugins.formats._isip_words import utterances_of
 
-            sides = _sides(_read_word_rows(source))
-            tiers = [utterances_of(rows.words(source), _owner(source, rows.ids[0])) for rows in sides]
-        else:
-            tiers = list(_transcript_tiers(source, reading))
-        if not tiers:
-            raise ReadError(source.path, "holds no utterance")
-        return Document(source, tiers, convention=self.convention if tiers[0].covers_all_time else None)
+            rows = utterances_of(rows)
+        # A file made by `cat` holds several sides.
+        series = list(map(_series, rows.ids or ()))
+        first_ids = dict(zip(series[::-1], (rows.ids or ())[::-1], strict=True))
+        convention, kind = self.convention if is_isip else None, partial(Tier, covers_all_time=is_isip)
+        document = rows.document(series, lambda key: _owner(source, first_ids[key]), convention, kind)
+        for tier in document.tiers:
+            tier.read_words = partial(_words, all_words, Owner(tier.speaker, tier.side), _series(tier.ids[0]))
+        return document
 
     def replace_text(self, utterance: Utterance, characters: Span, text: str) -> list[Edit]:
-        in_word_file = utterance.tier.source.path.name.lower().endswith(_WORDS)
+        in_word_file = _before(utterance.tier.source.path.name, WORDS) is not None
         if in_word_file and not len(text.split()) == len(utterance.text[slice(*characters)].split()) == 1:
             return []
         return super().replace_text(utterance, characters, text)
 
-    def follow(self, before: Document, after: Document) -> FollowUp:
-        from conventions_plugins.formats._isip_words import follow
+    def fix_companions(self, before: Document, after: Document) -> tuple[list[Source], list[str]]:
+        from conventions_plugins.formats._isip_words import fix_word_file
 
-        return follow(before, after)
-
-    def write(self, document: Document) -> str:
-        from conventions_plugins.formats._isip_writing import sides_of
-
-        return "".join(side.transcript() for side in sides_of(document))
-
-    def write_files(self, document: Document) -> dict[str, str]:
-        from conventions_plugins.formats._isip_writing import sides_of
-
-        files = {}
-        for side in sides_of(document):
-            files[side.prefix + _TRANSCRIPT], files[side.prefix + _WORDS] = side.transcript(), side.words()
-        return files
-
-    def join_files(
-        self, written: Iterable[Mapping[str, str]], tell: Callable[[str], None]
-    ) -> Iterator[tuple[str, str | None]]:
-        # An older word file would be taken for the new transcript's.
-        return ((name, text or None) for files in written for name, text in files.items())
-
-    def drops(self, tier: Tier) -> Iterator[str]:
-        from conventions_plugins.formats._isip_writing import keeps_ids
-
-        if tier.has_ids and not keeps_ids(tier):
-            yield "ids, which are numbered afresh"
+        return fix_word_file(before, after)
 
 
-def _renamed(name: str, ending: str, new_ending: str) -> str | None:
-    stem, old = name[: -len(ending)], name[-len(ending) :]
-    return stem + (new_ending.upper() if old.isupper() else new_ending) if old.lower() == ending else None
+def _before(name: str, ending: str) -> str | None:
+    """What a name has before an ending, which may be in capitals or followed by `.gz`."""
+    lower = name.lower()
+    length = len(ending) + len(".gz") * lower.endswith(".gz")
+    return name[:-length] if lower.startswith(ending, len(lower) - length) else None
 
 
-def _read_companion(transcript: Source, reading: Reading) -> Tier | None:
-    path = _renamed(str(transcript.path), _TRANSCRIPT, _WORDS)
-    source = reading.load(Path(path)) if path and os.access(path, os.F_OK) else None
-    return _read_word_rows(source).words(source) if source else None
+def _companion(path: str, ending: str, other_ending: str) -> str | None:
+    """The word file beside a transcript, or the reverse. Either may be gzipped."""
+    if (stem := _before(path, ending)) is None:
+        return None
+    other = stem + (other_ending.upper() if path[len(stem)].isupper() else other_ending)
+    return next((each for each in (other, other + ".gz") if os.access(each, os.F_OK)), None)
 
 
-def _read_rows(source: Source) -> _Rows:
-    numbers, lines = content_lines(source, _COMMENT_MARKS)
-    rows = [line.split(None, 3) for line in lines]
-    columns = field_columns(source, numbers, rows, 3, 4, _EXPECTED)
-    if rows and rows[0][1].isalpha():
-        cause = f"expected {_EXPECTED}; a title or header must start with #"
-        raise ReadError(source.path, cause, numbers[0] + 1)
-    return _timed(source, numbers, *columns) if rows else _Rows((), (), (), (), ())
-
-
-def _read_word_rows(source: Source) -> _Rows:
-    """A word file is ten times its transcript's size, so one that is plainly regular is split in one go."""
-    count = source.text.count("\n")
-    columns = even_columns(source.text, count) if source.text.endswith("\n") else None
-    if columns and len(columns) == 4 and not may_have_comments(source, _COMMENT_MARKS):
-        return _timed(source, range(count), *columns)
-    rows = _read_rows(source)
-    return rows._replace(texts=list(map(str.rstrip, rows.texts)))
-
-
-def _timed(source: Source, lines: Sequence[int], *columns: Sequence[str]) -> _Rows:
-    ids, starts, ends, texts = columns
-    if starts[1:] == ends[:-1]:
-        # Each start is the last end, so half the times need no reading.
-        times = time_column(source, [*starts, ends[-1]], [*lines, lines[-1]])
-        return _Rows(lines, ids, times[:-1], times[1:], texts)
-    return _Rows(lines, ids, time_column(source, starts, lines), time_column(source, ends, lines), texts)
-
-
-def _sides(rows: _Rows) -> list[_Rows]:
-    """For a file that may hold several sides, such as one made by `cat`."""
-    indexes: dict[str, list[int]] = {}
-    for index, name in enumerate(rows.ids):
-        indexes.setdefault(name.rstrip("0123456789").lower(), []).append(index)
-    return [rows.only(side) for side in indexes.values()]
-
-
-def _transcript_tiers(source: Source, reading: Reading) -> Iterator[Tier]:
-    rows, name = _read_rows(source), source.path.name
-    if not rows.ids:
-        return
-    # Other files have lines of this shape, and neither ISIP's markup nor its `[silence]`.
-    is_isip = name.lower().removesuffix(".gz").endswith((_TRANSCRIPT, _WORDS)) or bool(_ID.match(rows.ids[0]))
-    is_one_side = name.lower().endswith(_TRANSCRIPT) and owner_named(name.partition("-")[0]).side.channel
-    prefix = name[: -len(_TRANSCRIPT)] if is_one_side else ""
-    read_words: Callable[[], Tier | None] = partial(_read_companion, source, reading)
-    if not is_one_side:
-        read_words = cache(read_words)
-    for side in [rows] if is_one_side else _sides(rows):
-        owner = _owner(source, next((each for each in side.ids if each.startswith(prefix)), side.ids[0]))
-        yield (_SideFile if is_one_side else Tier)(
-            source,
-            side.texts,
-            side.ids,
-            side.places(source),
-            starts=side.starts,
-            ends=side.ends,
-            speaker=owner.speaker,
-            side=owner.side,
-            covers_all_time=is_isip,
-            read_words=read_words,
+def _rows(source: Source, is_words: bool) -> Rows:
+    readers = list, list, list, (lambda words: list(map(str.rstrip, words))) if is_words else list
+    lines, (ids, starts, ends, texts) = read_fields(source, readers, 3, _EXPECTED, ("#", ";;"), is_words)
+    if ids and starts[0].isalpha():
+        raise ReadError(
+            source.path, f"expected {_EXPECTED}; a title or header must start with #", lines[0] + 1
         )
+
+    def place(row: int) -> Place:
+        name, start, end, text = field_spans(source, lines[row], 3)
+        return Place(source.line_span(lines[row]), text, name, start, end)
+
+    # Where each start is the last end, half the times need no reading.
+    meet, last = starts[1:] == ends[:-1], read_column(source, ends, lines)
+    first = read_column(source, starts[:1], lines) + last[:-1] if meet else read_column(source, starts, lines)
+    return Rows(source, texts, place, ids, first, last)
+
+
+def _word_rows(transcript: Source, reading: Reading) -> Rows | None:
+    path = _companion(str(transcript.path), TRANSCRIPT, WORDS)
+    return _rows(reading.load(Path(path)), is_words=True) if path else None
+
+
+def _words(read: Callable[[], Rows | None], owner: Owner, series: str | None = None) -> Tier | None:
+    """The word file's rows, or those of one of its sides."""
+    if (words := read()) is None:
+        return None
+    rows = (
+        None if series is None else [n for n, name in enumerate(words.ids or ()) if _series(name) == series]
+    )
+    return words.tier(owner, partial(Tier, covers_all_time=True), rows)
+
+
+def _series(name: str) -> str:
+    return name.rstrip("0123456789").lower()
 
 
 def _owner(source: Source, first_id: str) -> Owner:

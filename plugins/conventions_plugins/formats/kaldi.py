@@ -2,12 +2,28 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection
+from itertools import filterfalse
 from pathlib import Path
+from typing import Any
 
-from conventions.api import UTTERANCE, Document, Format, Media, ReadError, Reading, Recording, Side, Source
-from conventions_plugins.formats._fields import content_lines, field_columns, time_column
-from conventions_plugins.formats._records import commanded, linked
+from conventions.api import (
+    SECOND,
+    UTTERANCE,
+    Document,
+    Format,
+    Holds,
+    Media,
+    ReadError,
+    Reading,
+    Recording,
+    Side,
+    Source,
+    pick,
+)
+from conventions_plugins.formats._fields import read_column, read_fields
+from conventions_plugins.formats._kaldi_writer import SOX_COMMAND, KaldiWriter
+from conventions_plugins.formats._links import audio_header, commanded, linked
 from conventions_plugins.formats._rows import Owner, Rows, owner_named
 from conventions_plugins.formats.text import rows_of
 
@@ -19,6 +35,7 @@ _EXAMPLES = {
     "wav.scp": "recording audio.wav",
     "reco2file_and_channel": "recording file A",
     "spk2gender": "speaker f",
+    "reco2dur": "recording 300.5",
 }
 
 
@@ -26,47 +43,34 @@ class _Listing:
     """One of the directory's files, whose lines start with distinct keys. It may be absent."""
 
     def __init__(self, text: Source, name: str, reading: Reading) -> None:
-        self.source = reading.load_if_present(text.path.with_name(name))
-        width, source = len(_EXAMPLES[name].split()), self.source or Source(text.path, "")
-        self.numbers, lines = content_lines(source)
+        found, width = reading.load_if_present(text.path.with_name(name)), len(_EXAMPLES[name].split())
+        self.source, self.exists = found or Source(text.path, ""), bool(found)
         # A command has any number of words, and a segment may end with its channel.
-        fields = [
-            line.strip().split(None, 1) if name == "wav.scp" else line.split()[:width] for line in lines
-        ]
-        keys, *self.columns = field_columns(
-            source, self.numbers, fields, width, width, f"`{_EXAMPLES[name]}`"
-        )
+        readers = [list] * (width + (name != "wav.scp"))
+        self.lines, (keys, *self.columns) = read_fields(self.source, readers, width, f"`{_EXAMPLES[name]}`")
         self.rows = dict(zip(keys, range(len(keys)), strict=True))
         if len(self.rows) < len(keys):
             key = next(key for row, key in enumerate(keys) if self.rows[key] != row)
-            raise ReadError(source.path, f"`{key}` is listed twice", self.numbers[self.rows[key]] + 1)
+            raise ReadError(self.source.path, f"`{key}` is listed twice", self.lines[self.rows[key]] + 1)
 
     def get(self, key: str, column: int = 0) -> str:
-        return self.columns[column][self.rows[key]] if key in self.rows else ""
+        return self.columns[column][self.rows[key]].strip() if key in self.rows else ""
 
-    def rows_for(self, utterances: Rows) -> list[int]:
-        """Each utterance's row, which it must have."""
-        ids = list(utterances.ids or ())
-        try:
-            return list(map(self.rows.__getitem__, ids))
-        except KeyError as error:
-            cause = f"`{error.args[0]}` is not in {self.source and self.source.path}"
-            raise utterances.source.error(
-                cause, utterances.place(ids.index(error.args[0])).record[0]
-            ) from None
+    def columns_for(self, utterances: Rows) -> list[Any]:
+        """The lines and the columns, with a row for each utterance, which must be listed."""
+        ids = utterances.ids or ()
+        for name in filterfalse(self.rows.__contains__, ids):
+            place = utterances.place(ids.index(name))
+            raise utterances.source.error(f"`{name}` is not in {self.source.path}", place.record[0])
+        rows = list(map(self.rows.__getitem__, ids))
+        return [pick(column, rows) for column in (self.lines, *self.columns)]
 
 
 class Kaldi(Format):
     name = "kaldi"
     shared_patterns = ("text",)
-    holds = ("ids", "times", "speakers", "audio links", "audio commands", "gender")
-    writes_folder = "always"
-
-    def __init__(self, output: Path | None = None) -> None:
-        self._output = output
-
-    def for_output(self, path: Path) -> Format:
-        return type(self)(path)
+    holds = Holds.IDS | Holds.TIMES | Holds.SPEAKERS | Holds.AUDIO_LINKS | Holds.AUDIO_COMMANDS
+    writer = KaldiWriter
 
     def fits(self, source: Source) -> bool:
         path = source.path
@@ -77,7 +81,7 @@ class Kaldi(Format):
         text = os.path.join(folder, "text")
         return text if name in (*_EXAMPLES, "spk2utt") and os.path.isfile(text) else path
 
-    def copies_in(self, names: Collection[str]) -> Collection[str]:
+    def companions_in(self, names: Collection[str]) -> Collection[str]:
         if "text" not in names or not any(name in names for name in _TELLING):
             return ()
         return [name for name in names if re.fullmatch(_OWN_FILES, name)]
@@ -91,53 +95,62 @@ class Kaldi(Format):
 
     def read(self, source: Source, reading: Reading) -> Document:
         rows = rows_of(source)
-        speakers, segments, audio, channels, genders = (_Listing(source, name, reading) for name in _EXAMPLES)
+        speakers, segments, audio, files, genders, lengths = (_Listing(source, n, reading) for n in _EXAMPLES)
+        who = speakers.columns_for(rows)[1] if speakers.exists else [""] * len(rows.texts)
         # With no segments, each utterance is a recording.
-        recordings: Sequence[str] = rows.ids or ()
-        who = [""] * len(recordings)
-        if speakers.source:
-            who = list(map(speakers.columns[0].__getitem__, speakers.rows_for(rows)))
-        if segments.source:
-            found = segments.rows_for(rows)
-            recordings, *edges = (list(map(column.__getitem__, found)) for column in segments.columns)
-            lines = list(map(segments.numbers.__getitem__, found))
-            starts, ends = (time_column(segments.source, column, lines) for column in edges)
-            if ends and min(ends) < 0:
-                cause = "an end of -1 leaves the segment's length unknown; give it in seconds"
-                raise ReadError(segments.source.path, cause, lines[ends.index(min(ends))] + 1)
+        recordings, channels = (rows.ids or ()) if audio.exists else who, [""] * len(who)
+        if segments.exists:
+            lines, recordings, *times, channels = segments.columns_for(rows)
+            read_column(segments.source, channels, lines, _check_channels)
+            starts, ends = (read_column(segments.source, column, lines) for column in times)
+            for row in (row for row, end in enumerate(ends) if end == -SECOND) if -SECOND in ends else ():
+                ends[row] = _length(recordings[row], lengths, audio) or -SECOND
             rows = rows._replace(starts=starts, ends=ends)
-        elif not audio.source:
-            recordings = who
-        if genders.source:
+        if genders.exists:
             rows = rows._replace(extras={"gender": list(map(genders.get, who))})
 
-        def owner_of(key: tuple[str, str]) -> Owner:
-            speaker, recording = key
-            side = Side.on(Recording(channels.get(recording) or recording), channels.get(recording, 1))
-            if speaker == recording and not channels.source:
+        def owner_of(key: tuple[str, str, str, bool]) -> Owner:
+            speaker, recording, number, _ = key
+            media, channel = _media(audio.get(recording)), int(number) if number else None
+            side = Side(
+                Recording(files.get(recording) or recording),
+                files.get(recording, 1) or number.strip(),
+                channel,
+            )
+            if speaker == recording and not files.exists and not number:
                 side = owner_named(speaker).side
-            return Owner(speaker, side, _media(audio.get(recording)))
+            return Owner(speaker, side, media._replace(channel=channel) if media and number else media)
 
-        document = rows.document(zip(who, recordings, strict=True), owner_of)
-        if segments.source and (untranscribed := len(segments.rows) - len(set(rows.ids or ()))):
+        are_open = map((-SECOND).__eq__, rows.ends or [0] * len(who))
+        document = rows.document(zip(who, recordings, channels, are_open, strict=True), owner_of)
+        for tier in (tier for tier in document.tiers if tier.ends[:1] == [-SECOND]):
+            tier.starts, tier.ends, tier.media = (), (), None
+            cause = (
+                "a segment that ends at -1 is read with no times, unless reco2dur or its audio file is there"
+            )
+            document.notes = [f"{segments.source.path}: {cause}"]
+        if segments.exists and (untranscribed := len(segments.rows) - len(set(rows.ids or ()))):
             document.left_out[UTTERANCE, f"in {segments.source.path} and not in `text`"] = untranscribed
         return document
 
-    def write_files(self, document: Document) -> Mapping[str, str]:
-        from conventions_plugins.formats._kaldi_writing import listings_of
 
-        return listings_of(document)
+def _check_channels(cells: list[str]) -> None:
+    for cell in set(cells):
+        if not re.fullmatch(r"[0-9]{0,3}\s*", cell):
+            raise ValueError(f"`{cell[:40]}` is not a channel's number, counted from 0")
 
-    def join_files(
-        self, written: Iterable[Mapping[str, str]], tell: Callable[[str], None]
-    ) -> Iterator[tuple[str, str | None]]:
-        from conventions_plugins.formats._kaldi_writing import directory_of
 
-        return directory_of(written, tell, self._output)
+def _length(recording: str, lengths: _Listing, audio: _Listing) -> int | None:
+    if (row := lengths.rows.get(recording)) is not None:
+        return int(read_column(lengths.source, [lengths.get(recording)], [lengths.lines[row]])[0])
+    media = _media(audio.get(recording))
+    return header.length if media and media.path and (header := audio_header(str(media.path))) else None
 
 
 def _media(entry: str) -> Media | None:
+    if ours := SOX_COMMAND.fullmatch(entry):
+        return Media(Path(ours[1].strip("'")), channel=int(ours[2]) - 1 if ours[2] else None)
     if entry.endswith("|") or re.search(r"\.ark:\d+$", entry):
         return commanded(entry)
     # Kaldi's paths start from where the recipe runs, not from the data directory.
-    return linked(Path(), entry) if entry else None
+    return linked(entry, Path()) if entry else None

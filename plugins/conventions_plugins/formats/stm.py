@@ -1,13 +1,14 @@
 """NIST's segment time marks: `recording channel speaker start end <labels> words`."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from typing import Any
 
 from conventions.api import (
     Document,
     Edit,
     Format,
+    Holds,
+    LineShape,
     Place,
     Reading,
     Recording,
@@ -16,74 +17,65 @@ from conventions.api import (
     Span,
     Utterance,
     format_time,
+    parse_times,
 )
-from conventions_plugins.formats._fields import (
-    content_lines,
-    field_columns,
-    field_spans,
-    line_span,
-    time_column,
-)
+from conventions_plugins.formats._fields import field_spans, names, read_fields
 from conventions_plugins.formats._rows import Owner, Rows
-from conventions_plugins.formats._writing import full_side, one_line, require_times, sorted_for_sclite
+from conventions_plugins.formats._writing import SortedWriter, full_side, one_line, require_times
 
+_LINE = LineShape(r"\s*(?:\S+\s+){3}\d+\.\d+\s+\d+\.\d+(?:\s|$)", "sw1001 A sw1001A 0.5 2.25 hello there")
 _LABEL = re.compile(r"<([^\s<>]*)>(?:\s+|$)")
-# The fields of all lines at once would take six times the file's size.
-_LINES_IN_BLOCK = 1000
+
+
+class _StmWriter(SortedWriter):
+    columns = ("label",)
+
+    def write(self, document: Document) -> list[Any]:
+        require_times(document, "stm")
+        header = document.as_typed.get("stm", [])
+        part: list[Any] = [((), ([0] * len(header), header))] if header else []
+        for tier in document.tiers:
+            speaker, recording, channel = full_side(tier)
+            labels, lines = list(map(_as_label, tier.extras.get("label", ()))) or [""] * len(tier), []
+            for start, end, label, text in zip(tier.starts, tier.ends, labels, tier.texts, strict=True):
+                # Without a label before it, a first word such as `<b_aside>` would be taken for one.
+                if label or text.lstrip().startswith("<"):
+                    text = f"<{label or 'O'}> {text}"
+                times = f"{format_time(start, 2)} {format_time(end, 2)}"
+                lines.append(f"{recording} {channel} {speaker} {times} {one_line(text)}".rstrip() + "\n")
+            part.append(((recording, channel), (list(tier.starts), lines)))
+        return part
 
 
 class Stm(Format):
     name = "stm"
     patterns = ("*.stm", "stm")
-    line_shape = r"\s*(?:\S+\s+){3}\d+\.\d+\s+\d+\.\d+(?:\s|$)"
-    example = "sw1001 A sw1001A 0.5 2.25 hello there"
+    line_shapes = (_LINE,)
     convention = "nist"
     convention_is_certain = False
-    suffix = ".stm"
-    holds = ("times", "speakers", "label", "scoring notation")
+    holds = Holds.TIMES | Holds.SPEAKERS | Holds.SCORING_NOTATION
+    writer = _StmWriter
 
     def read(self, source: Source, reading: Reading) -> Document:
-        numbers, lines = content_lines(source)
-        owners, starts, ends, rests = self._columns(source, numbers, lines)
-        texts, extras = rests, {}
-        if "<" in source.text and any(labels := list(map(_LABEL.match, rests))):
+        expected = f"a recording, channel, speaker and two times, as in `{_LINE.example}`"
+        readers = names, names, names, parse_times, parse_times, list
+        lines, (*owners, starts, ends, texts) = read_fields(source, readers, 5, expected)
+        extras = {}
+        if "<" in source.text and any(labels := list(map(_LABEL.match, texts))):
             texts = [
-                rest[label.end() :] if label else rest for rest, label in zip(rests, labels, strict=True)
+                text[label.end() :] if label else text for text, label in zip(texts, labels, strict=True)
             ]
             extras["label"] = [label[1] if label else "" for label in labels]
 
         def place(row: int) -> Place:
-            *_, start, end, (_, last) = field_spans(source, numbers[row], 5)
-            return Place(line_span(source, numbers[row]), (last - len(texts[row]), last), None, start, end)
+            *_, start, end, (_, last) = field_spans(source, lines[row], 5)
+            return Place(source.line_span(lines[row]), (last - len(texts[row]), last), None, start, end)
 
         rows = Rows(source, texts, place, None, starts, ends, extras)
-        document = rows.document(owners, lambda owner: owner, self.convention)
-        if len(lines) < len(source.lines) - 1 or not source.text.endswith("\n"):
-            document.header = "".join(f"{line}\n" for line in source.lines if line.startswith(";;"))
+        document = rows.document(zip(*owners, strict=True), _owner, self.convention)
+        if ";;" in source.text:
+            document.as_typed = {self.name: [f"{line}\n" for line in source.lines if line.startswith(";;")]}
         return document
-
-    def _columns(
-        self, source: Source, numbers: Sequence[int], lines: Sequence[str]
-    ) -> tuple[list[Owner], list[int], list[int], list[str]]:
-        """Each line's owner, its times, and the rest of it."""
-        expected = f"a recording, channel, speaker and two times, as in `{self.example}`"
-        owners, starts, ends, rests, owner_of = (
-            list[Owner](),
-            list[int](),
-            list[int](),
-            list[str](),
-            cache(_owner),
-        )
-        for first in range(0, len(lines), _LINES_IN_BLOCK):
-            block = slice(first, first + _LINES_IN_BLOCK)
-            recordings, channels, speakers, *times, rest = field_columns(
-                source, numbers[block], [line.split(None, 5) for line in lines[block]], 5, 6, expected
-            )
-            owners += map(owner_of, speakers, recordings, channels)
-            starts += time_column(source, times[0], numbers[block])
-            ends += time_column(source, times[1], numbers[block])
-            rests += rest
-        return owners, starts, ends, rests
 
     def replace_text(self, utterance: Utterance, characters: Span, text: str) -> list[Edit]:
         old, labels = utterance.text, utterance.tier.extras.get("label")
@@ -93,28 +85,10 @@ class Stm(Format):
             return []
         return super().replace_text(utterance, characters, text)
 
-    def write(self, document: Document) -> str:
-        require_times(document, self.name)
-        lines = [f"{line}\n" for line in document.header.split("\n") if line.startswith(";;")]
-        for tier in document.tiers:
-            speaker, recording, channel = full_side(tier)
-            labels = list(map(_as_label, tier.extras.get("label", ()))) or [""] * len(tier)
-            for start, end, label, text in zip(tier.starts, tier.ends, labels, tier.texts, strict=True):
-                # Without a label before it, a first word such as `<b_aside>` would be taken for one.
-                if label or text.lstrip().startswith("<"):
-                    text = f"<{label or 'O'}> {text}"
-                times = f"{format_time(start, 2)} {format_time(end, 2)}"
-                lines.append(f"{recording} {channel} {speaker} {times} {one_line(text)}".rstrip() + "\n")
-        return "".join(lines)
 
-    def join(self, written: Iterable[str]) -> Iterator[str]:
-        lines = [f"{line}\n" for text in written for line in text.split("\n")[:-1]]
-        yield "".join(dict.fromkeys(line for line in lines if line.startswith(";;")))
-        yield "".join(sorted_for_sclite([line for line in lines if not line.startswith(";;")], 3))
-
-
-def _owner(speaker: str, recording: str, channel: str) -> Owner:
-    return Owner(speaker, Side.on(Recording(recording), channel))
+def _owner(fields: tuple[str, ...]) -> Owner:
+    recording, channel, speaker = fields
+    return Owner(speaker, Side(Recording(recording), channel))
 
 
 def _as_label(cell: object) -> str:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from contextlib import suppress
+from functools import partial
 from typing import Literal
 
 from conventions.api import (
@@ -13,49 +14,59 @@ from conventions.api import (
     Doubt,
     Edit,
     Format,
+    Holds,
     Place,
     ReadError,
     Reading,
     Source,
     Span,
     Utterance,
+    Writer,
     find_table,
     format_time,
     is_formula,
+    parse_clock,
     parse_time,
     parse_times,
     read_table,
     table_lines,
 )
-from conventions_plugins.formats._records import (
-    NAME_ROLES,
-    TIME_ROLES,
-    document_of,
-    roles_for,
-    time_roles,
-    timed,
-)
-from conventions_plugins.formats._rows import Rows
+from conventions_plugins.formats._links import linked
+from conventions_plugins.formats._records import Records, roles_for
 from conventions_plugins.formats._time_units import unit_of
-from conventions_plugins.formats._writing import audio_of, one_line
+from conventions_plugins.formats._writing import Spool, audio_of, one_line
 from conventions_plugins.formats.text import Text, are_distinct
 
 _STRAY_QUOTE = (
     "a quote opens this cell, and the lines down to the next quote look like rows; remove it, or double it"
 )
-_CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
+_USUAL_HEADINGS = ("id", "recording", "channel", "speaker", "audio", "start", "end", "text")
 _DECIMAL_COMMA = re.compile(r",(?:\d{1,2}|\d{4,})$|\.\d{3},|^0,")
 
 
-class Table(Format):
+class _TableWriter(Writer):
+    def write(self, document: Document) -> list[dict[str, str]]:
+        return list(map(_row, document))
+
+    def join(self, parts: Iterable[list[dict[str, str]]]) -> Iterator[str]:
+        """The header has each column that some row fills, so it is known only after the last."""
+        filled = dict.fromkeys(_USUAL_HEADINGS, False) | {"id": True, "text": True}
+        spool = Spool()
+        for number, rows in enumerate(parts):
+            filled |= {heading: True for row in rows for heading, cell in row.items() if cell}
+            spool.add(number, rows)
+        headings = [heading for heading in filled if filled[heading]]
+        separator = "\t" if self.path and ".tsv" in map(str.lower, self.path.suffixes) else ","
+        yield from table_lines([headings], separator)
+        for _, (rows,) in spool.sorted():
+            yield "".join(table_lines(([row.get(each, "") for each in headings] for row in rows), separator))
+
+
+class TableFormat(Format):
     name = "table"
     patterns = ("*.csv", "*.tsv")
-    suffix = ".csv"
-    holds = ("ids", "times", "speakers", "audio links", "other columns")
-    has_lookalikes = True
-
-    def __init__(self, separator: str = ",") -> None:
-        self._separator = separator
+    holds = Holds.IDS | Holds.TIMES | Holds.SPEAKERS | Holds.AUDIO_LINKS | Holds.OTHER_COLUMNS
+    writer = _TableWriter
 
     def fits(self, source: Source) -> bool:
         heading = source.text[:2000].partition("\n")[0]
@@ -76,7 +87,7 @@ class Table(Format):
         # In a table of counts, `words` heads numbers. In a log, `ref` heads codes.
         if column.heading.lower() in REFERENCE_HEADINGS:
             return any(" " in cell for cell in column.cells)
-        return not _all_numbers(table.cells(table.roles["text"]))
+        return not column.cells or any(re.search(r"[^\d\s.,]", cell) for cell in column.cells)
 
     def read(self, source: Source, reading: Reading) -> Document:
         roles = roles_for(reading)
@@ -86,36 +97,30 @@ class Table(Format):
         table = read_table(source, roles, required, reading.columns)
         at = table.roles
         table = table.without_totals(never_filled=at["text"])
-        times = {role: _times(table.column(at[role])) for role in time_roles(at)}
-        names = {role: table.cells(at[role]) for role in NAME_ROLES if role in at}
-        unused = {
-            table.headings[at[role]]: at[role] for role in TIME_ROLES if role in at and role not in times
-        }
-        sessions = {table.headings[at["session"]]: at["session"]} if "session" in at else {}
+        headings = {role: table.headings[index] for role, index in at.items()}
+        indexes = {heading: index for index, heading in enumerate(table.headings) if heading}
+        columns = {heading: table.cells(index) for heading, index in indexes.items()}
+        if "id" in at:
+            columns[headings["id"]] = table.column(at["id"]).filled()
 
-        def place(row: int) -> Place:
-            cell = table.place(row, at["text"])
-            start, end = [None, None, *(table.place(row, at[role]).text for role in times)][-2:]
-            name = table.place(row, at["id"]).text if "id" in at else None
-            return cell._replace(id=name, start=start, end=end)
+        def place(row: int, *others: str | None) -> Place:
+            name, start, end = (table.place(row, indexes[each]).text if each else None for each in others)
+            return table.place(row, at["text"])._replace(id=name, start=start, end=end)
 
-        ids = table.column(at["id"]).filled() if "id" in at else None
-        extras = {
-            heading: table.cells(index) for heading, index in (table.others | sessions | unused).items()
-        }
-        rows = Rows(source, table.cells(at["text"]), place, ids, extras=extras)
-        headings = {role: table.headings[at[role]] for role in times}
-        # Whisper writes these headings, and counts in milliseconds.
-        is_whispers = table.headings == ["start", "end", "text"] and table.separator == "\t"
-        document = document_of(timed(rows, times, headings, is_whispers), names)
+        document = Records(
+            source,
+            headings,
+            columns,
+            lambda heading: _times(table.column(indexes[heading])),
+            place,
+            partial(linked, folder=source.path.parent),
+            # Whisper writes these headings, and counts in milliseconds.
+            may_be_milliseconds=table.headings == ["start", "end", "text"] and table.separator == "\t",
+        ).document()
         if swallowing := table.rows_with_stray_quotes():
             utterances = list(document)
             document.doubts = [
                 Doubt(utterances[row], (0, len(utterances[row].text)), _STRAY_QUOTE) for row in swallowing
-            ]
-        if unused and not times and ("start" in at or "end" in at):
-            document.notes = [
-                f"{source.path}: times are not read, as they need a start and an end or duration"
             ]
         return document
 
@@ -139,31 +144,6 @@ class Table(Format):
     def replace_time(self, utterance: Utterance, edge: Literal["start", "end"], time: int) -> list[Edit]:
         return []
 
-    def for_output(self, path: Path) -> "Table":
-        return Table("\t") if ".tsv" in map(str.lower, path.suffixes) else self
-
-    def write(self, document: Document) -> str:
-        return self._text(map(_row, document))
-
-    def join(self, written: Iterable[str]) -> Iterator[str]:
-        tables = (read_table(Source(Path(), text), {"text": ["text"]}, ["text"]) for text in written)
-        yield self._text(
-            dict(zip(table.headings, cells, strict=True))
-            for table in tables
-            for cells in zip(*map(table.cells, range(len(table.headings))), strict=True)
-        )
-
-    def _text(self, rows: Iterable[dict[str, str]]) -> str:
-        rows = list(rows)
-        usual = ["id", "recording", "channel", "speaker", "audio", "start", "end", "text"]
-        filled = {heading: None for row in rows for heading, cell in row.items() if cell} | {
-            "id": None,
-            "text": None,
-        }
-        headings = [name for name in usual if name in filled] + [name for name in filled if name not in usual]
-        cells = ([row.get(heading, "") for heading in headings] for row in rows)
-        return "".join(table_lines([headings, *cells], self._separator))
-
 
 def _is_ids_and_texts(source: Source, reading: Reading) -> bool:
     """Whether it has just `id<TAB>words` lines, with no header."""
@@ -176,50 +156,36 @@ def _is_ids_and_texts(source: Source, reading: Reading) -> bool:
     )
 
 
-def _all_numbers(cells: list[str]) -> bool:
-    return bool(cells) and not any(re.search(r"[^\d\s.,]", cell) for cell in cells)
-
-
 def _times(column: Column) -> list[int]:
     """As if they were seconds."""
     unit = unit_of(column.heading, column.path) or SECOND
-    try:
-        times = parse_times(column.cells)
-    except ValueError:
-        if any(":" in cell for cell in column.cells):
-            return [round(_clock_time(column, index) * SECOND / unit) for index in range(len(column.cells))]
-        cells = column.filled()
-        # With three digits after it, a comma is the decimal mark in seconds, and groups milliseconds.
-        comma = any(map(_DECIMAL_COMMA.search, cells)) or not (unit < SECOND or "." in "".join(cells))
-        times = []
-        for index, number in enumerate(column.numbers("comma" if comma else "point")):
-            try:
-                times.append(parse_time(str(number)))
-            except ValueError:
-                raise column.error(index, "is not a time") from None
-    return times
-
-
-def _clock_time(column: Column, index: int) -> int:
-    clock = _CLOCK.fullmatch(column.cells[index])
-    if clock is None:
-        raise column.error(index, "is not a time such as 0:01:02.5, as others in its column are")
-    hours, minutes, seconds = clock.groups("0")
-    return (int(hours) * 60 + int(minutes)) * 60 * SECOND + parse_time(seconds.replace(",", "."))
+    with suppress(ValueError):
+        return parse_times(column.cells)
+    if any(":" in cell for cell in column.cells):
+        times = list(map(parse_clock, column.cells))
+        if None in times:
+            raise column.error(
+                times.index(None), "is not a time such as 0:01:02.5, as others in its column are"
+            )
+        return [round((time or 0) * SECOND / unit) for time in times]
+    cells = column.filled()
+    # With three digits after it, a comma is the decimal mark in seconds, and groups milliseconds.
+    comma = any(map(_DECIMAL_COMMA.search, cells)) or not (unit < SECOND or "." in "".join(cells))
+    found = []
+    for index, number in enumerate(column.numbers("comma" if comma else "point")):
+        try:
+            found.append(parse_time(str(number)))
+        except ValueError:
+            raise column.error(index, "is not a time") from None
+    return found
 
 
 def _row(utterance: Utterance) -> dict[str, str]:
-    tier = utterance.tier
+    tier, start, end = utterance.tier, utterance.start, utterance.end
     audio, offset = audio_of(tier)
-    row = {name: _spelled(column[utterance.index]) for name, column in tier.extras.items()}
+    cells = ((name, column[utterance.index]) for name, column in tier.extras.items())
+    row = {name: str(cell) for name, cell in cells if cell is not None}
     row |= {"id": utterance.id, "recording": tier.recording, "channel": tier.channel, "speaker": tier.speaker}
-    if utterance.start is not None and utterance.end is not None:
-        row |= {
-            "start": format_time(utterance.start + offset, 2),
-            "end": format_time(utterance.end + offset, 2),
-        }
+    if start is not None and end is not None:
+        row |= {"start": format_time(start + offset, 2), "end": format_time(end + offset, 2)}
     return row | {"audio": audio, "text": one_line(utterance.text)}
-
-
-def _spelled(value: object) -> str:
-    return "" if value is None else str(value)

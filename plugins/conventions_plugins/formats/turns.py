@@ -6,7 +6,20 @@ A turn runs to the next label, whether that is lines later or on the same line.
 import re
 from collections import Counter
 
-from conventions.api import WORD, Document, Format, Place, Reading, Recording, Side, Source, as_field
+from conventions.api import (
+    WORD,
+    Document,
+    Files,
+    Format,
+    Holds,
+    Place,
+    Reading,
+    Recording,
+    Side,
+    Source,
+    Writer,
+    as_field,
+)
 from conventions_plugins.formats._rows import Owner, Rows, owner_on
 from conventions_plugins.formats._writing import one_line
 
@@ -24,19 +37,34 @@ _LONGEST_HEADER = 5_000
 _MOST_SPEAKERS = 100
 
 
-class _Conversation(Document):
-    """Written back with its header and its labels as they were typed."""
+class _TurnsWriter(Writer):
+    files = Files.PER_RECORDING
+    columns = ("turn labels", "trim points")
+
+    def write(self, document: Document) -> str:
+        utterances, header = list(document), document.as_typed.get("turns")
+        if all(tier.timed for tier in document.tiers):
+            utterances.sort(key=lambda each: each.start or 0)
+        lines = [header or ""]
+        for each in utterances:
+            tier, text = each.tier, one_line(each.text)
+            if header is not None:
+                label = "".join(str(tier.extras[part][each.index]) for part in ("trim points", "turn labels"))
+                lines.append(f"{label} {text}".rstrip() + "\n")
+            elif text:
+                lines.append(
+                    f"{_as_speaker(tier.channel if tier.channel in ('A', 'B') else tier.speaker)}: {text}\n"
+                )
+        return "".join(lines)
 
 
 class Turns(Format):
     name = "turns"
     shared_patterns = ("*.txt",)
-    example = "A: hello there"
     convention = "ldc"
     convention_is_certain = False
-    holds = ("speakers", "turn labels", "trim points")
-    one_recording_a_file = True
-    writes_folder = "by default"
+    holds = Holds.SPEAKERS
+    writer = _TurnsWriter
 
     def fits(self, source: Source) -> bool:
         body = source.text[_body_start(source) :][:20_000]
@@ -50,7 +78,7 @@ class Turns(Format):
     def read(self, source: Source, reading: Reading) -> Document:
         text, labels = source.text, _labels(source)
         if not labels and text.strip():
-            raise source.error(f"no line starts with a speaker's label, as in `{self.example}`", 0)
+            raise source.error("no line starts with a speaker's label, as in `A: hello there`", 0)
         ends = [label.start("trim") for label in labels[1:]] + [len(text)]
         raw = [text[label.end() : end] for label, end in zip(labels, ends, strict=False)]
         texts = list(map(str.strip, raw))
@@ -69,36 +97,17 @@ class Turns(Format):
             "turn labels": [label["label"] for label in labels],
             "trim points": [label["trim"] for label in labels],
         }
-        speakers = [label["speaker"] for label in labels]
-        turns = Rows(source, texts, place, extras=extras).document(
-            [name.upper() if len(name) == 1 else name for name in speakers],
-            owner_of,
-        )
-        header = text[: labels[0].start("trim")] if labels else ""
+        speakers = [name.upper() if len(name := label["speaker"]) == 1 else name for label in labels]
         # Only Switchboard's two sides are a sign of its guidelines.
-        is_call = {name.upper() for name in speakers} <= {"A", "B"}
+        is_call = set(speakers) <= {"A", "B"}
         convention = ("treebank" if _are_numbered(labels) else self.convention) if is_call else None
-        document = _Conversation(source, turns.tiers, convention=convention, order=turns.order, header=header)
+        document = Rows(source, texts, place, extras=extras).document(speakers, owner_of, convention)
+        header = text[: labels[0].start("trim")] if labels else ""
+        document.as_typed = {self.name: header}
         if untold := header[_body_start(source) :].split():
             opening = " ".join(untold)[:40]
             document.left_out[WORD, f"before the first turn of {source.path}: `{opening}`"] = len(untold)
         return document
-
-    def write(self, document: Document) -> str:
-        utterances = list(document)
-        if all(tier.timed for tier in document.tiers):
-            utterances.sort(key=lambda each: each.start or 0)
-        lines = [document.header] if isinstance(document, _Conversation) else []
-        for each in utterances:
-            tier, text = each.tier, one_line(each.text)
-            if isinstance(document, _Conversation):
-                label = "".join(str(tier.extras[part][each.index]) for part in ("trim points", "turn labels"))
-            elif text:
-                label = f"{_as_speaker(tier.channel if tier.channel in ('A', 'B') else tier.speaker)}:"
-            else:
-                continue
-            lines.append(f"{label} {text}".rstrip() + "\n")
-        return "".join(lines)
 
 
 def _as_speaker(name: str) -> str:
