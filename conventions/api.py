@@ -1,15 +1,10 @@
-"""All that a plugin may import, with `conventions.extension.hooks` and `conventions.testing`."""
-
-# ruff: noqa: F401
-
-from typing import TYPE_CHECKING
+"""What a plugin imports. docs/plugins.md describes each name."""
 
 from conventions.audio.limits import Limits
 from conventions.audio.track import Track
-from conventions.extension.convention import Convention
-from conventions.extension.format import Files, Format, Holds, LineShape, Reading, Writer
+from conventions.extension.format import Format, Holds, Reading, Writer
 from conventions.extension.hooks import hookimpl
-from conventions.extension.reporter import Reporter, Tally
+from conventions.extension.reporter import Reporter
 from conventions.extension.rule import (
     AudioRule,
     ContextRule,
@@ -25,65 +20,66 @@ from conventions.extension.rule import (
     word_map,
 )
 from conventions.extension.translator import Loss, Translation, Translator
-from conventions.io.headings import (
-    HEADINGS,
-    HYPOTHESIS_HEADINGS,
-    REFERENCE_HEADINGS,
-    TEXT_HEADINGS,
-    match_roles,
-)
-from conventions.io.toml_table import TomlTable as Settings
-from conventions.markup.declared import tag_pattern
-from conventions.markup.grammar import GrammarMarkup, SpacedGrammarMarkup, Token
-from conventions.markup.lexicon import Lexicon, english
-from conventions.model.document import Document, Doubt, document_of_lines
-from conventions.model.entities import entities_in
-from conventions.model.findings import Finding, Flag, Flags, Replace, Retime, safe, unsafe
-from conventions.model.forms import (
-    Form,
-    Kind,
-    is_silence,
-    is_word,
-    join_forms,
-)
-from conventions.model.garbled import garbled_in
-from conventions.model.identity import Recording, Side, audio_channels, split_side
-from conventions.model.left_out import TIER, UTTERANCE, WORD
-from conventions.model.markup import (
-    PLAIN_CHARACTERS,
-    WINDOWS_CHARACTERS,
-    Markup,
-    fold,
-    has_other_script,
-    is_invisible,
-    split_around,
-)
-from conventions.model.source import Edit, Place, Source, Span, as_field
-from conventions.model.tier import IntervalTier, Media, Tier, Utterance, WordTier, pick
-from conventions.model.time import (
-    SECOND,
-    format_time,
-    microseconds,
-    parse_clock,
-    parse_time,
-    parse_times,
-    show_time,
-)
-from conventions.normalizing.speller import NOTHING, Speller, ends_in_number
-from conventions.support.errors import ConfigError, ContentError, ReadError
-from conventions.support.limits import ALTERNATION_DEPTH
-from conventions.support.terminal import counted, display_width, printable
-from conventions.support.version import __version__
+from conventions.markup.grammar import GrammarMarkup, SpacedGrammarMarkup
+from conventions.model.document import Document
+from conventions.model.findings import Finding, Flag, Flags, Retime, safe, unsafe
+from conventions.model.forms import Form, Kind, join_forms
+from conventions.model.identity import Recording, Side
+from conventions.model.markup import Markup
+from conventions.model.source import Place, Source
+from conventions.model.tier import Tier, Utterance
+from conventions.model.time import format_time, microseconds, parse_time, show_time
+from conventions.support.errors import ContentError, ReadError
+from conventions.support.terminal import printable
 
-if TYPE_CHECKING:
-    from conventions.io.cells import Column
-    from conventions.io.tables import find_table, is_formula, read_table, table_lines
-else:
-
-    def __getattr__(name):
-        # Loaded on first use, since most runs read no table.
-        if name not in ("Column", "find_table", "is_formula", "read_table", "table_lines"):
-            raise AttributeError(f"module 'conventions.api' has no attribute {name!r}")
-        from conventions.io import tables
-
-        return getattr(tables, name)
+__all__ = [
+    "AudioRule",
+    "ContentError",
+    "ContextRule",
+    "Document",
+    "DocumentRule",
+    "Finding",
+    "Flag",
+    "Flags",
+    "Form",
+    "FormRule",
+    "Format",
+    "GrammarMarkup",
+    "Holds",
+    "Kind",
+    "Limits",
+    "Loss",
+    "Markup",
+    "PhraseRule",
+    "Place",
+    "ReadError",
+    "Reading",
+    "Recording",
+    "Reporter",
+    "Retime",
+    "Rule",
+    "Side",
+    "Source",
+    "SpacedGrammarMarkup",
+    "Tier",
+    "TierRule",
+    "TimingRule",
+    "Track",
+    "Translation",
+    "Translator",
+    "Utterance",
+    "UtteranceRule",
+    "Writer",
+    "format_time",
+    "hookimpl",
+    "join_forms",
+    "microseconds",
+    "option",
+    "parse_time",
+    "printable",
+    "safe",
+    "show_time",
+    "unsafe",
+    "word_list",
+    "word_map",
+]

@@ -18,7 +18,7 @@ _INDEX_VERSION = b"2"
 _CLITICS = ("", "s", "d", "ll", "re", "ve")
 _PREFIXES = ("anti", "non", "over", "pre", "re", "semi", "un")
 _WRONG_PLURALS = ("ys", "xs", "ss", "chs", "shs")
-_LAST_CHARACTER = "\U0010ffff"
+_AFTER_TAB, _LAST_CHARACTER = "\n", "\U0010ffff"
 _COMMENT_MARKS = ("#", ";;")
 
 
@@ -29,10 +29,11 @@ class Lexicon:
         self, files: Sequence[Path] = (), words: Sequence[str] = (), encoding: str = "utf-8"
     ) -> None:
         self.files, self._words, self._encoding = files, words, encoding
+        self._keys = cache(self._keys_with)
         add_inputs(files)
 
     def __contains__(self, word: str) -> bool:
-        return bool(self.spellings(word))
+        return bool(self._rows_from(word.lower(), _AFTER_TAB))
 
     def name_spelling(self, word: str) -> str:
         """For a word in lower case that is listed only with capitals, that spelling. Otherwise empty."""
@@ -60,14 +61,18 @@ class Lexicon:
 
     def spellings(self, word: str) -> list[str]:
         """The listed spellings of a word, in any case. A list in one case throughout gives lower case."""
-        # A row is the word alone or before a tab, and the line feed is the character after the tab.
-        return self._listed(word.lower(), "\n")
+        return [row.rpartition("\t")[2] for row in self._rows_from(word.lower(), _AFTER_TAB)]
 
     def starting_with(self, beginning: str) -> list[str]:
-        return self._listed(beginning.lower(), _LAST_CHARACTER)
+        return [row.rpartition("\t")[2] for row in self._rows_from(beginning.lower(), _LAST_CHARACTER)]
 
-    def _listed(self, key: str, beyond: str) -> list[str]:
-        return [row.rpartition("\t")[2] for row in _between(self._index, key, key + beyond)]
+    def _rows_from(self, key: str, beyond: str) -> list[str]:
+        """The rows that start with `key`, and go on with a character below `beyond` if with any."""
+        index, limit = self._index, key + beyond
+        start = end = bisect_left(index, key)
+        while end < len(index) and index[end] < limit:
+            end += 1
+        return index[start:end]
 
     @cached_property
     def records_case(self) -> bool:
@@ -82,7 +87,7 @@ class Lexicon:
         key = word.lower()
         furthest = 1 if len(key) < 5 else 2
         # All the list costs twenty times as much to search, so a slip at the start must be the only one.
-        same_initial = _between(self._keys, key[:1], key[:1] + _LAST_CHARACTER)
+        same_initial = self._keys(key[:1])
         other_initial = {key[1:], key[1:2] + key[:1] + key[2:]}
         other_initial.update(letter + rest for letter in ascii_lowercase for rest in (key, key[1:]))
         near = process.extract(key, same_initial, scorer=OSA.distance, score_cutoff=furthest, limit=None)
@@ -91,9 +96,9 @@ class Lexicon:
         ranked = sorted(best, key=lambda found: (-JaroWinkler.similarity(key, found), found))
         return [self.spellings(found)[0] for found in ranked[:most]]
 
-    @cached_property
-    def _keys(self) -> list[str]:
-        return [row.partition("\t")[0] for row in self._index if not row.endswith(("-", "]", "}"))]
+    def _keys_with(self, initial: str) -> list[str]:
+        rows = self._rows_from(initial, _LAST_CHARACTER)
+        return [row.partition("\t")[0] for row in rows if not row.endswith(("-", "]", "}"))]
 
     @cached_property
     def _index(self) -> list[str]:
@@ -118,10 +123,6 @@ class Lexicon:
 @cache
 def english() -> Lexicon:
     return Lexicon()
-
-
-def _between(rows: list[str], first: str, beyond: str) -> list[str]:
-    return rows[bisect_left(rows, first) : bisect_left(rows, beyond)]
 
 
 def _headword(line: str) -> str:

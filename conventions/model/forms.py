@@ -116,4 +116,8 @@ def is_word(form: Form) -> bool:
 
 
 def is_silence(form: Form) -> bool:
-    return form.kind is Kind.SILENCE
+    return form.kind is _SILENCE
+
+
+# Looking a member up on an Enum is slow, and this one is wanted for every utterance.
+_SILENCE = Kind.SILENCE

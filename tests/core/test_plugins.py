@@ -1,4 +1,3 @@
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -47,17 +46,12 @@ def test_a_rule_that_crashes_is_named():
         checker.check(checker.workspace.open_text("so"))
 
 
-def test_the_manuals_plugin_checks_and_fixes_a_file(cli, tmp_path):
-    page = (Path(__file__).parents[2] / "docs/plugins.md").read_text()
-    installed = tmp_path / "site" / "house-1.dist-info"
-    installed.mkdir(parents=True)
-    (installed / "METADATA").write_text("Name: house\nVersion: 1\n")
-    (installed / "entry_points.txt").write_text("[conventions]\nhouse = house\n")
-    (installed.parent / "house.py").write_text("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)))
-    (installed.parent / "house.toml").write_text(re.findall(r"```toml\n(.*?)```", page, re.DOTALL)[-1])
+def test_the_plugin_of_the_first_releases_manual_still_works(cli, install, tmp_path):
+    released = Path(__file__).with_name("released_plugin")
+    code, convention = ((released / name).read_text() for name in ("house.py.txt", "house.toml"))
     talk = tmp_path / "talk.piped"
     talk.write_bytes(b"ann|it is swordfish\r\n\r\nbob|alright\r\n")
-    result = cli("check", ".", "--fix", env={"PYTHONPATH": str(installed.parent)})
+    result = cli("check", ".", "--fix", env=install(code, **{"house.toml": convention}))
     assert result.returncode == 0, result.stderr
     assert talk.read_bytes() == b"ann|it is [noise]\r\n\r\nbob|all right\r\n"
 

@@ -2,9 +2,6 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from conventions import ContentError, Kind, check_text, fix_text, normalize_text, parse
-from conventions_plugins.markups.isip import IsipMarkup
-
-MARKUP = IsipMarkup()
 
 PIECES = [
     *"[]{}<>/_-,.'’?()%&$ \u00a0\a",
@@ -74,10 +71,3 @@ def test_snor_of_snor_is_itself(text):
         # Upper case can make `â˜` into the garbled `Â˜`.
         assume(not is_garbled(once))
         assert normalize_text(once) == once
-
-
-@given(marked_up)
-@settings(max_examples=400)
-def test_the_shortcuts_give_what_the_grammar_gives(text):
-    for token in text.split():
-        assert MARKUP.parse(token) == (MARKUP.try_parse(token) or MARKUP.diagnose(token))

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import conventions
-from conventions.api import WordTier
+from conventions.model.tier import WordTier
 from tests.formats.samples import elan, elan_tier, read, rows, short_grid, write
 
 S = 1_000_000

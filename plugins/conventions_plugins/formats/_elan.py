@@ -9,7 +9,10 @@ from itertools import chain, groupby
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
-from conventions.api import IntervalTier, Media, Place, Source, Span, Tier, parse_times
+from conventions.api import Place, Source, Tier
+from conventions.model.source import Span
+from conventions.model.tier import IntervalTier, Media
+from conventions.model.time import parse_times
 from conventions_plugins.formats._links import REMOTE
 from conventions_plugins.formats._rows import Rows
 from conventions_plugins.formats._tiers import CODES, FileTier

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from sys import intern
 from typing import Any
 
-from conventions.api import ReadError, Source, Span, parse_times
+from conventions.api import ReadError, Source
+from conventions.model.source import Span
+from conventions.model.time import parse_times
 
 _LINE_END = re.compile(r"\r\n?|\n")
 # Small enough that a block's fields stay in the processor's cache.

@@ -3,7 +3,9 @@
 from difflib import SequenceMatcher
 from itertools import accumulate
 
-from conventions.api import Document, Edit, Place, Source, Tier, Utterance, format_time, is_silence
+from conventions.api import Document, Place, Source, Tier, Utterance, format_time
+from conventions.model.forms import is_silence
+from conventions.model.source import Edit
 from conventions_plugins.formats._rows import Rows
 from conventions_plugins.formats._writing import SILENCE, Interval, share_time
 

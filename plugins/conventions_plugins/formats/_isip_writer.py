@@ -3,7 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from conventions.api import Document, Files, Tier, WordTier, Writer, as_field, format_time
+from conventions.api import Document, Tier, Writer, format_time
+from conventions.extension.format import Files
+from conventions.model.source import as_field
+from conventions.model.tier import WordTier
 from conventions_plugins.formats._rows import owner_named
 from conventions_plugins.formats._writing import (
     SILENCE,

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from conventions.api import Source, Span
+from conventions.api import Source
+from conventions.model.source import Span
 
 Record = dict[str, Any]
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 
-from conventions.api import SECOND, ContentError, Document, Utterance, Writer
+from conventions.api import ContentError, Document, Utterance, Writer
+from conventions.model.time import SECOND
 from conventions_plugins.formats._json import encode, value_spans
 from conventions_plugins.formats._links import audio_header
 from conventions_plugins.formats._writing import audio_of, one_line, require_lengths

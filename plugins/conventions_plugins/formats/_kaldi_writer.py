@@ -9,7 +9,9 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from conventions.api import ContentError, Document, Files, Tier, Writer, as_field, format_time
+from conventions.api import ContentError, Document, Tier, Writer, format_time
+from conventions.extension.format import Files
+from conventions.model.source import as_field
 from conventions_plugins.formats._links import audio_header
 from conventions_plugins.formats._writing import audio_of, require_lengths
 

@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from conventions.api import Media, Reading, Side, Source, Span
+from conventions.api import Reading, Side, Source
+from conventions.model.source import Span
+from conventions.model.tier import Media
 from conventions_plugins.formats._json import Record, items_in, records_of, value_spans
 from conventions_plugins.formats._links import commanded, linked
 from conventions_plugins.formats._rows import Owner, owner_named

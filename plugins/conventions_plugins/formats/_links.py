@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from conventions.api import Media, microseconds
+from conventions.api import microseconds
+from conventions.model.tier import Media
 
 REMOTE = Media(None, problem="its link is not to a local file, and is never fetched")
 

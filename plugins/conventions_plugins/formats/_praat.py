@@ -5,7 +5,9 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
 
-from conventions.api import Place, ReadError, Source, Span, parse_time, parse_times
+from conventions.api import Place, ReadError, Source, parse_time
+from conventions.model.source import Span
+from conventions.model.time import parse_times
 from conventions_plugins.formats._trigraphs import shown, unescape
 
 # Decoration is a comment, or anything that opens neither a string nor, after a blank or `=`, a number.

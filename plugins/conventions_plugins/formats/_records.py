@@ -5,19 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from conventions.api import (
-    HEADINGS,
-    HYPOTHESIS_HEADINGS,
-    TEXT_HEADINGS,
-    ConfigError,
-    Document,
-    Media,
-    Place,
-    Reading,
-    Recording,
-    Side,
-    Source,
-)
+from conventions.api import Document, Place, Reading, Recording, Side, Source
+from conventions.io.headings import HEADINGS, HYPOTHESIS_HEADINGS, TEXT_HEADINGS
+from conventions.model.tier import Media
+from conventions.support.errors import ConfigError
 from conventions_plugins.formats._rows import Owner, Rows, owner_named
 from conventions_plugins.formats._time_units import UNITS, timed
 

@@ -5,19 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby
 from typing import Any, NamedTuple, TypeVar
 
-from conventions.api import (
-    Document,
-    Media,
-    Place,
-    Recording,
-    Side,
-    Source,
-    Tier,
-    as_field,
-    audio_channels,
-    pick,
-    split_side,
-)
+from conventions.api import Document, Place, Recording, Side, Source, Tier
+from conventions.model.identity import audio_channels, split_side
+from conventions.model.source import as_field
+from conventions.model.tier import Media, pick
 
 Key = TypeVar("Key")
 

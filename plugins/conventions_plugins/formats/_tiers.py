@@ -11,18 +11,9 @@ from math import inf
 from operator import itemgetter
 from typing import NamedTuple
 
-from conventions.api import (
-    TIER,
-    Document,
-    IntervalTier,
-    ReadError,
-    Reading,
-    Recording,
-    Side,
-    Source,
-    Tier,
-    WordTier,
-)
+from conventions.api import Document, ReadError, Reading, Recording, Side, Source, Tier
+from conventions.model.left_out import TIER
+from conventions.model.tier import IntervalTier, WordTier
 from conventions_plugins.formats._rows import Owner, Rows, owner_named
 from conventions_plugins.formats._writing import Interval, require_lengths, require_times
 

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from operator import add
 from statistics import median
 
-from conventions.api import SECOND, ReadError
+from conventions.api import ReadError
+from conventions.model.time import SECOND
 from conventions_plugins.formats._rows import Rows
 
 _MICROSECONDS_IN = {

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from conventions.api import ContentError, Document, Recording, Side, Tier, Writer, as_field
+from conventions.api import ContentError, Document, Recording, Side, Tier, Writer
+from conventions.model.source import as_field
 
 SILENCE = "[silence]"
 

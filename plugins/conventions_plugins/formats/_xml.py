@@ -6,7 +6,8 @@ from itertools import accumulate, count
 from operator import add
 from typing import TYPE_CHECKING
 
-from conventions.api import ReadError, Source, Span
+from conventions.api import ReadError, Source
+from conventions.model.source import Span
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element

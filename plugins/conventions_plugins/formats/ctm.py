@@ -11,23 +11,22 @@ from typing import Any, Literal
 from conventions.api import (
     ContentError,
     Document,
-    Edit,
     Format,
     Holds,
-    LineShape,
     Place,
     ReadError,
     Reading,
     Recording,
     Source,
-    Span,
     Tier,
     Utterance,
-    WordTier,
     format_time,
     parse_time,
-    parse_times,
 )
+from conventions.extension.format import LineShape
+from conventions.model.source import Edit, Span
+from conventions.model.tier import WordTier
+from conventions.model.time import parse_times
 from conventions_plugins.formats._fields import field_spans, names, read_fields
 from conventions_plugins.formats._rows import Rows, owner_on
 from conventions_plugins.formats._writing import SILENCE, SortedWriter, full_side, share_time

@@ -10,18 +10,17 @@ from urllib.parse import quote
 from conventions.api import (
     ContentError,
     Document,
-    Edit,
-    Files,
     Format,
     Holds,
-    Media,
     Reading,
     Source,
-    Span,
     Utterance,
     Writer,
     format_time,
 )
+from conventions.extension.format import Files
+from conventions.model.source import Edit, Span
+from conventions.model.tier import Media
 from conventions_plugins.formats._elan import EXACT_TIMES, MILLISECOND, Annotations, milliseconds
 from conventions_plugins.formats._tiers import document_of, unused_name, without_overlaps
 from conventions_plugins.formats._writing import Interval

@@ -8,20 +8,19 @@ from pathlib import Path
 
 from conventions.api import (
     Document,
-    Edit,
     Format,
     Holds,
-    LineShape,
     Place,
     ReadError,
     Reading,
     Recording,
     Side,
     Source,
-    Span,
     Tier,
     Utterance,
 )
+from conventions.extension.format import LineShape
+from conventions.model.source import Edit, Span
 from conventions_plugins.formats._fields import field_spans, read_column, read_fields
 from conventions_plugins.formats._isip_writer import TRANSCRIPT, WORDS, IsipWriter
 from conventions_plugins.formats._rows import Owner, Rows, owner_named

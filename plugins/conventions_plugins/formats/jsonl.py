@@ -7,21 +7,11 @@ from itertools import compress, count
 from operator import not_
 from typing import Any, Literal
 
-from conventions.api import (
-    UTTERANCE,
-    Document,
-    Edit,
-    Format,
-    Holds,
-    LineShape,
-    Place,
-    ReadError,
-    Reading,
-    Source,
-    Span,
-    Utterance,
-    match_roles,
-)
+from conventions.api import Document, Format, Holds, Place, ReadError, Reading, Source, Utterance
+from conventions.extension.format import LineShape
+from conventions.io.headings import match_roles
+from conventions.model.left_out import UTTERANCE
+from conventions.model.source import Edit, Span
 from conventions_plugins.formats._fields import read_column
 from conventions_plugins.formats._json import encode, records_of, string_anchors, value_spans
 from conventions_plugins.formats._jsonl_writer import JsonlWriter

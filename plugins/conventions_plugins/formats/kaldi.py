@@ -7,20 +7,10 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
-from conventions.api import (
-    SECOND,
-    UTTERANCE,
-    Document,
-    Format,
-    Holds,
-    Media,
-    ReadError,
-    Reading,
-    Recording,
-    Side,
-    Source,
-    pick,
-)
+from conventions.api import Document, Format, Holds, ReadError, Reading, Recording, Side, Source
+from conventions.model.left_out import UTTERANCE
+from conventions.model.tier import Media, pick
+from conventions.model.time import SECOND
 from conventions_plugins.formats._fields import read_column, read_fields
 from conventions_plugins.formats._kaldi_writer import SOX_COMMAND, KaldiWriter
 from conventions_plugins.formats._links import audio_header, commanded, linked

@@ -2,7 +2,8 @@
 
 import re
 
-from conventions.api import Document, Format, Reading, Source, document_of_lines
+from conventions.api import Document, Format, Reading, Source
+from conventions.model.document import document_of_lines
 from conventions_plugins.formats._writing import ids_and_texts
 from conventions_plugins.formats.text import Text
 from conventions_plugins.formats.trn import PROSE_ENDING

@@ -5,20 +5,19 @@ from typing import Any
 
 from conventions.api import (
     Document,
-    Edit,
     Format,
     Holds,
-    LineShape,
     Place,
     Reading,
     Recording,
     Side,
     Source,
-    Span,
     Utterance,
     format_time,
-    parse_times,
 )
+from conventions.extension.format import LineShape
+from conventions.model.source import Edit, Span
+from conventions.model.time import parse_times
 from conventions_plugins.formats._fields import field_spans, names, read_fields
 from conventions_plugins.formats._rows import Owner, Rows
 from conventions_plugins.formats._writing import SortedWriter, full_side, one_line, require_times

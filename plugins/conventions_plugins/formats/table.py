@@ -7,30 +7,24 @@ from functools import partial
 from typing import Literal
 
 from conventions.api import (
-    REFERENCE_HEADINGS,
-    SECOND,
-    Column,
     Document,
-    Doubt,
-    Edit,
     Format,
     Holds,
     Place,
     ReadError,
     Reading,
     Source,
-    Span,
     Utterance,
     Writer,
-    find_table,
     format_time,
-    is_formula,
-    parse_clock,
     parse_time,
-    parse_times,
-    read_table,
-    table_lines,
 )
+from conventions.io.cells import Column
+from conventions.io.headings import REFERENCE_HEADINGS
+from conventions.io.tables import find_table, is_formula, read_table, table_lines
+from conventions.model.document import Doubt
+from conventions.model.source import Edit, Span
+from conventions.model.time import SECOND, parse_clock, parse_times
 from conventions_plugins.formats._links import linked
 from conventions_plugins.formats._records import Records, roles_for
 from conventions_plugins.formats._time_units import unit_of

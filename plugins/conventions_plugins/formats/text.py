@@ -2,7 +2,8 @@
 
 import re
 
-from conventions.api import Document, Format, Holds, LineShape, Place, Reading, Source
+from conventions.api import Document, Format, Holds, Place, Reading, Source
+from conventions.extension.format import LineShape
 from conventions_plugins.formats._fields import field_spans, read_fields
 from conventions_plugins.formats._rows import Rows
 from conventions_plugins.formats._writing import ids_and_texts

@@ -4,19 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from conventions.api import (
-    Document,
-    Edit,
-    Files,
-    Format,
-    Holds,
-    Reading,
-    Source,
-    Span,
-    Utterance,
-    Writer,
-    format_time,
-)
+from conventions.api import Document, Format, Holds, Reading, Source, Utterance, Writer, format_time
+from conventions.extension.format import Files
+from conventions.model.source import Edit, Span
 from conventions_plugins.formats._praat import Items
 from conventions_plugins.formats._rows import Rows
 from conventions_plugins.formats._tiers import POINTS, FileTier, document_of, unused_name, without_overlaps

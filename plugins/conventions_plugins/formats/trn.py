@@ -3,18 +3,9 @@
 import re
 from array import array
 
-from conventions.api import (
-    UTTERANCE,
-    ContentError,
-    Document,
-    Format,
-    Holds,
-    LineShape,
-    Place,
-    ReadError,
-    Reading,
-    Source,
-)
+from conventions.api import ContentError, Document, Format, Holds, Place, ReadError, Reading, Source
+from conventions.extension.format import LineShape
+from conventions.model.left_out import UTTERANCE
 from conventions_plugins.formats._fields import content_lines, line_blocks
 from conventions_plugins.formats._rows import Rows
 from conventions_plugins.formats._writing import ids_and_texts

@@ -6,20 +6,10 @@ A turn runs to the next label, whether that is lines later or on the same line.
 import re
 from collections import Counter
 
-from conventions.api import (
-    WORD,
-    Document,
-    Files,
-    Format,
-    Holds,
-    Place,
-    Reading,
-    Recording,
-    Side,
-    Source,
-    Writer,
-    as_field,
-)
+from conventions.api import Document, Format, Holds, Place, Reading, Recording, Side, Source, Writer
+from conventions.extension.format import Files
+from conventions.model.left_out import WORD
+from conventions.model.source import as_field
 from conventions_plugins.formats._rows import Owner, Rows, owner_on
 from conventions_plugins.formats._writing import one_line
 

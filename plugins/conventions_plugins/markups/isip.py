@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from conventions.api import Form, GrammarMarkup, Kind, Token, join_forms
+from conventions.api import Form, GrammarMarkup, Kind, join_forms
+from conventions.markup.grammar import Token
 from conventions_grammars import grammar
 
 _SPAN_KINDS = {"b_": Kind.OPEN, "e_": Kind.CLOSE}

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import ClassVar
 from unicodedata import normalize
 
-from conventions.api import Form, Kind, SpacedGrammarMarkup, Token, join_forms
+from conventions.api import Form, Kind, SpacedGrammarMarkup, join_forms
+from conventions.markup.grammar import Token
 from conventions_grammars import grammar
 
 # The 3 does not say which accent, so each letter takes its commonest, but in the words listed here.

@@ -3,7 +3,8 @@
 import re
 from itertools import groupby
 
-from conventions.api import Form, Kind, Token
+from conventions.api import Form, Kind
+from conventions.markup.grammar import Token
 from conventions.model.markup import split_around
 from conventions.support.limits import ALTERNATION_DEPTH
 from conventions_grammars import grammar

@@ -3,7 +3,8 @@
 import re
 from functools import cached_property
 
-from conventions.api import Form, GrammarMarkup, Kind, Token, join_forms
+from conventions.api import Form, GrammarMarkup, Kind, join_forms
+from conventions.markup.grammar import Token
 from conventions_grammars import grammar
 
 _SILENCES = ("silence", "sil", "blank_audio")

@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 
-from conventions.api import Finding, Reporter, Tally, printable
+from conventions.api import Finding, Reporter, printable
+from conventions.extension.reporter import Tally
 from conventions.support.terminal import display_width
 
 _COLORS = {"error": "1;31", "warning": "1;33", "place": "1", "fix": "32", "aside": "2"}

@@ -1,7 +1,8 @@
 from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
-from conventions.api import Finding, ReadError, Reporter, Tally, printable
+from conventions.api import Finding, ReadError, Reporter, printable
+from conventions.extension.reporter import Tally
 from conventions.support.terminal import counted
 
 _MOST_OF_A_KIND = 10

@@ -1,7 +1,8 @@
 import json
 from collections.abc import Sequence
 
-from conventions.api import Finding, Reporter, Tally
+from conventions.api import Finding, Reporter
+from conventions.extension.reporter import Tally
 
 
 class Json(Reporter):

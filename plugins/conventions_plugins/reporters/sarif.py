@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from conventions.api import Finding, ReadError, Reporter, Tally
+from conventions.api import Finding, ReadError, Reporter
+from conventions.extension.reporter import Tally
 from conventions.support.version import __version__
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

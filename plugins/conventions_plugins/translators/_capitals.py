@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from conventions.api import Convention, Kind
+from conventions.api import Kind
+from conventions.extension.convention import Convention
 from conventions.markup.lexicon import english
 from conventions_plugins.rules.ldc.spelled_letters import SpelledLetters
 from conventions_plugins.translators._draft import Draft, Piece

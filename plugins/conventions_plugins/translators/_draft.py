@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from conventions.api import Convention, Form, Kind, Loss, Utterance
+from conventions.api import Form, Kind, Loss, Utterance
+from conventions.extension.convention import Convention
 from conventions.model.source import Span
 from conventions_plugins.rules.ldc._turns import is_initial, is_shortened, is_speech, leading, trailing
 

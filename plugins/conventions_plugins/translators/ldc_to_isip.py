@@ -1,6 +1,7 @@
 """The original Switchboard guidelines' text, as ISIP's guidelines would have it."""
 
-from conventions.api import Convention, Document, Form, Kind, Translation, Translator, Utterance
+from conventions.api import Document, Form, Kind, Translation, Translator, Utterance
+from conventions.extension.convention import Convention
 from conventions.model.findings import Replace
 from conventions.model.markup import fold
 from conventions_plugins.rules.ldc._turns import marks_of

@@ -4,8 +4,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from conventions.api import Convention, Document, DocumentRule, Flag, Flags, Tier, TierRule, Utterance, unsafe
-from conventions.model.forms import Form, FormTest, Kind, is_word
+from conventions.api import Document, DocumentRule, Flag, Flags, Tier, TierRule, Utterance, unsafe
+from conventions.extension.convention import Convention
+from conventions.model.forms import Form, Kind, is_word
 from conventions.model.markup import fold
 from conventions.model.tier import WordTier
 
@@ -17,9 +18,9 @@ def is_speech(form: Form) -> bool:
     return is_word(form) or form.kind in (Kind.UNINTELLIGIBLE, Kind.MALFORMED, Kind.UNTRANSCRIBED)
 
 
-def forms_where(utterance: Utterance, test: FormTest) -> list[tuple[int, Form]]:
-    """The utterance's forms that pass `test`, each after its position."""
-    wanted, tokens, forms = utterance.tier.tokens_where(test), utterance.tokens, utterance.tier.forms
+def forms_among(wanted: set[str], utterance: Utterance) -> list[tuple[int, Form]]:
+    """The forms of those of the utterance's tokens that are wanted, each after its position."""
+    tokens, forms = utterance.tokens, utterance.tier.forms
     if wanted.isdisjoint(tokens):
         return []
     return [(position, forms[token]) for position, token in enumerate(tokens) if token in wanted]
@@ -131,10 +132,11 @@ class MarkRule(DocumentRule):
         raise NotImplementedError
 
     def check_document(self, document: Document) -> Flags:
-        for utterance in document.utterances_with(document.tokens_where(self._holds_one)):
+        marked = document.tokens_where(self._holds_one)
+        for utterance in document.utterances_with(marked):
             turn = Turn.of(utterance)
             first, last = (turn.first, turn.last) if turn else (len(utterance.tokens), -1)
-            for at, form in forms_where(utterance, self._holds_one):
+            for at, form in forms_among(marked, utterance):
                 for mark in dict.fromkeys(filter(self.wanted, marks_of(form))):
                     opens = at < first or (at == first and mark in leading(form))
                     closes = at > last or (at == last and mark in trailing(form))
@@ -162,13 +164,22 @@ class ConversationRule(DocumentRule):
 
     example_convention = "ldc"
 
-    def check_document(self, document: Document) -> Flags:
-        recordings: dict[object, list[Utterance]] = {}
-        for utterance in document:
-            if utterance.tokens and not isinstance(utterance.tier, WordTier):
-                recordings.setdefault(utterance.tier.side.recording, []).append(utterance)
-        for turns in recordings.values():
-            yield from self.check(sorted(turns, key=lambda turn: turn.start or 0))
-
-    def check(self, turns: list[Utterance]) -> Flags:
+    def wakes(self, form: Form) -> object:
         raise NotImplementedError
+
+    def check(self, turns: list[Utterance], marked: set[str]) -> Flags:
+        """`marked` are the tokens that wake the rule."""
+        raise NotImplementedError
+
+    def check_document(self, document: Document) -> Flags:
+        marked = document.tokens_where(self.wakes)
+        return [flag for turns in _conversations(document) for flag in self.check(turns, marked)]
+
+
+@lru_cache(maxsize=1)
+def _conversations(document: Document) -> list[list[Utterance]]:
+    recordings: dict[object, list[Utterance]] = {}
+    for utterance in document:
+        if utterance.tokens and not isinstance(utterance.tier, WordTier):
+            recordings.setdefault(utterance.tier.side.recording, []).append(utterance)
+    return [sorted(turns, key=lambda turn: turn.start or 0) for turns in recordings.values()]

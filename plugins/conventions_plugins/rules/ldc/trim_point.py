@@ -1,5 +1,5 @@
 from conventions.api import Flag, Flags, Form, Utterance
-from conventions_plugins.rules.ldc._turns import ConversationRule, forms_where, leading, marks_of
+from conventions_plugins.rules.ldc._turns import ConversationRule, forms_among, leading, marks_of
 
 
 class TrimPoint(ConversationRule):
@@ -21,22 +21,21 @@ class TrimPoint(ConversationRule):
         @@A:  I do, but our time is up.
     """
 
-    def check(self, turns: list[Utterance]) -> Flags:
+    def wakes(self, form: Form) -> bool:
+        return "@" in form.punctuation
+
+    def check(self, turns: list[Utterance], marked: set[str]) -> Flags:
         seen: set[str] = set()
         for utterance in turns:
             trims = utterance.tier.extras.get("trim points")
             if trims and (mark := str(trims[utterance.index] or "")) and (message := _fault(mark, seen)):
                 yield Flag(message, utterance=utterance, field="id")
-            for position, form in forms_where(utterance, _has_at):
+            for position, form in forms_among(marked, utterance):
                 for mark in (mark for mark in marks_of(form) if mark[0] == "@"):
                     at_margin = trims is None and position == 0 and leading(form).startswith(mark)
                     inside = f"`{mark}` stands only at the margin, before a speaker's label"
                     if message := _fault(mark, seen) if at_margin else inside:
                         yield Flag(message, utterance=utterance, tokens=(position, position))
-
-
-def _has_at(form: Form) -> bool:
-    return "@" in form.punctuation
 
 
 def _fault(mark: str, seen: set[str]) -> str:

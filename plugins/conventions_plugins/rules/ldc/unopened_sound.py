@@ -1,5 +1,5 @@
 from conventions.api import Flag, Flags, Form, Kind, Utterance
-from conventions_plugins.rules.ldc._turns import ConversationRule, forms_where
+from conventions_plugins.rules.ldc._turns import ConversationRule, forms_among
 
 
 class UnopenedSound(ConversationRule):
@@ -16,11 +16,14 @@ class UnopenedSound(ConversationRule):
         It is [music] loud in here [/music] today. [cough]
     """
 
-    def check(self, turns: list[Utterance]) -> Flags:
+    def wakes(self, form: Form) -> list[Form]:
+        return [tag for tag in form.parts or [form] if tag.name]
+
+    def check(self, turns: list[Utterance], marked: set[str]) -> Flags:
         begun: set[str] = set()
         for utterance in turns:
-            for position, form in forms_where(utterance, _tags_in):
-                for tag in _tags_in(form):
+            for position, form in forms_among(marked, utterance):
+                for tag in self.wakes(form):
                     name = tag.name.replace("-", "_")
                     if tag.kind is not Kind.CLOSE:
                         begun.add(name)
@@ -29,7 +32,3 @@ class UnopenedSound(ConversationRule):
                     else:
                         message = f"`{tag.bare or tag.text}` ends a sound that has not begun"
                         yield Flag(message, utterance=utterance, tokens=(position, position))
-
-
-def _tags_in(form: Form) -> list[Form]:
-    return [tag for tag in form.parts or [form] if tag.name]

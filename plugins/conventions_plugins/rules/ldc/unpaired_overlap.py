@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from conventions.api import Flag, Flags, Form, Utterance
-from conventions_plugins.rules.ldc._turns import ConversationRule, Turn, forms_where
+from conventions_plugins.rules.ldc._turns import ConversationRule, Turn, forms_among
 
 
 class _Stretch(NamedTuple):
@@ -32,10 +32,14 @@ class UnpairedOverlap(ConversationRule):
         B:  # Oh, I bet. #
     """
 
-    def check(self, turns: list[Utterance]) -> Flags:
+    def wakes(self, form: Form) -> bool:
+        return "#" in form.punctuation
+
+    def check(self, turns: list[Utterance], marked: set[str]) -> Flags:
         stretches: list[_Stretch] = []
         for number, utterance in enumerate(turns):
-            pounds = [at for at, form in forms_where(utterance, _pounds_in) for _ in range(_pounds_in(form))]
+            holders = forms_among(marked, utterance)
+            pounds = [at for at, form in holders for _ in range(form.punctuation.count("#"))]
             if len(pounds) % 2:
                 message = "this `#` has no second `#` in its turn"
                 yield Flag(message, utterance=utterance, tokens=(pounds[-1], pounds[-1]))
@@ -44,10 +48,6 @@ class UnpairedOverlap(ConversationRule):
         if "turn labels" in turns[0].tier.extras or any(each.tier is not turns[0].tier for each in turns):
             for stretch, message in _unpaired(stretches, turns):
                 yield Flag(message, utterance=turns[stretch.number], tokens=stretch.tokens)
-
-
-def _pounds_in(form: Form) -> int:
-    return form.punctuation.count("#")
 
 
 def _stretches(number: int, utterance: Utterance, pounds: list[int]) -> Iterator[_Stretch]:
