@@ -124,6 +124,10 @@ class Writer:
         """
         return ((name + self.suffix, self.join([part])) for name, part in parts)
 
+    def channel_in_name(self) -> str:
+        """The channel that `path` is named for, if a file of such a name may hold only that side."""
+        return ""
+
     def drops(self, tier: Tier) -> Iterable[str]:
         """What is not written of this tier, beyond what `Format.holds` tells."""
         return ()

@@ -38,9 +38,7 @@ class Stretch(NamedTuple):
     start: int
     end: int
     is_speech: bool
-
-    def is_too_long(self, limits: Limits) -> bool:
-        return self.is_speech and self.end - self.start > limits.max_utterance
+    is_too_long: bool
 
 
 @dataclass
@@ -57,7 +55,7 @@ def choose_boundaries(track: Track, limits: Limits, progress: Progress) -> list[
     """Stretches of speech and of silence that account for all of `track`."""
     speech = track.speech.between(0, track.end)
     if not speech:
-        return [Stretch(0, track.end, False)]
+        return [Stretch(0, track.end, False, False)]
     edges = [0, *(time for stretch in speech for time in stretch), track.end]
     pauses: list[_Pause] = []
     for number in progress(range(len(speech) + 1), len(speech) + 1, "Segmenting"):
@@ -78,7 +76,7 @@ def choose_boundaries(track: Track, limits: Limits, progress: Progress) -> list[
         if not first and not last:
             costs -= _PER_SECOND_OF_PAUSE * max(0, end - start - 2 * limits.buffer + 200_000) / 1e6
         pauses.append(_Pause(times, costs, silence_from, speech_from))
-    return _trace_back(pauses, track.end)
+    return _trace_back(pauses, track.end, limits)
 
 
 def _candidates(
@@ -147,7 +145,7 @@ def _running_argmin(costs: Costs) -> NDArray[np.intp]:
     return np.maximum.accumulate(np.where(is_least, np.arange(len(costs)), 0))
 
 
-def _trace_back(pauses: list[_Pause], duration: int) -> list[Stretch]:
+def _trace_back(pauses: list[_Pause], duration: int, limits: Limits) -> list[Stretch]:
     turns, time = [duration], duration
     for pause in reversed(pauses):
         if time >= pause.times[0]:
@@ -155,5 +153,8 @@ def _trace_back(pauses: list[_Pause], duration: int) -> list[Stretch]:
             time = int(pause.speech_from[pause.times.searchsorted(speech_end)])
             turns += [speech_end, time]
     # Silence and speech take turns from the end, and a silence may have no length.
-    stretches = [Stretch(start, end, bool(n % 2)) for n, (end, start) in enumerate(pairwise(turns))]
-    return [stretch for stretch in reversed(stretches) if stretch.end > stretch.start]
+    spans = [(start, end, bool(n % 2)) for n, (end, start) in enumerate(pairwise(turns)) if end > start]
+    return [
+        Stretch(start, end, is_speech, is_speech and end - start > limits.max_utterance)
+        for start, end, is_speech in reversed(spans)
+    ]

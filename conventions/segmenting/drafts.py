@@ -1,10 +1,9 @@
 """Write proposed utterances as transcripts for someone to fill in."""
 
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from conventions.audio.limits import Limits
+from conventions.exporting.export import Target
 from conventions.extension.format import Files, Format, Holds
 from conventions.extension.registry import installed
 from conventions.io.outputs import refuse_inputs, writing_outputs
@@ -44,41 +43,30 @@ class Drafts:
         self._workspace, self._audio, path = workspace, audio, Path(output)
         if output == STANDARD_INPUT:
             raise ConfigError("`segment` writes files, not standard output; name a file or a folder")
-        self._is_folder = (
-            path.is_dir() or os.fspath(output).endswith(("/", os.sep)) or not (path.suffix or path.exists())
-        )
-        self._format = _format_of(workspace, Path() if self._is_folder else path)
-        self._writer = self._format.writer(self._format)
-        if self._is_folder:
-            self.files = {path / f"{name}{self._writer.suffix}": {name: side} for name, side in sides.items()}
-        else:
-            self.files = {path: self._sides_in(path.name, sides)}
+        writer = self._writer = Target(workspace, _format_of(workspace, path).name, output).writer
+        self.files = {path: sides}
+        if writer.is_folder:
+            self.files = {path / f"{name}{writer.suffix}": {name: side} for name, side in sides.items()}
+        elif label := writer.channel_in_name():
+            is_mono = as_field(audio.stem) in sides
+            [side] = (sides if is_mono else on_channel(sides, label, audio)).values()
+            self.files = {path: {path.name.removesuffix(writer.suffix): side._replace(channel=label)}}
         refuse_inputs(self.files)
 
-    def _sides_in(self, file_name: str, sides: dict[str, Side]) -> dict[str, Side]:
-        """A file that is named for one side, as `sw2001B-ms98-a-trans.text` is, holds that side alone."""
-        name = file_name.removesuffix(self._writer.suffix)
-        label = (split_side(name.partition("-")[0])[1] or split_side(name)[1]).upper()
-        if self._writer.files is Files.PER_RECORDING or name == file_name or not label:
-            return sides
-        is_mono = as_field(self._audio.stem) in sides
-        [side] = (sides if is_mono else on_channel(sides, label, self._audio)).values()
-        return {name: side._replace(channel=label)}
-
-    def write(self, proposed: Mapping[Side, Sequence[Stretch]], limits: Limits, force: bool) -> None:
+    def write(self, proposed: Mapping[Side, Sequence[Stretch]], force: bool) -> None:
         """`proposed` holds each side's stretches. Raises `WriteError` if a file may hold someone's work."""
-        with writing_outputs(f"proposed {self._format.name}", force) as drafts:
+        with writing_outputs(f"proposed {self._writer.format.name}", force) as drafts:
             for path, sides in self.files.items():
-                tiers = [self._tier(path, name, side, proposed[side], limits) for name, side in sides.items()]
+                tiers = [self._tier(path, name, side, proposed[side]) for name, side in sides.items()]
                 texts = self._writer.join([self._writer.write(Document(tiers[0].source, tiers))])
-                if self._is_folder:
+                if self._writer.is_folder:
                     drafts.make_folder(path.parent)
                 drafts.write(path, map(str.encode, texts))
 
-    def _tier(self, path: Path, name: str, side: Side, stretches: Sequence[Stretch], limits: Limits) -> Tier:
+    def _tier(self, path: Path, name: str, side: Side, stretches: Sequence[Stretch]) -> Tier:
         tier = IntervalTier(
             Source(path, ""),
-            [_placeholder(stretch, limits) for stretch in stretches],
+            list(map(_placeholder, stretches)),
             [f"{name}-{number:04}" for number in range(1, len(stretches) + 1)],
             lambda index: Place((0, 0), (0, 0)),
             starts=[stretch.start for stretch in stretches],
@@ -93,15 +81,15 @@ class Drafts:
         return tier
 
 
-def _placeholder(stretch: Stretch, limits: Limits) -> str:
+def _placeholder(stretch: Stretch) -> str:
     marks = installed().defaults
-    if stretch.is_too_long(limits):
+    if stretch.is_too_long:
         return f"{marks['untranscribed mark']} {marks['uncut mark']}"
     return marks["untranscribed mark"] if stretch.is_speech else ""
 
 
 def _format_of(workspace: Workspace, path: Path) -> Format:
-    named = workspace.chooser.by_name(path.name)
+    named = None if path.is_dir() else workspace.chooser.by_name(path.name)
     chosen = workspace.options.get("format")
     format = workspace.format(chosen or (named.name if named else workspace.defaults["draft format"]))
     if named and named.name != format.name:

@@ -58,15 +58,9 @@ def segment(
         for side in in_file.values()
     }
     if drafts:
-        drafts.write(proposed, limits, force)
+        drafts.write(proposed, force)
     return [
-        Segment(
-            side.audio_channel or 0,
-            each.start / SECOND,
-            each.end / SECOND,
-            each.is_speech,
-            each.is_too_long(limits),
-        )
+        Segment(side.audio_channel or 0, start / SECOND, end / SECOND, is_speech, is_too_long)
         for side, stretches in proposed.items()
-        for each in stretches
+        for start, end, is_speech, is_too_long in stretches
     ]

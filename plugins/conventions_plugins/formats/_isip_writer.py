@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from conventions.api import Document, Tier, Writer, format_time
 from conventions.extension.format import Files
+from conventions.model.identity import split_side
 from conventions.model.source import as_field
 from conventions.model.tier import WordTier
 from conventions_plugins.formats._rows import owner_named
@@ -55,6 +56,10 @@ class IsipWriter(Writer):
     ) -> Iterator[tuple[str, list[str] | None]]:
         # An older word file would be taken for the new transcript's.
         return ((name, [text] if text else None) for _, files in parts for name, text in files.items())
+
+    def channel_in_name(self) -> str:
+        name = self.path.name.rpartition(self.suffix)[0] if self.path else ""
+        return (split_side(name.partition("-")[0])[1] or split_side(name)[1]).upper()
 
     def drops(self, tier: Tier) -> Iterator[str]:
         if tier.has_ids and not _keeps_ids(tier):
