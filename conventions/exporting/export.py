@@ -146,7 +146,7 @@ class Export:
 
     def _results(self, files: Found, jobs: int, tell: Tell) -> Iterator[_Result]:
         """Of the inputs that have no error, and no id that another has."""
-        self._names, used, left_out = _namesakes(files), UsedIds(), files.left_out
+        self._names, used, left_out = namesakes(files), UsedIds(), files.left_out
         results: Iterable[_Result | ConventionsError] = ordered_map(self._result, files, jobs)
         if progress := self.target.workspace.options.get("progress"):
             results = progress(results, len(files), "Writing")
@@ -168,9 +168,7 @@ class Export:
     def _result(self, path: str) -> _Result | ConventionsError:
         workspace, writer, holds = self.target.workspace, self.target.writer, self.target.format.holds
         try:
-            source, reading = workspace.load(path)
-            source.name = self._names.get(path) or source.name
-            transcript = workspace.read(source, reading)
+            transcript = workspace.open(path, name=self._names.get(path))
             transcript.document.require_no_doubt()
             if Holds.WORD_TIMES in holds and Holds.IDS not in holds:
                 require_current_words(transcript.document)
@@ -183,7 +181,7 @@ class Export:
                 ]
             ids = distinct_ids(document, Holds.IDS in holds)
             part = document if writer.files is Files.PER_RECORDING else writer.write(document)
-            return _Result(source.name, part, ids, notes, document.left_out)
+            return _Result(transcript.document.source.name, part, ids, notes, document.left_out)
         except (ReadError, ContentError) as error:
             return error
 
@@ -198,7 +196,7 @@ class Export:
             )
 
 
-def _namesakes(files: Sequence[str]) -> dict[str, str]:
+def namesakes(files: Sequence[str]) -> dict[str, str]:
     """Names such as `s1_01` for the files whose own names recur in other folders."""
     stems = {file: os.path.basename(file).partition(".")[0].casefold() for file in files}
     uses = Counter(stems.values())

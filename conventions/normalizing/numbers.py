@@ -21,10 +21,6 @@ def engine(language: str) -> "RbnfEngine":
     return RbnfEngine.for_language(language)
 
 
-def languages() -> list[str]:
-    return engine("en").get_supported_languages()
-
-
 @lru_cache(maxsize=4096)
 def _by_rule(number: int, ruleset: str) -> str:
     text = engine("en").format_number(number, ruleset_names=[f"spellout-{ruleset}"]).text

@@ -80,7 +80,8 @@ def _prepare(
     if not holds_notation(target.format):
         plain, as_typed = PlainWords(), styler.style(transcript.config).verbatim and not styler.glm
         document = plain.of_marked_up(document) if as_typed else plain.of_normalized(document)
-        notes += plain.notes(target.format, "for a reference to score against, write trn or stm")
+        advice = f"for a reference to score against, write {target.workspace.defaults['normalized format']}"
+        notes += plain.notes(target.format, advice)
     kept = without_blanks(document, lambda _: skip_empty)
     kept.left_out[UTTERANCE, "with no words"] += sum(map(len, document.tiers)) - sum(map(len, kept.tiers))
     return kept, notes

@@ -1,16 +1,20 @@
-"""A style is a TOML file that says how each kind of form is written."""
+"""A style is a TOML file that says how each kind of form is written, and which words score alike."""
 
+import re
 from collections.abc import Mapping
 from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from conventions.extension.registry import Registry
+from conventions.io.decoding import load_source
 from conventions.io.toml_table import TomlTable
-from conventions.normalizing.numbers import languages
+from conventions.model.markup import fold
+from conventions.normalizing.numbers import engine
 from conventions.settings.files import extension_chain
-from conventions.support.errors import ConfigError
+from conventions.support.errors import ConfigError, ReadError
 
+_COMMENT = re.compile(r"^\s*;;.*|(?:^|\s)#.*")
 _CHOICES = {
     "case": ("upper", "lower", "keep"),
     "fragments": ("keep", "optional", "drop", "complete"),
@@ -69,9 +73,27 @@ def read_style(path: Path, registry: Registry) -> Style:
         for phrase in filter(lambda word: len(word.split()) != 1, values["replace"]):
             raise ConfigError(f"{path}: [replace] takes single words, not `{phrase}`; use --glm for phrases")
         if values["language"] != "en":
-            table.choice("language", languages(), "")
+            table.choice("language", engine("en").get_supported_languages(), "")
         table.finish()
     # Split at its hyphen, `uh-huh` would be two hesitations.
     whole = {word.lower(): word for words in values["equivalents"] for word in words.split() if "-" in word}
     values["replace"] = whole | values["replace"]
     return Style(path.stem, **values)
+
+
+def read_homophones(path: Path, encoding: str, apostrophe: str) -> list[tuple[str, str]]:
+    """Each pair of words that share a line, in upper case. Raises `ReadError` for a line of another kind."""
+    pairs: list[tuple[str, str]] = []
+    for number, line in enumerate(load_source(path, encoding).lines, 1):
+        line = fold(_COMMENT.sub("", line)).upper().replace("'", apostrophe)
+        cells = list(filter(None, (cell.replace('"', " ").split() for cell in re.split(r"[,;\t]", line))))
+        words = [word for cell in cells for word in cell]
+        if 1 < len(cells) < len(words):
+            phrase = next(" ".join(cell).lower() for cell in cells if len(cell) > 1)
+            raise ReadError(path, f"`{phrase}` is more than one word; map phrases with a GLM file", number)
+        if len(words) == 1:
+            raise ReadError(path, "expected two or more words that sound alike, such as `two to too`", number)
+        pairs += combinations(words, 2)
+    if not pairs:
+        raise ReadError(path, "lists no homophones; a line looks like `two to too`")
+    return pairs

@@ -13,8 +13,8 @@ import numpy as np
 from conventions.extension.format import Holds
 from conventions.model.left_out import UTTERANCE
 from conventions.normalizing.glm import Glm, read_glm
-from conventions.normalizing.homophones import read_homophones
 from conventions.normalizing.run import Styler
+from conventions.normalizing.style import read_homophones
 from conventions.scoring.align.vocabulary import FIRST_WORD, Vocabulary, WordIds
 from conventions.scoring.inputs.encoding import Encoded, Encoder
 from conventions.scoring.inputs.transcript_set import read_reference, read_systems

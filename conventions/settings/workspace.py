@@ -125,9 +125,11 @@ class Workspace:
         results = ordered_map(work, files, self.jobs_for(files))
         return self.options.get("progress", no_progress)(results, len(files), description)
 
-    def open(self, path: PathName, text: str | None = None) -> Transcript:
-        """Read a file, or standard input for `-`. `text` stands in for the file's own."""
-        return self.read(*self.load(path, text))
+    def open(self, path: PathName, text: str | None = None, name: str | None = None) -> Transcript:
+        """Read a file, or standard input for `-`. `text` and `name` stand in for the file's own."""
+        source, reading = self.load(path, text)
+        source.name = name or source.name
+        return self.read(source, reading)
 
     def load(self, path: PathName, text: str | None = None) -> tuple[Source, Reading]:
         """A file's text, with the choices for reading it. It need not be a transcript."""

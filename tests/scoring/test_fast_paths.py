@@ -12,7 +12,7 @@ from conventions.normalizing.normalizer import Normalizer
 from conventions.normalizing.notation import split_words
 from conventions.normalizing.style import Style
 from conventions.scoring.align import aligner
-from conventions.scoring.align.insertions import running_minimum
+from conventions.scoring.align.cost_table import running_minimum
 from conventions.scoring.align.ragged import Ragged
 from conventions.scoring.inputs.encoding import Encoder
 from conventions.scoring.inputs.transcript_set import TranscriptSet

@@ -138,6 +138,20 @@ def test_a_namesake_may_be_named_with_its_folder(sessions, write, judged):
 
 
 @both
+@pytest.mark.parametrize("to", ["trn", "stm", "jsonl", "kaldi", "table", "textgrid"])
+def test_namesakes_pair_with_their_own_export(sessions, tmp_path, judged, to):
+    reference = sessions("ref", s1=FIRST, s2=SECOND)
+    output = tmp_path / {"table": "out.csv", "kaldi": "out", "textgrid": "out"}.get(to, f"out.{to}")
+    conventions.write_normalized(reference, output, to=to)
+    assert judged(reference, output).total[2:] == (6, 0, 0, 0)
+
+
+def test_words_heard_in_a_recording_with_an_empty_transcript_are_not_dropped(sessions):
+    with pytest.raises(ContentError, match="nothing called"):
+        scored(sessions("ref", "txt", s1=FIRST, s2=""), sessions("hyp", "txt", s1=FIRST, s2=SECOND))
+
+
+@both
 @pytest.mark.parametrize(("name", "text"), [("hyp/s3/01.txt", FIRST), ("all.trn", f"{FIRST} (01)\n")])
 def test_a_name_that_fits_several_recordings_is_refused(sessions, write, judged, name, text):
     with pytest.raises(ContentError, match="could be of s1_01, s2_01"):

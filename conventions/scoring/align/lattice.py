@@ -13,10 +13,6 @@ from conventions.scoring.align.ragged import Bools, Ints
 from conventions.scoring.align.vocabulary import BAR, CLOSE, OPEN
 
 
-def is_mark(words: Ints) -> Bools:
-    return (words >= OPEN) & (words <= CLOSE)
-
-
 def depths(words: Ints) -> Ints:
     """How many alternations are open after each place."""
     return np.cumsum((words == OPEN).view(np.int8) - (words == CLOSE).view(np.int8), dtype=np.int32)
@@ -39,7 +35,7 @@ class Lattice:
 
     def __init__(self, words: Ints) -> None:
         self.words = words
-        self.marked = is_mark(words)
+        self.marked: Bools = (words >= OPEN) & (words <= CLOSE)
         self.branches = bool(self.marked.any())
 
     @cached_property

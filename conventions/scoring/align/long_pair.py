@@ -9,8 +9,7 @@ from math import isqrt
 
 import numpy as np
 
-from conventions.scoring.align.cost_table import CostTable
-from conventions.scoring.align.insertions import Insertions
+from conventions.scoring.align.cost_table import CostTable, Insertions
 from conventions.scoring.align.lattice import Lattice
 from conventions.scoring.align.ragged import Bools, Ints
 from conventions.scoring.align.vocabulary import FIRST_WORD, SKIP_COST, START, Vocabulary

@@ -45,9 +45,8 @@ class WordIds(dict[str, int]):
         """For each word so far, the ids of its characters, which are optional if it is."""
         rows = [[number] for number in range(FIRST_WORD)]
         for word in list(self)[FIRST_WORD:]:
-            letters = [
-                f"\\{each}" if each in SYMBOLS else each for each in spelling_of(word).removeprefix("\\")
-            ]
+            spelling = spelling_of(word).removeprefix("\\")
+            letters = [f"\\{each}" if each in SYMBOLS else each for each in spelling]
             rows.append([self[f"({letter})" if is_optional(word) else letter] for letter in letters])
         return Ragged.from_lists(rows)
 

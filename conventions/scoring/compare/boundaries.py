@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from conventions.scoring.inputs.transcript_set import TranscriptSet
+from conventions.scoring.inputs.transcript_set import TranscriptSet, speaker_name
 from conventions.scoring.pairing.speakers import SpeakerMatch
 
 
@@ -43,8 +43,8 @@ def score_boundaries(
         )
         not_found, added = match_boundaries(times, other_times, tolerance)
         matched += len(times) - len(not_found)
-        missed += [Boundary(reference.speaker_name(tiers[0]), time, "missed") for time in not_found]
-        extra += [Boundary(reference.speaker_name(tiers[0]), time, "extra") for time in added]
+        missed += [Boundary(speaker_name(tiers[0]), time, "missed") for time in not_found]
+        extra += [Boundary(speaker_name(tiers[0]), time, "extra") for time in added]
     return Boundaries(matched, missed, extra) if timed else None
 
 

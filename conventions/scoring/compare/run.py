@@ -92,10 +92,7 @@ def compare(
             Origins(other, pairs.hypothesis_parts, other_growth),
         )
         boundaries = score_boundaries(references, transcripts, matches, microseconds(tolerance))
-        crosswise = {
-            references.tiers[match.reference[0]].side.recording for match in matches if match.swapped
-        }
-        swapped = sorted(map(references.recording_name, crosswise))
+        swapped = sorted({references.tiers[each.reference[0]].recording for each in matches if each.swapped})
         transcribers.append(Transcriber(score, list(found), boundaries, swapped))
         left_out += transcripts.left_out.lines(f"of {name}")
         warnings += pairing.warnings + transcripts.notes

@@ -78,9 +78,10 @@ class Encoder:
             if normalizer.dropping:
                 uses = np.bincount(rows.values, minlength=len(tokens)).tolist()
                 normalizer.count_dropped(zip(tokens, uses, strict=True), transcripts.left_out)
-            ignored[first + _rows_with(is_unscored, tokens, rows)] = True
+            if is_unscored(all_tokens := " ".join(tokens)):
+                ignored[first + _rows_with(is_unscored, tokens, rows)] = True
             faulty[first + _rows_with(normalizer.refused.__contains__, tokens, rows)] = True
-            if role == "ref" and not "".join(tokens).isascii():
+            if role == "ref" and not all_tokens.isascii():
                 # A recogniser's garbled word is simply wrong, but a reference's would count against it.
                 for row, text in enumerate(texts, first):
                     if any(garbled_words(text, convention.lexicon.vouches_for)):

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from conventions.model.identity import Recording, distinct_names
+from conventions.exporting.export import namesakes
+from conventions.model.identity import Recording
 from conventions.model.tier import Tier, Utterance
 from conventions.scoring.align.ragged import Bools, Ints, bounds_of
 from conventions.settings.discovery import STANDARD_INPUT, Found
@@ -20,6 +21,11 @@ from conventions.settings.workspace import Workspace
 from conventions.support.errors import ContentError, ConventionsError
 
 _Open = Callable[[str], Transcript]
+
+
+def speaker_name(tier: Tier) -> str:
+    """What a report calls the tier's speaker."""
+    return tier.speaker or tier.name or tier.side.name or "unknown"
 
 
 class TranscriptSet:
@@ -51,23 +57,6 @@ class TranscriptSet:
     @cached_property
     def recordings(self) -> set[Recording]:
         return {tier.side.recording for tier in self.tiers}
-
-    @cached_property
-    def _distinct_names(self) -> dict[Recording, str]:
-        return distinct_names(each for each in self.recordings if each.is_named_by_file)
-
-    def recording_name(self, recording: Recording) -> str:
-        """Its name, after that of its folder if it has a namesake: `s1_01`."""
-        return self._distinct_names[recording] if recording.is_named_by_file else recording.name
-
-    def side_name(self, tier: Tier) -> str:
-        """What a report calls the tier's side."""
-        return self.recording_name(tier.side.recording).removesuffix(tier.recording) + tier.side.name
-
-    def speaker_name(self, tier: Tier) -> str:
-        """What a report calls the tier's speaker."""
-        name = tier.speaker or tier.name
-        return name if name and name != tier.side.name else self.side_name(tier) or "unknown"
 
     @cached_property
     def file_order(self) -> Ints:
@@ -118,7 +107,9 @@ def read_reference(workspace: Workspace, paths: list[PathName], others: list[Pat
     """
     if (paths + others).count(STANDARD_INPUT) > 1:
         raise ConventionsError("standard input can be only one of the transcripts")
-    if not len(reference := TranscriptSet(workspace.find(paths), workspace.open)):
+    # Namesakes are named as in an export, so that the ids which that makes up are known here.
+    names = namesakes(files := workspace.find(paths))
+    if not len(reference := TranscriptSet(files, lambda path: workspace.open(path, name=names.get(path)))):
         raise ContentError(f"{', '.join(map(str, paths))}: the reference has no utterances")
     return reference
 

@@ -9,6 +9,7 @@ from itertools import chain
 import numpy as np
 
 from conventions.model.identity import Recording
+from conventions.model.source import Source
 from conventions.model.tier import Tier, Utterance
 from conventions.scoring.inputs.transcript_set import TranscriptSet
 from conventions.support.errors import ContentError
@@ -69,14 +70,13 @@ class ReferenceIndex:
     def _by(self, names_of: Callable[[Tier], Iterable[str]]) -> dict[str, list[int]]:
         found = defaultdict(list)
         for number, tier in enumerate(self._tiers):
-            for name in {name.casefold() for name in names_of(tier) if name}:
+            for name in {name.casefold() for name in names_of(tier) if name and len(tier)}:
                 found[name].append(number)
         return dict(found)
 
     @cached_property
     def _by_recording(self) -> dict[str, list[int]]:
-        long_names = self._by(lambda tier: _long_names(tier.side.recording))
-        return long_names | self._by(lambda tier: [tier.recording])
+        return self._by(_names_by_file) | self._by(lambda tier: [tier.recording])
 
     @cached_property
     def _by_other_name(self) -> dict[str, list[int]]:
@@ -129,7 +129,7 @@ class ReferenceIndex:
         elif len(recordings) == 1 or not any(self._tiers[number].timed for number in found):
             return found
         if len(recordings) > 1:
-            names = some_of(sorted(map(self._reference.recording_name, recordings)))
+            names = some_of(sorted(each.name for each in recordings))
             raise ContentError(
                 f"{tier.source.path}: this could be of {names} in the reference; name one of those"
                 " recordings, or put the file in a folder named as its reference's is"
@@ -145,15 +145,17 @@ class ReferenceIndex:
         is_named = all(each.recording and not each.side.recording.is_named_by_file for each in (first, tier))
         if is_named or (first.has_ids and tier.has_ids):
             return []
-        sides = enumerate(each.side for each in self._tiers)
+        sides = ((number, each.side) for number, each in enumerate(self._tiers) if len(each))
         return [number for number, side in sides if not side.contradicts(tier.side, _DIGITS_OF_A_CALL)]
 
     def known(self) -> str:
         """Some of the reference's sides, or else of its ids, for a message."""
-        names = dict.fromkeys(filter(None, map(self._reference.side_name, self._tiers)))
+        names = dict.fromkeys(filter(None, (tier.side.name for tier in self._tiers)))
         return some_of(list(names) or self._reference.ids)
 
 
-def _long_names(recording: Recording) -> list[str]:
-    """What an export may call a recording to tell it from its namesakes."""
-    return [recording.long_name(depth) for depth in (1, 2, 3)] if recording.is_named_by_file else []
+def _names_by_file(tier: Tier) -> list[str]:
+    """`01`, `s1_01` and so on, if only its file names the tier's recording."""
+    if not tier.side.recording.is_named_by_file:
+        return []
+    return list(map(Recording.of_file(Source(tier.source.path, "")).long_name, range(4)))

@@ -8,7 +8,7 @@ import numpy as np
 from conventions.model.tier import Tier, WordTier
 from conventions.scoring.align.ragged import Ints, Ragged, bounds_of
 from conventions.scoring.inputs.encoding import Encoded
-from conventions.scoring.inputs.transcript_set import TranscriptSet
+from conventions.scoring.inputs.transcript_set import TranscriptSet, speaker_name
 from conventions.scoring.pairing import timing
 from conventions.scoring.pairing.index import ReferenceIndex, refuse_repeated_ids, refuse_repeated_speakers
 from conventions.scoring.pairing.speakers import SpeakerMatch, match_speakers
@@ -50,14 +50,13 @@ class Pairing:
             claimants = [self._hypothesis.tiers[number] for number in numbers]
             has_segments = all(self._reference.tiers[number].has_timed_utterances for number in tiers)
             if has_segments and all(tier.timed for tier in claimants):
-                self._claim_by_time(
-                    rows, hypothesis_rows, any(tier.has_timed_utterances for tier in claimants)
-                )
+                is_segmented = any(tier.has_timed_utterances for tier in claimants)
+                self._claim_by_time(rows, hypothesis_rows, is_segmented)
             else:
                 self._claim(rows, hypothesis_rows, merged=True)
         for tier in self._unpaired:
             raise ContentError(
-                f"{tier.source.path}: the reference has nothing called `{self._hypothesis.side_name(tier)}`;"
+                f"{tier.source.path}: the reference has nothing called `{tier.side.name}`;"
                 f" it has {self._index.known()}"
             )
 
@@ -80,8 +79,8 @@ class Pairing:
         self._present |= np.isin(reference.tier_of, reference.tier_of[self._present])
         absent = [reference.tiers[number] for number in sorted(set(reference.tier_of[~self._present]))]
         for problem, speakers in (
-            (f"the reference lacks {name}'s", list(map(hypothesis.speaker_name, self._unpaired))),
-            (f"{name} lacks the reference's", list(map(reference.speaker_name, absent))),
+            (f"the reference lacks {name}'s", list(map(speaker_name, self._unpaired))),
+            (f"{name} lacks the reference's", list(map(speaker_name, absent))),
         ):
             if speakers:
                 self.warnings.append(f"not compared, since {problem} {some_of(speakers)}")
@@ -140,15 +139,12 @@ class Pairing:
             self._claim(rows, hypothesis_rows, merged=False)
         else:
             self._mark_present(rows, hypothesis_rows)
-        self._place(
-            parts, rows[timing.assign_words(self._reference.ends[rows], self._parts.midpoints[parts])]
-        )
+        segments = timing.assign_words(self._reference.ends[rows], self._parts.midpoints[parts])
+        self._place(parts, rows[segments])
         self.warnings = self.warnings or timing.overlap_warnings(self._reference, rows)
 
     def _claim(self, rows: Ints, hypothesis_rows: Ints, merged: bool) -> None:
         """Align all of `hypothesis_rows` with all of `rows`, as one utterance if `merged`."""
-        if not len(rows):
-            return
         for encoded, each in zip(self._encoded, (rows, hypothesis_rows), strict=True):
             timing.refuse_simultaneous(encoded, each)
         self._mark_present(rows, hypothesis_rows)
@@ -203,4 +199,4 @@ class Pairing:
 
 
 def _sorted(values: Ints, key: Ints, then: Ints) -> Ints:
-    return values[(key.astype(np.int64) << 32 | then + 1).argsort(kind="stable")]
+    return values[((key.astype(np.int64) << 32) + then).argsort(kind="stable")]

@@ -5,6 +5,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from conventions.scoring.inputs.encoding import Encoded
+from conventions.scoring.inputs.transcript_set import speaker_name
 
 # By how much the share of bigrams in common must speak against the labels.
 _LABEL_WEIGHT = 0.25
@@ -31,7 +32,7 @@ def _speakers(encoded: Encoded, numbers: list[int]) -> dict[str, _Speaker]:
         tier = transcripts.tiers[number]
         labelled[(tier.channel or tier.speaker or tier.name).casefold()].append(number)
     for label, tiers in labelled.items():
-        name = transcripts.speaker_name(transcripts.tiers[tiers[0]]).casefold()
+        name = speaker_name(transcripts.tiers[tiers[0]]).casefold()
         words = encoded.words.take(transcripts.rows(tiers)).values.tolist()
         speakers[label] = _Speaker(tiers, {label, name}, Counter(pairwise(words)))
     return speakers

@@ -31,9 +31,8 @@ class TimedParts:
             several = encoded.transcripts.where(lambda tier: isinstance(tier, WordTier)) & (words.lengths > 1)
             self._shared = np.flatnonzero(several)
             self._counts = np.where(several & (words.count(words.values == OPEN) == 0), words.lengths, 1)
-            self.words = Ragged(
-                words.values, np.append(ranges(words.starts, self._counts), len(words.values))
-            )
+            starts = ranges(words.starts, self._counts)
+            self.words = Ragged(words.values, np.append(starts, len(words.values)))
         self._firsts = bounds_of(self._counts)
 
     def of(self, rows: Ints) -> Ints:
@@ -49,9 +48,8 @@ class TimedParts:
         """In seconds, with the arithmetic of sclite, whose rounding decides a tie with a segment's end."""
         transcripts, words = self._encoded.transcripts, self._encoded.words
         starts, ends = transcripts.starts, transcripts.ends
-        midpoints: NDArray[np.float64] = (starts / SECOND + (ends - starts) / (2 * SECOND)).repeat(
-            self._counts
-        )
+        midpoints: NDArray[np.float64] = starts / SECOND + (ends - starts) / (2 * SECOND)
+        midpoints = midpoints.repeat(self._counts)
         for row in self._shared.tolist():
             # An alternation goes whole, by its latest word. One that the file itself holds has that time.
             if "{" not in transcripts[row].text:
@@ -116,9 +114,8 @@ def refuse_simultaneous(encoded: Encoded, rows: Ints) -> None:
     transcripts = encoded.transcripts
     rows = rows[(encoded.words.lengths[rows] > 0) & (transcripts.ends[rows] > transcripts.starts[rows])]
     rows = rows[transcripts.tier_of[rows].argsort(kind="stable")]
-    for at in np.flatnonzero(
-        (np.diff(transcripts.starts[rows]) == 0) & (np.diff(transcripts.tier_of[rows]) == 0)
-    ):
+    is_twin = (np.diff(transcripts.starts[rows]) == 0) & (np.diff(transcripts.tier_of[rows]) == 0)
+    for at in np.flatnonzero(is_twin):
         one, other = transcripts[rows[at]], transcripts[rows[at + 1]]
         if one.tier.has_timed_utterances and one.text != other.text:
             raise _simultaneous(one, other)

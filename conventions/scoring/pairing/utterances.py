@@ -11,7 +11,7 @@ from conventions.scoring.align.alignment import Alignment
 from conventions.scoring.align.lattice import depths
 from conventions.scoring.align.ragged import Bools, Ints, Ragged
 from conventions.scoring.align.vocabulary import OPEN, Vocabulary
-from conventions.scoring.inputs.transcript_set import TranscriptSet
+from conventions.scoring.inputs.transcript_set import TranscriptSet, speaker_name
 from conventions.support import limits
 from conventions.support.errors import ContentError
 
@@ -45,22 +45,20 @@ class Headings:
         rows, reference = self.rows.values[self.rows.span(number)], self.reference
         first = reference[rows[0]]
         tier = first.tier
-        recording, speaker = reference.recording_name(tier.side.recording), reference.speaker_name(tier)
+        recording, speaker = tier.recording, speaker_name(tier)
         if len(rows) == 1 and (tier.has_ids or tier.timed):
-            name = first.id if tier.has_ids else recording.removesuffix(tier.recording) + first.id
-            return Heading(name, speaker, recording, tier.channel, first.start, first.end)
+            return Heading(first.id, speaker, recording, tier.channel, first.start, first.end)
         tiers = [reference.tiers[each] for each in set(reference.tier_of[rows].tolist())]
         channel = tier.channel if all(each.channel == tier.channel for each in tiers) else ""
-        name = (reference.side_name(tier) if channel else recording) or speaker
-        if any(reference.speaker_name(each) != speaker for each in tiers):
+        name = (tier.side.name if channel else recording) or speaker
+        if any(speaker_name(each) != speaker for each in tiers):
             speaker = name
-        return Heading(
-            name, speaker, recording, channel, first.start, int(reference.ends[rows].max()) or None
-        )
+        end = int(reference.ends[rows].max()) or None
+        return Heading(name, speaker, recording, channel, first.start, end)
 
     def by_speaker(self) -> Grouping:
         """The utterances of each speaker."""
-        names = list(map(self.reference.speaker_name, self.reference.tiers))
+        names = list(map(speaker_name, self.reference.tiers))
         groups = self.reference.tier_of[self.rows.values[self.rows.starts]]
         for number in np.flatnonzero(self.rows.lengths > 1).tolist():
             groups[number] = len(names)
@@ -72,9 +70,9 @@ class Headings:
         names: list[str] = []
         members: list[int] = []
         if any("label" in tier.extras for tier in self.reference.tiers):
-            labels = [
-                cell for tier in self.reference.tiers for cell in tier.extras.get("label") or [""] * len(tier)
-            ]
+            labels: list[object] = []
+            for tier in self.reference.tiers:
+                labels += tier.extras.get("label") or [""] * len(tier)
             firsts = self.rows.values[self.rows.starts].tolist()
             for number in np.flatnonzero(self.rows.lengths == 1).tolist():
                 found = set(str(labels[firsts[number]] or "").strip("<>").split(",")) - {""}
