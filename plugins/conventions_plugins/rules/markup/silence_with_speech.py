@@ -17,9 +17,11 @@ class SilenceWithSpeech(DocumentRule):
 
     def check_document(self, document: Document) -> Flags:
         silences = document.tokens_where(is_silence)
-        for utterance in document.utterances_with(silences):
-            tokens = utterance.tokens
-            for position, token in enumerate(tokens) if len(tokens) > 1 else ():
-                if token in silences and (position or not silences.issuperset(tokens)):
-                    message = f"`{token}` must be the whole utterance"
-                    yield Flag(message, unsafe(""), utterance=utterance, tokens=(position, position))
+        for tier in document.tiers if silences else ():
+            for index, tokens in enumerate(tier.tokens):
+                if len(tokens) > 1 and not silences.isdisjoint(tokens):
+                    # Of nothing but silences, the first may stay.
+                    for at in range(tier.silent[index], len(tokens)):
+                        if tokens[at] in silences:
+                            message = f"`{tokens[at]}` must be the whole utterance"
+                            yield Flag(message, unsafe(""), utterance=tier[index], tokens=(at, at))

@@ -1,4 +1,4 @@
-from conventions.api import Document, Flag, Flags, Kind, Tier, TimingRule, option, show_time
+from conventions.api import Flag, Flags, Form, Kind, Tier, TimingRule, option, show_time
 from conventions.model.time import SECOND
 from conventions.support.terminal import counted
 
@@ -23,28 +23,28 @@ class SpeechRate(TimingRule):
     max_words_per_second = option(5.0, "The highest rate that passes.")
     min_words_per_second = option(0.5, "The lowest rate that passes.")
 
-    def prepare(self) -> None:
-        self._words_in: dict[str, int] = {}
-
-    def check_document(self, document: Document) -> Flags:
-        for token in document.vocabulary.difference(self._words_in):
-            self._words_in[token] = sum(map(_WORDS.__contains__, self._kinds([token])))
-        return super().check_document(document)
-
     def check(self, tier: Tier) -> Flags:
         least, most = self.min_words_per_second, self.max_words_per_second
-        words_in = self._words_in.__getitem__
-        for index, duration in enumerate(tier.durations):
-            words = 0 if tier.silent[index] else sum(map(words_in, tier.tokens[index]))
-            if not words or least * duration <= words * SECOND <= most * duration:
+        # The engine has parsed every token by now. If each is one sound, their number shows a usual rate.
+        uneven = tier.forms.where(_is_not_one_sound)
+        for index, (tokens, duration) in enumerate(zip(tier.tokens, tier.durations, strict=True)):
+            if tier.silent[index]:
                 continue
-            kinds, is_fast = self._kinds(tier.tokens[index]), words * SECOND > most * duration
-            is_slow = sum(map(_SOUNDS.__contains__, kinds)) * SECOND < least * duration
-            if (is_fast or is_slow) and duration > 0 and Kind.UNTRANSCRIBED not in kinds:
-                length, rate = show_time(duration), f"over {most:g}" if is_fast else f"under {least:g}"
-                cause = "words that belong elsewhere" if is_fast else "missing words or a long pause"
-                message = f"{counted(words, 'word')} in {length} is {rate} words a second"
-                yield Flag(message, advice=f"listen for {cause}", utterance=tier[index], facts=(length,))
+            is_usual = least * duration <= len(tokens) * SECOND <= most * duration
+            if not (is_usual and uneven.isdisjoint(tokens)):
+                yield from self.judge(tier, index)
 
-    def _kinds(self, tokens: list[str]) -> list[Kind]:
-        return [each.kind for form in self.convention.forms.of(tokens) for each in form.parts or [form]]
+    def judge(self, tier: Tier, index: int) -> Flags:
+        least, most, duration = self.min_words_per_second, self.max_words_per_second, tier.durations[index]
+        kinds = [each.kind for form in tier[index].forms for each in form.parts or [form]]
+        words, sounds = (sum(map(wanted.__contains__, kinds)) for wanted in (_WORDS, _SOUNDS))
+        is_fast, is_slow = words * SECOND > most * duration, sounds * SECOND < least * duration
+        if (is_fast or is_slow) and words and duration > 0 and Kind.UNTRANSCRIBED not in kinds:
+            length, rate = show_time(duration), f"over {most:g}" if is_fast else f"under {least:g}"
+            cause = "words that belong elsewhere" if is_fast else "missing words or a long pause"
+            message = f"{counted(words, 'word')} in {length} is {rate} words a second"
+            yield Flag(message, advice=f"listen for {cause}", utterance=tier[index], facts=(length,))
+
+
+def _is_not_one_sound(form: Form) -> bool:
+    return form.kind not in _SOUNDS

@@ -59,12 +59,13 @@ class WordAlignment(TimingRule):
 def _by_utterance(words: Tier) -> dict[str, tuple[list[str], int, int]]:
     """For each id: its words without the silences met so far, its start and its end."""
     is_silent = words.forms.where(is_silence).__contains__
-    changes = compress(count(1), map(ne, words.ids[1:], words.ids))
+    ids, texts, starts, ends = words.ids, words.texts, words.starts, words.ends
+    changes = compress(count(1), map(ne, ids[1:], ids))
     aligned: dict[str, tuple[list[str], int, int]] = {}
-    for first, last in pairwise([0, *changes, len(words)] if words else ()):
-        sounded, start, _ = aligned.get(words.ids[first]) or ([], words.starts[first], 0)
-        sounded += filterfalse(is_silent, words.texts[first:last])
-        aligned[words.ids[first]] = sounded, start, words.ends[last - 1]
+    for first, last in pairwise([0, *changes, len(ids)] if ids else ()):
+        sounded, start, _ = aligned.get(ids[first]) or ([], starts[first], 0)
+        sounded += filterfalse(is_silent, texts[first:last])
+        aligned[ids[first]] = sounded, start, ends[last - 1]
     return aligned
 
 
