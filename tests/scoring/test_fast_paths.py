@@ -12,7 +12,7 @@ from conventions.normalizing.normalizer import Normalizer
 from conventions.normalizing.notation import split_words
 from conventions.normalizing.style import Style
 from conventions.scoring.align import aligner
-from conventions.scoring.align.cost_table import running_minimum
+from conventions.scoring.align.cost_table import RunningMinimum
 from conventions.scoring.align.ragged import Ragged
 from conventions.scoring.inputs.encoding import Encoder
 from conventions.scoring.inputs.transcript_set import TranscriptSet
@@ -29,9 +29,9 @@ def test_doubling_shifts_give_the_running_minimum(reach):
     # Each run is lower than the one before, as each hypothesis of a batch is.
     chance, length = np.random.default_rng(reach), 20_000
     values = chance.integers(0, 1000, length) - 1000 * (np.arange(length) // (reach + 1))
-    result = np.empty_like(values)
-    running_minimum(values.copy(), reach.bit_length() | 1, result)
-    assert np.array_equal(result, np.minimum.accumulate(values))
+    minimum = RunningMinimum(length, reach, np.int64)
+    minimum.values[:] = values
+    assert np.array_equal(minimum.into(np.empty_like(values)), np.minimum.accumulate(values))
 
 
 @given(

@@ -19,16 +19,30 @@ DELETE, INSERT, PAIR, JUMP, STOP = 0, 1, 2, 4, 5
 UNUSED, CORRECT, SUBSTITUTED, UNPAIRED = range(4)
 
 
-def running_minimum(values: Ints, passes: int, result: Ints) -> None:
-    """Write the running minimum of `values`, which this spoils, where none carries `2**passes` places."""
-    if not passes:
-        np.minimum.accumulate(values, out=result)
-        return
-    # The two arrays take turns, so an odd number of passes ends in `result`.
-    for shift in (1 << power for power in range(passes)):
-        result[:shift] = values[:shift]
-        np.minimum(values[shift:], values[:-shift], out=result[shift:])
-        values, result = result, values
+class RunningMinimum:
+    """The running minimum of `length` values, where none carries further than `reach` places."""
+
+    def __init__(self, length: int, reach: int, dtype: type[np.int32 | np.int64]) -> None:
+        # `accumulate` is forty times slower a value than `minimum`, so doubling shifts win on long rows.
+        shifts = [1 << power for power in range(reach.bit_length())]
+        if len(shifts) * (length + 10_000) > 40 * length:
+            shifts = []
+        buffers = np.full((2, reach + length), np.iinfo(dtype).max, dtype)
+        self.values: Ints = buffers[0, reach:]
+        self._passes = [
+            (buffers[turn % 2, reach:], buffers[turn % 2, reach - shift : -shift], buffers[~turn % 2, reach:])
+            for turn, shift in enumerate(shifts)
+        ]
+        self._last = self._passes.pop()[:2] if shifts else None
+
+    def into(self, result: Ints) -> Ints:
+        """Write the running minimum of `values`, which this spoils."""
+        if self._last is None:
+            return np.minimum.accumulate(self.values, out=result)
+        for values, shifted, lower in self._passes:
+            np.minimum(values, shifted, out=lower)
+        np.minimum(*self._last, out=result)
+        return result
 
 
 class Insertions:
@@ -49,10 +63,8 @@ class Insertions:
 
         self._inside = np.flatnonzero(lattice.depth) if lattice.branches else None
         self._never = np.iinfo(self.dtype).max
-        # `accumulate` is forty times slower a value than `minimum`, so doubling shifts win on long rows.
-        passes = int(widths.max() - 1).bit_length() | 1
-        self._passes = passes if passes * (len(costs) + 10_000) <= 40 * len(costs) else 0
-        self.pending: Ints = np.empty(len(costs), self.dtype)
+        self._minimum = RunningMinimum(len(costs), int(widths.max()) - 1, self.dtype)
+        self.pending: Ints = self._minimum.values
         """Where the caller puts the row to be lowered."""
         self._levels = []
         for level in lattice.levels:
@@ -62,7 +74,7 @@ class Insertions:
     def into(self, result: Ints) -> None:
         """Write the lowered row."""
         if self._inside is None:
-            running_minimum(self.pending, self._passes, result)
+            self._minimum.into(result)
             return
         row = self.pending
         for level, sums, rises in reversed(self._levels):
@@ -70,8 +82,7 @@ class Insertions:
             row[level.closes] = np.minimum.reduceat(row[level.ends], level.first_ends) - rises
         # A cost inside an alternation leaves it only by its `}`.
         inside, row[self._inside] = row[self._inside], self._never
-        running_minimum(row, self._passes, result)
-        result[self._inside] = inside
+        self._minimum.into(result)[self._inside] = inside
         for level, sums, _ in self._levels:
             result[level.heads] = result[level.forks]
             _sweep(result, level.places, sums)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from conventions.normalizing.notation import split_words
 from conventions.scoring.align.alignment import PlacedStep
 from conventions.scoring.align.ragged import Ints, ranges
 from conventions.scoring.inputs.encoding import Encoded
@@ -51,12 +52,12 @@ class Origins:
         return None
 
     def _word_times(self, place: int) -> tuple[int, int] | None:
-        row, word = self._rows[place], self._numbers[place]
-        utterance = self._encoded.transcripts[row]
+        utterance, word = self._encoded.transcripts[self._rows[place]], self._numbers[place]
         if utterance.start is None or utterance.end is None:
             return None
         if (timed := utterance.tier.words) and (rows := utterance.word_rows()):
-            stops = accumulate(self._encoded.words_per_token(row))
+            said = self._encoded.normalizers[utterance.tier].words(utterance.tokens)
+            stops = accumulate(len(split_words(words)) for words in said)
             found = next((each for each, stop in zip(rows, stops, strict=True) if stop > word), None)
             if found is not None:
                 return timed.starts[found], timed.ends[found]

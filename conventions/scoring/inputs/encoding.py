@@ -37,11 +37,6 @@ class Encoded:
     """The rows that cannot be scored."""
     normalizers: dict[Tier, Normalizer]
 
-    def words_per_token(self, row: int) -> list[int]:
-        """How many of the row's words each of its tokens became."""
-        utterance = self.transcripts[row]
-        return [len(split_words(words)) for words in self.normalizers[utterance.tier].words(utterance.tokens)]
-
     def refuse_faults(self, rows: Ints) -> None:
         """Raises a `ContentError` that names each place among these rows that cannot be scored."""
         faults = []
