@@ -10,7 +10,7 @@ from conventions.model.document import Document
 from conventions.model.findings import Finding
 
 # A message's quoted words and figures, but not the digits of an id, a file's name or a range's end.
-_STATED = re.compile(r"`([^`]*)`|(?<![\w.–-])(\d+(?:[.,]\d+)*(?: s\b)?)(?![\w-]|\.\w)")
+_STATED = re.compile(r"`([^`]*)`|(?<![\w.–-])(-?\d+(?:[.,]\d+)*(?: s\b)?)(?![\w-]|\.\w)")
 _MOST_STATED = 8
 
 
