@@ -93,8 +93,7 @@ class Ragged:
         bounds = np.zeros(len(self.bounds), np.intp)
         np.add.at(bounds[1:], self.rows_of(others), rows.lengths - 1)
         np.cumsum(bounds, out=bounds)
-        bounds += self.bounds
-        return Ragged(values, bounds)
+        return Ragged(values, bounds + self.bounds)
 
     def count(self, chosen: Bools) -> Ints:
         """How many values of each row are chosen."""
