@@ -19,6 +19,7 @@ from conventions.normalizing import numbers
 from conventions.normalizing.notation import UNCLOSED, unclosed_brace
 from conventions.normalizing.speller import NOTHING, Speller, ends_in_number
 from conventions.normalizing.style import Style
+from conventions.support.errors import location
 
 _CASES: dict[str, Callable[[str], str]] = {"upper": str.upper, "lower": str.lower, "keep": str}
 _WORD = Kind.WORD
@@ -141,7 +142,7 @@ class Normalizer(dict[str, str]):
             if (offset := unclosed_brace(each.text)) is not None:
                 faults.append((each, (offset, offset + 1), UNCLOSED))
         places = sorted((tier.source.position(each.place.locate(span)[0]), why) for each, span, why in faults)
-        return [f"{tier.source.path}:{line}:{column}: {why}" for (line, column), why in places]
+        return [f"{location(tier.source.path, *place)}: {why}" for place, why in places]
 
     def _render(self, form: Form, token: str, around: _Around | None = None) -> str:
         if form.kind is _WORD:
