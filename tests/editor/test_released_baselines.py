@@ -73,8 +73,8 @@ def test_of_several_findings_on_one_token_an_entry_accepts_its_own(baseline):
 def test_a_released_entry_may_state_a_negative_time(side):
     path = side("so")
     path.with_name("sw1001A-ms98-a-word.text").write_text("sw1001A-ms98-a-0001 -0.20 3.00 so\n")
-    conventions.write_baseline(path, "b.json")
+    conventions.write_baseline(path, "b.json", select=["word-alignment"])
     stored = json.loads(Path("b.json").read_text())
     assert stored["accepted"][0].pop("facts") == ["-0.20 s", "3.00 s"]
     Path("b.json").write_text(json.dumps(stored))
-    assert conventions.check(path, baseline="b.json") == []
+    assert conventions.check(path, baseline="b.json", select=["word-alignment"]) == []
