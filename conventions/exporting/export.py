@@ -175,13 +175,11 @@ class Export:
             document, notes = self._prepare(transcript, self.target)
             if Holds.WORD_TIERS not in holds and any(isinstance(tier, WordTier) for tier in document.tiers):
                 document = with_utterances(document)
-                notes = [
-                    *notes,
-                    f"timed words are joined into utterances, cut at pauses of {show_time(PAUSE)}",
-                ]
+                notes = [*notes, _JOINED]
             ids = distinct_ids(document, Holds.IDS in holds)
             part = document if writer.files is Files.PER_RECORDING else writer.write(document)
-            return _Result(transcript.document.source.name, part, ids, notes, document.left_out)
+            name = document.source.name if writer.is_folder else ""
+            return _Result(name, part, ids, notes, document.left_out)
         except (ReadError, ContentError) as error:
             return error
 

@@ -2,8 +2,7 @@
 
 import sys
 from collections.abc import Mapping
-from itertools import groupby, repeat
-from operator import methodcaller
+from itertools import chain, groupby, islice, repeat
 from string import digits
 
 from conventions.model.document import Document
@@ -14,7 +13,7 @@ IdSeries = Mapping[str, str]
 
 
 def distinct_ids(document: Document, made_up_too: bool) -> IdSeries:
-    ids = [name for tier in document.tiers if tier.has_ids or made_up_too for name in tier.ids]
+    ids = list(chain.from_iterable(tier.ids for tier in document.tiers if tier.has_ids or made_up_too))
     if len(set(ids)) < len(ids):
         seen: set[str] = set()
         for utterance in document:
@@ -22,8 +21,9 @@ def distinct_ids(document: Document, made_up_too: bool) -> IdSeries:
                 raise ContentError(f"{utterance.where}: the id `{utterance.id}` is used twice")
             seen.add(utterance.id)
     numbers: dict[str, list[str]] = {}
-    for stem, run in groupby(ids, methodcaller("rstrip", digits)):
-        numbers.setdefault(stem, []).extend(map(str.removeprefix, run, repeat(stem)))
+    rest = iter(ids)
+    for stem, run in groupby(map(str.rstrip, ids, repeat(digits))):
+        numbers.setdefault(stem, []).extend(map(str.removeprefix, islice(rest, len(list(run))), repeat(stem)))
     return {stem: ",".join(each) for stem, each in numbers.items()}
 
 

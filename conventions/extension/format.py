@@ -4,7 +4,8 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, Flag, auto
-from itertools import islice
+from itertools import filterfalse, islice
+from operator import methodcaller
 from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple
 
@@ -47,7 +48,7 @@ class LineShape(NamedTuple):
 
     def share(self, source: Source) -> float:
         """How many of the first lines match, from 0 to 1."""
-        lines = [line for _, line in islice(self._lines(source), _LINES_THAT_TELL)]
+        lines = list(islice(self._lines(source), _LINES_THAT_TELL))
         return sum(map(bool, map(re.compile(self.pattern).match, lines))) / max(len(lines), 1)
 
     def fits(self, source: Source) -> bool:
@@ -55,13 +56,11 @@ class LineShape(NamedTuple):
 
     def odd_line(self, source: Source) -> int | None:
         """The number of the first line that does not match."""
-        match = re.compile(self.pattern).match
-        return next((number for number, line in self._lines(source) if not match(line)), None)
+        odd = next(filterfalse(re.compile(self.pattern).match, self._lines(source)), None)
+        return None if odd is None else source.lines.index(odd) + 1
 
-    def _lines(self, source: Source) -> Iterator[tuple[int, str]]:
-        for number, line in enumerate(source.lines, 1):
-            if line.strip() and not line.startswith(self.comments):
-                yield number, line
+    def _lines(self, source: Source) -> Iterator[str]:
+        return filterfalse(methodcaller("startswith", self.comments), filter(str.strip, source.lines))
 
 
 class Holds(Flag):

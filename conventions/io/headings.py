@@ -39,11 +39,15 @@ HEADINGS = {
 """For each role in a transcript, the likeliest first."""
 
 
-@lru_cache(maxsize=4096)
 def heading_key(heading: str) -> str:
     """What is the same in `Time spent (h)`, `time_spent` and `TimeSpent`."""
     plain = unicodedata.normalize("NFKC", heading[:200])
     return re.sub(r"(?<=\w)\s?[(\[][^()\[\]]*[)\]]$|(?!^_)[\W_]", "", plain).casefold()
+
+
+@lru_cache(maxsize=256)
+def _keys(headings: tuple[str, ...]) -> list[str]:
+    return list(map(heading_key, headings))
 
 
 def match_roles(headings: Sequence[str], roles: Roles, chosen: Mapping[str, str]) -> dict[str, int]:
@@ -51,7 +55,7 @@ def match_roles(headings: Sequence[str], roles: Roles, chosen: Mapping[str, str]
     unclaimed = {heading_key(heading): index for index, heading in reversed(list(enumerate(headings)))}
     found = {}
     for role in sorted(roles, key=lambda role: role not in chosen):
-        keys = map(heading_key, [chosen[role]] if role in chosen else roles[role])
+        keys = _keys((chosen[role],) if role in chosen else tuple(roles[role]))
         if key := next(filter(unclaimed.__contains__, keys), None):
             found[role] = unclaimed.pop(key)
     return found

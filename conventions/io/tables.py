@@ -51,11 +51,8 @@ class Table:
     def column(self, index: int) -> Column:
         return Column(self.source.path, self.headings[index], self.cells(index), self.line, self.separator)
 
-    def record(self, row: int) -> Span:
-        return self._rows[row].record
-
     def line(self, row: int) -> int:
-        return self.source.position(self.record(row)[0])[0]
+        return self.source.position(self._rows[row].record[0])[0]
 
     def place(self, row: int, index: int) -> Place:
         """Where a cell's text stands, inside any quotes."""

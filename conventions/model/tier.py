@@ -71,7 +71,6 @@ class Tier:
     """Set by the engine once the convention is known."""
 
     blank_is_silence: ClassVar[bool] = False
-    one_word_each: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         self.known_places: dict[int, Place] = {}
@@ -202,8 +201,6 @@ class IntervalTier(Tier):
 
 class WordTier(IntervalTier):
     """Timed words, as in CTM. They have no ids, and rules about utterances do not apply to them."""
-
-    one_word_each = True
 
     @property
     def has_timed_utterances(self) -> bool:

@@ -28,11 +28,11 @@ def parse_time(text: str) -> int:
 
 def parse_times(texts: Sequence[str]) -> list[int]:
     """`parse_time` for a whole column, several times faster."""
-    with suppress(ValueError):
+    with suppress(ValueError, OverflowError):
         seconds = list(map(float, texts))
         if not seconds or -limits.SECONDS < min(seconds) <= max(seconds) < limits.SECONDS:
             return list(map(float.__round__, map(_SCALE.__mul__, seconds)))
-    return list(map(parse_time, texts))
+    return [parse_time(str(text)) for text in texts]
 
 
 def parse_clock(text: str) -> int | None:

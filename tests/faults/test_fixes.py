@@ -16,6 +16,7 @@ from conventions.checking.session import Session
 from conventions.extension.registry import installed
 from conventions.lsp.analysis import Analysis
 from conventions.lsp.fixes import fix_all, quick_fix
+from conventions.model.tier import WordTier
 from conventions.normalizing.run import Styler
 from conventions.settings.workspace import Workspace
 from conventions.support.errors import ConventionsError
@@ -371,7 +372,7 @@ def frame(document):
             [column[each.index] for column in each.tier.extras.values()],
         )
         for each in document
-        if not each.tier.one_word_each
+        if not isinstance(each.tier, WordTier)
     ]
     spans = [
         (tier.speaker, tier.recording, tier.channel, tier.starts[:1], tier.ends[-1:])
@@ -414,7 +415,9 @@ def test_a_safe_fix_changes_only_what_its_convention_lists(tmp_path_factory, con
         normalizer = styler.normalizer(transcript)
         tiers = [normalizer.tier(tier) for tier in transcript.document.tiers]
         texts = [
-            text for tier in tiers for text in ([" ".join(tier.texts)] if tier.one_word_each else tier.texts)
+            text
+            for tier in tiers
+            for text in ([" ".join(tier.texts)] if isinstance(tier, WordTier) else tier.texts)
         ]
         return [list(with_substitutions(text, transcript.convention)) for text in texts]
 

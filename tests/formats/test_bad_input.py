@@ -112,6 +112,12 @@ PIECES += [
 SEEDS = SAMPLES | {
     "b.csv": "speaker;start;end;audio;text\nAnn;0,5;2;a.wav;alright\n",
     "b.jsonl": '{"id": "a", "recording_id": "r", "start": 0, "duration": 2.5, "channel": 0, "text": "er"}\n',
+    "c.json": '[\n {"session_id": "m", "start_time": "0", "end_time": 2,\n  "words": "er"},'
+    '\n {"start_time": 2, "end_time": 3, "words": ""}\n]',
+    "d.jsonl": '{"start": 1, "supervisions": [{"id": "a", "recording_id": "r", "start": 0, "duration": 2, '
+    '"channel": [0], "text": "er"}], "recording": {"id": "r", "sources": [{"channels": [0]}]}}\n',
+    "c.ctm": "r A * * <ALT_BEGIN>\nr A * * <ALT>\nr A 1 1 alright 0.5\nr A * * <ALT>\nr A * * <ALT_END>\n",
+    "sw1A-word.text": "sw1A-0001 0 1 alright\nsw1A-0001 1 2 [silence]\nsw1B-0001 0 1 so\n",
     "b.ctm": "r A * * <ALT_BEGIN>\nr A 1 1 alright\nr A * * <ALT>\nr A 1 1 @\nr A * * <ALT_END>\n",
     "b.TextGrid": '"Praat chronological TextGrid text file"\n'
     '0 2 ! a\n1\n"IntervalTier" "a" 0 2\n1 0 2\n"alright"\n',

@@ -1,13 +1,15 @@
 """Reading ELAN's annotations, which take their times from time slots or from each other."""
 
+from __future__ import annotations
+
 import os
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain, groupby
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
-from xml.etree.ElementTree import Element
 
 from conventions.api import Place, Source, Tier
 from conventions.model.source import Span
@@ -17,6 +19,9 @@ from conventions_plugins.formats._links import REMOTE
 from conventions_plugins.formats._rows import Rows
 from conventions_plugins.formats._tiers import CODES, FileTier
 from conventions_plugins.formats._xml import Tree
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 MILLISECOND = 1000
 EXACT_TIMES = "conventions-exact-times:"
@@ -127,40 +132,27 @@ class Annotations:
         extent = self._extents.get(annotation) or (self.times[first], self.times[last], first, last)
         for child in reversed(passed):
             (start, end, first, last), (rank, size) = extent, self._ranks[child]
-            start, end = (
-                (start + (end - start) * step // size for step in (rank, rank + 1))
-                if size > 1
-                else (start, end)
-            )
-            extent = self._extents[child] = (
-                start,
-                end,
-                None if rank else first,
-                last if rank + 1 == size else None,
-            )
+            edges = start + (end - start) * rank // size, start + (end - start) * (rank + 1) // size
+            slots = first if rank == 0 else None, last if rank == size - 1 else None
+            extent = self._extents[child] = (*edges, *slots)
         return extent
 
     @cached_property
     def _ranks(self) -> dict[Element, tuple[int, int]]:
         """Each annotation's place among its tier's that refer to the same one, and their number."""
         families: dict[object, list[Element]] = {}
-        for tier, annotations in self.tiers.items():
-            for each in annotations:
+        for tier, members in self.tiers.items():
+            for each in members:
                 families.setdefault((tier, each.get("ANNOTATION_REF")), []).append(each)
-        ranks: dict[Element, tuple[int, int]] = {}
+        ranks = {}
         for siblings in families.values():
-            following, name, chained = (
-                {each.get("PREVIOUS_ANNOTATION"): each for each in siblings[::-1]},
-                None,
-                [],
-            )
-            while name in following:
+            following = {each.get("PREVIOUS_ANNOTATION"): each for each in reversed(siblings)}
+            chained: list[Element] = []
+            while (name := chained[-1].get("ANNOTATION_ID") if chained else None) in following:
                 chained.append(following.pop(name))
-                name = chained[-1].get("ANNOTATION_ID")
             # Any that the chain misses keep the file's order.
-            ranks |= {
-                each: (rank, len(siblings)) for rank, each in enumerate(dict.fromkeys(chained + siblings))
-            }
+            for rank, each in enumerate(dict.fromkeys(chained + siblings)):
+                ranks[each] = rank, len(siblings)
         return ranks
 
     def _time_unaligned_slots(self, annotations: Sequence[Element]) -> None:

@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from sys import intern
 from typing import Any
 
@@ -15,46 +16,50 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _BLOCK_CHARACTERS = 30_000
 
 
-def line_blocks(source: Source) -> Iterator[tuple[range, str]]:
-    """Some lines at a time, with their numbers from 0. Each ends with a line feed and nothing else."""
-    text, start, numbers = source.text, 0, range(0)
+def line_blocks(source: Source) -> Iterator[str]:
+    """Some lines at a time. Each ends with a line feed and nothing else."""
+    text, start = source.text, 0
     while start < len(text):
         end = _LINE_END.search(text, start + _BLOCK_CHARACTERS)
         block = text[start : end.end() if end else None]
         start += len(block)
         block = _LINE_END.sub("\n", block) if "\r" in block else block
-        block = block if block.endswith("\n") else block + "\n"
-        numbers = range(numbers.stop, numbers.stop + block.count("\n"))
-        yield numbers, block
+        yield block if block.endswith("\n") else block + "\n"
 
 
-def content_lines(numbers: range, block: str, comments: tuple[str, ...]) -> tuple[Sequence[int], list[str]]:
-    """The block's lines that are neither blank nor comments, and their numbers."""
-    lines = block.split("\n")[:-1]
-    if not _may_have(comments, block) and all(map(str.strip, lines)):
-        return numbers, lines
+def content_lines(block: str, first: int, comments: tuple[str, ...]) -> tuple[Sequence[int], list[str], int]:
+    """The numbers and texts of the lines that are neither blank nor comments, and the next line's number."""
+    *lines, _ = block.split("\n")
+    numbers = range(first, first + len(lines))
+    if not may_have(comments, block) and all(map(str.strip, lines)):
+        return numbers, lines, numbers.stop
     kept = [n for n, line in enumerate(lines) if line.strip() and not line.lstrip().startswith(comments)]
-    return [numbers[n] for n in kept], [lines[n] for n in kept]
+    return array("I", map(numbers.__getitem__, kept)), [lines[n] for n in kept], numbers.stop
 
 
 def read_fields(
     source: Source,
-    readers: Sequence[Callable[[Any], Any]],
+    readers: Sequence[Callable[[Any], Any] | None],
     needed: int,
     expected: str,
     comments: tuple[str, ...] = (";;",),
-    one_word_a_line: bool = False,
+    are_short: bool = False,
 ) -> tuple[Sequence[int], list[Any]]:
-    """Each row's line, from 0, and the columns as `readers` make them. The last is the rest of the line.
+    """Each row's line, from 0, and a column for each reader. The last is the rest of the line.
 
-    Raises a `ReadError` for a line with fewer fields than `needed`, or one that a reader refuses.
+    A reader converts some cells at a time; None keeps them as they are. Raises a `ReadError` for a line
+    with fewer fields than `needed`, or with a cell that a reader refuses. `are_short` is faster where
+    most lines have no more fields than there are readers.
     """
-    count, lines, columns = len(readers), array("I"), [read(()) for read in readers]
-    for span, block in line_blocks(source):
-        numbers: Sequence[int] = span
-        cells = _even_columns(block, len(span)) if one_word_a_line and not _may_have(comments, block) else []
-        if not needed <= len(cells) <= count:
-            numbers, texts = content_lines(span, block, comments)
+    count, done, lines = len(readers), 0, list[Sequence[int]]()
+    columns: list[Any] = [read(()) if read else [] for read in readers]
+    for block in line_blocks(source):
+        cells = _even_columns(block) if are_short and not may_have(comments, block) else []
+        if needed <= len(cells) <= count:
+            numbers: Sequence[int] = range(done, done := done + len(cells[0]))
+        else:
+            numbers, texts, done = content_lines(block, done, comments)
+            texts = list(map(str.rstrip, texts)) if are_short else texts
             rows = [text.split(None, count - 1) for text in texts]
             if min(map(len, rows), default=count) < count:
                 for number, row in zip(numbers, rows, strict=True):
@@ -62,29 +67,37 @@ def read_fields(
                         raise ReadError(source.path, f"expected {expected}", number + 1)
                     row += [""] * (count - len(row))
             cells = list(zip(*rows, strict=True))
-        cells += [[""] * len(numbers)] * (count - len(cells))
-        for column, read, each in zip(columns, readers, cells, strict=True):
-            column += read_column(source, each, numbers, read)
-        lines.extend(numbers)
-    return lines, columns
+        for column, read, each in zip(columns, readers, cells, strict=False):
+            column += read_column(source, each, numbers, read) if read else each
+        for column in columns[len(cells) :]:
+            column.extend([""] * len(numbers))
+        lines.append(numbers)
+    return joined(lines), columns
 
 
-def _may_have(comments: tuple[str, ...], block: str) -> bool:
+def joined(lines: list[Sequence[int]]) -> Sequence[int]:
+    """The line numbers of all blocks."""
+    is_every_line = all(isinstance(numbers, range) for numbers in lines)
+    return range(sum(map(len, lines))) if is_every_line else array("I", chain.from_iterable(lines))
+
+
+def may_have(comments: tuple[str, ...], block: str) -> bool:
     # Looking for one character is many times faster than looking for two.
     return any(mark[0] in block and mark in block for mark in comments)
 
 
-def _even_columns(block: str, lines: int) -> list[Sequence[str]]:
+def _even_columns(block: str) -> list[Sequence[str]]:
     """A block's fields as columns, if each line has as many as the first. It makes no list for each line."""
     # No text holds a zero byte, so one can stand for each line's end.
-    fields = block.replace("\n", " \0 ").split()
+    marked = block.replace("\n", " \0 ")
+    fields, lines = marked.split(), (len(marked) - len(block)) // 2
     count = fields.index("\0")
     if len(fields) != lines * (count + 1) or fields[count :: count + 1].count("\0") != lines:
         return []
     return [fields[index :: count + 1] for index in range(count)]
 
 
-def read_column(source: Source, cells: Sequence[str], lines: Iterable[int], read: Any = parse_times) -> Any:
+def read_column(source: Source, cells: Sequence[Any], lines: Iterable[int], read: Any = parse_times) -> Any:
     """`read(cells)`, which are times by default. If one is not, a `ReadError` names its line."""
     try:
         return read(cells)
@@ -95,6 +108,12 @@ def read_column(source: Source, cells: Sequence[str], lines: Iterable[int], read
             except ValueError as error:
                 raise ReadError(source.path, str(error), line + 1) from None
         raise
+
+
+def parse_spans(starts: list[str], ends: list[str], parse: Callable[[list[str]], Any]) -> list[list[int]]:
+    """Both columns of times. Where each start is the last end, half of them need no reading."""
+    last = parse(ends)
+    return [parse(starts[:1]) + last[:-1] if starts[1:] == ends[:-1] else parse(starts), last]
 
 
 def names(cells: Sequence[str]) -> list[str]:

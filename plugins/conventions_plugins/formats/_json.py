@@ -12,7 +12,6 @@ Record = dict[str, Any]
 
 encode = json.JSONEncoder(ensure_ascii=False).encode
 _DECODER = json.JSONDecoder()
-_LINE = re.compile(r"[^\r\n]*[^\s]")
 _BEFORE_ITEM = re.compile(r"\s*[\[{:,]\s*(?![\s\]}])")
 _ESCAPE = re.compile(r"\\(?:u[dD][89abAB]..\\u[dD][c-fC-F]..|u....|.)")
 # A zero, or half of a surrogate pair.
@@ -27,9 +26,12 @@ def records_of(source: Source) -> list[tuple[Record, Span]]:
             # Decoding it whole finds any fault between its items.
             _DECODER.decode(text)
             records = list(items_in(text, 0))
-        for line in () if is_array else _LINE.finditer(text):
-            start = line.start()
-            records.append((_DECODER.decode(line[0]), line.span()))
+        for start, line in () if is_array else zip(source.line_starts, source.lines, strict=True):
+            if line and not line.isspace():
+                record, end = _DECODER.raw_decode(line, len(line) - len(line.lstrip()))
+                if end < len(line.rstrip()):
+                    raise source.error("expected one JSON object on each line, and nothing else", start)
+                records.append((record, (start, start + end)))
     except json.JSONDecodeError as error:
         cause = f"is not whole JSON: {error.msg.removesuffix(' at').lower()} at column {error.colno}"
         if error.doc.strip() == "{":

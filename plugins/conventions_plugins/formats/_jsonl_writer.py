@@ -60,25 +60,25 @@ def _as_typed(utterance: Utterance, link_key: str | None) -> str:
 def _record(utterance: Utterance, channel: int) -> dict[str, object]:
     tier, start, end = utterance.tier, utterance.start, utterance.end
     audio, offset = audio_of(tier)
-    record: dict[str, object] = {"id": utterance.id} | ({"audio_filepath": audio} if audio else {})
+    record: dict[str, object] = {"id": utterance.id}
+    if audio:
+        record["audio_filepath"] = audio
     if start is not None and end is not None:
-        first, duration = (start + offset) / SECOND, (end - start) / SECOND
         if not audio:
-            record |= {
-                "recording_id": tier.recording,
-                "start": first,
-                "duration": duration,
-                "channel": channel,
-            }
-        else:
-            record |= {"offset": first, "duration": duration} | (
-                {"channel": tier.channel} if tier.channel else {}
-            )
+            record["recording_id"] = tier.recording
+        record["offset" if audio else "start"] = (start + offset) / SECOND
+        record["duration"] = (end - start) / SECOND
+        if tier.channel or not audio:
+            record["channel"] = tier.channel if audio else channel
     elif audio:
         if not (header := audio_header(audio)):
             raise ContentError(f"{utterance.where}: NeMo needs a duration, and {audio} cannot be read for it")
         record["duration"] = header.length / SECOND
-    record |= {"text": one_line(utterance.text)} | ({"speaker": tier.speaker} if tier.speaker else {})
+    record["text"] = one_line(utterance.text)
+    if tier.speaker:
+        record["speaker"] = tier.speaker
+    if not tier.extras:
+        return record
     cells = ((name, column[utterance.index]) for name, column in tier.extras.items())
     others = {name: cell for name, cell in cells if name not in record and cell not in ("", None)}
     if "recording_id" not in record:

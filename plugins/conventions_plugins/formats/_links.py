@@ -14,8 +14,10 @@ def linked(link: str, folder: Path, working_folder_first: bool = False) -> Media
     """A relative link starts from `folder`."""
     if "://" in link or "\0" in link:
         return REMOTE
-    link = link.replace("\\", "/") if link.startswith("\\\\") else os.path.expanduser(link)
-    is_here = working_folder_first and not os.path.isabs(link) and os.access(link, os.F_OK)
+    if link.startswith(("\\\\", "~")):
+        link = os.path.expanduser(link.replace("\\", "/"))
+    # Asking whether another host's file exists would connect to that host.
+    is_here = working_folder_first and not link.startswith("/") and os.access(link, os.F_OK)
     return Media(Path(link) if is_here else folder / link)
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain, groupby
 from typing import Any, NamedTuple, TypeVar
 
@@ -21,6 +22,7 @@ class Owner(NamedTuple):
     media: Media | None = None
 
 
+@lru_cache(maxsize=16)
 def owner_named(speaker: str) -> Owner:
     """`sw2001A` is channel `A` of `sw2001`. Any other speaker has a recording to itself."""
     call, channel = split_side(speaker)
@@ -110,32 +112,47 @@ class Rows(NamedTuple):
         numbered: Counter[str] | None = None,
     ) -> Tier:
         """Of some rows, or all. `numbered` counts the file's made-up ids, so that none is made twice."""
-        rows = range(len(self.texts)) if rows is None else rows
-        # Apart from `self`, so that the file's whole columns are freed once the tiers have their parts.
-        place = self.place
+        texts, place, ids, starts, ends, extras = (self if rows is None else self._only(rows))[1:]
+        if ids is None:
+            assert numbered is not None, "rows with no ids are numbered across their file"
+            label = _label(owner) or self.source.name
+            numbered[label] += len(texts)
+            ids = _NumberedIds(label, range(numbered[label] - len(texts) + 1, numbered[label] + 1))
         return kind(
             self.source,
-            pick(self.texts, rows),
-            self._new_ids(owner, len(rows), numbered) if self.ids is None else pick(self.ids, rows),
-            lambda index: place(rows[index]),
-            starts=pick(self.starts, rows),
-            ends=pick(self.ends, rows),
+            texts,
+            ids,
+            place,
+            starts=starts,
+            ends=ends,
             speaker=owner.speaker,
             side=owner.side,
             has_ids=self.ids is not None,
             media=owner.media,
-            extras={name: pick(column, rows) for name, column in self.extras.items()},
+            extras=extras,
         )
 
-    def _new_ids(self, owner: Owner, count: int, numbered: Counter[str] | None) -> Sequence[str]:
-        assert numbered is not None, "rows with no ids are numbered across their file"
-        # The speaker comes first, which is where sclite and Kaldi look for it in an id.
-        speaker, recording = owner.speaker, owner.side.recording.name
-        label = (
-            speaker if speaker.startswith(recording) else f"{speaker}-{recording}" if speaker else recording
+    def _only(self, rows: Sequence[int]) -> tuple[Any, ...]:
+        # Apart from `self`, so that the file's whole columns are freed once the tiers have their parts.
+        source, texts, place, ids, starts, ends, extras = self
+        extras = extras and {name: pick(column, rows) for name, column in extras.items()}
+        times = pick(starts, rows), pick(ends, rows)
+        return (
+            source,
+            pick(texts, rows),
+            lambda row: place(rows[row]),
+            ids and pick(ids, rows),
+            *times,
+            extras,
         )
-        numbered[label := as_field(label) or self.source.name] += count
-        return _NumberedIds(label, range(numbered[label] - count + 1, numbered[label] + 1))
+
+
+def _label(owner: Owner) -> str:
+    """The speaker comes first, which is where sclite and Kaldi look for it in an id."""
+    speaker, recording = owner.speaker, owner.side.recording.name
+    return as_field(
+        speaker if speaker.startswith(recording) else "-".join(filter(None, (speaker, recording)))
+    )
 
 
 def _file_order(groups: Sequence[Sequence[int]], count: int) -> list[tuple[int, int]]:

@@ -59,27 +59,27 @@ class FileTier(NamedTuple):
         return any(map(str.strip, self.rows.texts))
 
 
-def document_of(source: Source, found: Sequence[FileTier], reading: Reading) -> Document:
+def document_of(source: Source, in_file: Sequence[FileTier], reading: Reading) -> Document:
     """The tiers that the user named, or else those that hold a transcription."""
-    found = [each for each in found if not each.name.startswith(_REVIEW)]
-    contents = list(map(_content, found))
+    in_file = [tier for tier in in_file if not tier.name.startswith(_REVIEW)]
+    contents = list(map(_content, in_file))
     if reading.tiers:
-        chosen, notes = _named(source, found, reading.tiers)
-        reasons = ["not chosen"] * len(found)
+        chosen, notes = _named(source, in_file, reading.tiers)
+        reasons = ["not chosen"] * len(in_file)
     else:
-        (chosen, reasons), notes = _transcribed(found, contents), []
-    filled = [index for index, each in enumerate(found) if each.is_filled]
-    left_out = [f"`{found[index].name}`: {reasons[index]}" for index in filled if index not in chosen]
+        (chosen, reasons), notes = _transcribed(in_file, contents), []
+    filled = [index for index, tier in enumerate(in_file) if tier.is_filled]
+    left_out = [f"`{in_file[index].name}`: {reasons[index]}" for index in filled if index not in chosen]
     if filled and len(left_out) == len(filled) and not reading.tiers:
         cause = f"no tier seems to hold a transcription ({', '.join(left_out)[:400]})"
         raise ReadError(source.path, f"{cause}; choose one with --tier NAME")
     recording, numbered, tiers = Recording.of_file(source), Counter[str](), []
     for index in chosen:
-        each = found[index]
-        owner = _owner(each.participant or each.name.removesuffix(_WORD_SUFFIX), recording)
-        kind = WordTier if contents[index] in (_WORDS, _PHONES, POINTS) else each.kind
-        make = partial(kind, name=each.name, covers_all_time=each.covers_all_time)
-        tiers.append(each.rows.tier(owner, make, numbered=numbered))
+        tier = in_file[index]
+        owner = _owner(tier.participant or tier.name.removesuffix(_WORD_SUFFIX), recording)
+        kind = WordTier if contents[index] in (_WORDS, _PHONES, POINTS) else tier.kind
+        make = partial(kind, name=tier.name, covers_all_time=tier.covers_all_time)
+        tiers.append(tier.rows.tier(owner, make, numbered=numbered))
     document = Document(source, tiers, notes=notes)
     document.left_out.update((TIER, each) for each in left_out)
     return document
@@ -93,45 +93,45 @@ def _owner(speaker: str, recording: Recording) -> Owner:
     return Owner(speaker.strip(), Side(recording))
 
 
-def _named(source: Source, found: Sequence[FileTier], wanted: Sequence[str]) -> tuple[list[int], list[str]]:
+def _named(source: Source, in_file: Sequence[FileTier], wanted: Sequence[str]) -> tuple[list[int], list[str]]:
     matches = {
-        pattern: [index for index, each in enumerate(found) if each.name == pattern]
-        or [index for index, each in enumerate(found) if fnmatchcase(each.name.lower(), pattern.lower())]
+        pattern: [index for index, tier in enumerate(in_file) if tier.name == pattern]
+        or [index for index, tier in enumerate(in_file) if fnmatchcase(tier.name.lower(), pattern.lower())]
         for pattern in wanted
     }
     if not any(matches.values()):
-        names = ", ".join(dict.fromkeys(f"`{each.name}`" for each in found))[:400] or "none"
+        names = ", ".join(dict.fromkeys(f"`{tier.name}`" for tier in in_file))[:400] or "none"
         raise ReadError(source.path, f"has no tier named `{'` or `'.join(wanted)}`; it has {names}")
-    notes = [f"not every file has a tier named `{name}`" for name, found in matches.items() if not found]
+    notes = [f"not every file has a tier named `{name}`" for name in matches if not matches[name]]
     return sorted(set(chain.from_iterable(matches.values()))), notes
 
 
-def _transcribed(found: Sequence[FileTier], contents: list[str]) -> tuple[list[int], list[str]]:
-    """The tiers to read, and for each tier why it is not read."""
-    speech = {each.name: each for each, content in zip(found, contents, strict=True) if not content}
-    reasons = [content or _dependence(each, speech) for each, content in zip(found, contents, strict=True)]
-    filled = [each.is_filled for each in found]
+def _transcribed(in_file: Sequence[FileTier], contents: list[str]) -> tuple[list[int], list[str]]:
+    """The tiers to read, and for tier tier why it is not read."""
+    speech = {tier.name: tier for tier, content in zip(in_file, contents, strict=True) if not content}
+    reasons = [content or _dependence(tier, speech) for tier, content in zip(in_file, contents, strict=True)]
+    filled = [tier.is_filled for tier in in_file]
     if all(reason for reason, used in zip(reasons, filled, strict=True) if used):
         # An aligner's file has its words and nothing longer.
         reasons = ["" if reason == _WORDS else reason for reason in reasons]
     # A blank parent only lends its times.
-    lenders = {each.parent for each, used in zip(found, filled, strict=True) if used}
+    lenders = {tier.parent for tier, used in zip(in_file, filled, strict=True) if used}
     return [
         index
-        for index, each in enumerate(found)
-        if not reasons[index] and (filled[index] or (not each.parent and each.name not in lenders - {""}))
+        for index, tier in enumerate(in_file)
+        if not reasons[index] and (filled[index] or (not tier.parent and tier.name not in lenders - {""}))
     ], reasons
 
 
-def _dependence(each: FileTier, speech: dict[str, FileTier]) -> str:
+def _dependence(tier: FileTier, speech: dict[str, FileTier]) -> str:
     """What hangs from a transcription is about it, unless it says that it is one too."""
-    parent = speech.get(each.parent) if each.parent else None
+    parent = speech.get(tier.parent) if tier.parent else None
     if parent is None or not parent.is_filled:
         return ""
-    if each.language and parent.language and each.language != parent.language:
+    if tier.language and parent.language and tier.language != parent.language:
         return _TRANSLATION
-    another_speaker = each.participant and parent.participant and each.participant != parent.participant
-    if another_speaker or _NAMES_OF_SPEECH & _name_parts(each.name):
+    another_speaker = tier.participant and parent.participant and tier.participant != parent.participant
+    if another_speaker or _NAMES_OF_SPEECH & _name_parts(tier.name):
         return ""
     return f"annotations of `{parent.name}`"
 
@@ -143,16 +143,16 @@ def _name_parts(name: str) -> set[str]:
     return {part.lower() for part in re.findall(r"[^\W\d_]+", spaced) if len(part) > 2 or part.islower()}
 
 
-def _content(each: FileTier) -> str:
+def _content(tier: FileTier) -> str:
     """What a tier holds in place of utterances of speech; nothing if it holds them."""
-    if each.content:
-        return each.content
-    parts = _name_parts(each.name) | _name_parts(each.type_name) - {"note", "notes"}
+    if tier.content:
+        return tier.content
+    parts = _name_parts(tier.name) | _name_parts(tier.type_name) - {"note", "notes"}
     for content, names in _NAMES_OF_CONTENT.items():
         if not parts.isdisjoint(names.split()):
             return content
-    filled = [index for index, text in enumerate(each.rows.texts[:400]) if text.strip()]
-    labels = [each.rows.texts[index].strip() for index in filled]
+    filled = [index for index, text in enumerate(tier.rows.texts[:400]) if text.strip()]
+    labels = [tier.rows.texts[index].strip() for index in filled]
     if not labels or 10 * sum(len(label.split(None, 1)) > 1 for label in labels) > len(labels):
         return ""
     for content, names in _NAMES_OF_UNITS.items():
@@ -165,8 +165,8 @@ def _content(each: FileTier) -> str:
         return _IDS
     if "tobi" in parts and all(map(_TONE.match, labels)):
         return "an analysis"
-    # A listener's `yeah`s are single words too, but they do not follow each other without a pause.
-    joined = sum(each.rows.ends[a] >= each.rows.starts[b] for a, b in pairwise(filled))
+    # A listener's `yeah`s are single words too, but they do not follow tier other without a pause.
+    joined = sum(tier.rows.ends[a] >= tier.rows.starts[b] for a, b in pairwise(filled))
     if len(labels) >= _LABELS_THAT_TELL and 2 * joined > len(labels):
         return _PHONES if 20 * sum(len(label) > 3 for label in labels) < len(labels) else _WORDS
     return ""
@@ -182,9 +182,8 @@ def without_overlaps(
         found: list[list[Interval]] = [[]]
         busy: list[tuple[int, int]] = []
         free = [0]
-        for interval in sorted(
-            map(Interval, tier.starts, tier.ends, map(str.strip, tier.texts)), key=itemgetter(0)
-        ):
+        intervals = map(Interval, tier.starts, tier.ends, map(str.strip, tier.texts))
+        for interval in sorted(intervals, key=itemgetter(0)):
             while busy and busy[0][0] <= interval.start:
                 heappush(free, heappop(busy)[1])
             number = heappop(free) if free else len(found)
@@ -193,7 +192,7 @@ def without_overlaps(
             heappush(busy, (interval.end, number))
         suffix = _WORD_SUFFIX if isinstance(tier, WordTier) else ""
         name = tier.name or (tier.speaker or tier.recording or "speech") + suffix
-        yield from ((tier, name, intervals) for intervals in found)
+        yield from ((tier, name, labels) for labels in found)
 
 
 def unused_name(name: str, taken: Sequence[str] | set[str]) -> str:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from operator import add
-from statistics import median
 
 from conventions.api import ReadError
 from conventions.model.time import SECOND
@@ -61,7 +60,7 @@ def _in_seconds(rows: Rows, heading: str, may_be_milliseconds: bool) -> Rows:
     are_whole = not any(time % SECOND for time in (*rows.starts[:500], *rows.ends[:500]))
     slowest = _SLOWEST_IN_WHOLE_NUMBERS if are_whole and paces[4:] else _SLOWEST
     # In milliseconds, a transcript that ends before 500 would be too short to be one.
-    if not paces or (pace := median(paces)) < slowest or max(rows.ends) < 500 * SECOND:
+    if not paces or (pace := sorted(paces)[len(paces) // 2]) < slowest or max(rows.ends) < 500 * SECOND:
         return rows
     if may_be_milliseconds and are_whole and _FASTEST_SPEECH < pace / 1000 < _SLOWEST_SPEECH:
         return rows._replace(starts=_scaled(rows.starts, 1000), ends=_scaled(rows.ends, 1000))

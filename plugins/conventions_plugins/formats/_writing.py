@@ -3,7 +3,7 @@
 import marshal
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
 from conventions.api import ContentError, Document, Recording, Side, Tier, Writer
@@ -43,13 +43,16 @@ def one_line(text: str) -> str:
 
 def ids_and_texts(document: Document) -> Iterable[tuple[str, str]]:
     """In the file's order, each fit for a line of fields."""
-    ids = [name for tier in document.tiers for name in tier.ids]
-    texts = [text for tier in document.tiers for text in tier.texts]
-    if document.order is not None:
+    if document.order is None:
+        ids = list(chain.from_iterable(tier.ids for tier in document.tiers))
+        texts = list(chain.from_iterable(tier.texts for tier in document.tiers))
+    else:
         ids, texts = [each.id for each in document], [each.text for each in document]
-    if len(" ".join(ids).split()) != len(ids):
+    if len("-".join(["", *ids, ""]).split(None, 1)) > 1:
         ids = list(map(as_field, ids))
-    return zip(ids, map(one_line, texts), strict=True)
+    everything = "".join(texts)
+    tidy = one_line if "\n" in everything or "\r" in everything else str.strip
+    return zip(ids, map(tidy, texts), strict=True)
 
 
 def audio_of(tier: Tier) -> tuple[str, int]:

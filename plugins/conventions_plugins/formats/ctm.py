@@ -79,7 +79,7 @@ class Ctm(Format):
         # A recogniser's output has millions of lines, so times are packed and equal words share one string.
         expected = f"a recording, channel, start, duration and word, as in `{_LINE.example}`"
         readers = names, names, _starts, _durations, names, _confidences
-        lines, columns = read_fields(source, readers, 5, expected, (";",), one_word_a_line=True)
+        lines, columns = read_fields(source, readers, 5, expected, (";",), are_short=True)
         alternations: dict[int, list[int]] = {}
         if "<" in source.text:
             lines, alternations = _join_alternations(source, lines, columns)
@@ -138,13 +138,16 @@ def _time(cell: str) -> int:
     return _NO_TIME if cell == "*" else parse_time(cell)
 
 
-def _durations(cells: Sequence[str]) -> "array[int]":
+def _durations(cells: Sequence[str]) -> list[int]:
     """Most have been seen before."""
-    return array("q", list(map(_time, cells)))
+    return list(map(_time, cells))
 
 
 def _starts(cells: Sequence[str]) -> "array[int]":
-    return _durations(cells) if "*" in cells else array("q", parse_times(cells))
+    try:
+        return array("q", parse_times(cells))
+    except ValueError:
+        return array("q", map(_time, cells))
 
 
 def _confidences(cells: Sequence[str]) -> list[str]:

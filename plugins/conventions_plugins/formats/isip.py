@@ -21,7 +21,7 @@ from conventions.api import (
 )
 from conventions.extension.format import LineShape
 from conventions.model.source import Edit, Span
-from conventions_plugins.formats._fields import field_spans, read_column, read_fields
+from conventions_plugins.formats._fields import field_spans, parse_spans, read_column, read_fields
 from conventions_plugins.formats._isip_writer import TRANSCRIPT, WORDS, IsipWriter
 from conventions_plugins.formats._rows import Owner, Rows, owner_named
 
@@ -53,35 +53,37 @@ class Isip(Format):
         return _companion(path, WORDS, TRANSCRIPT) or path
 
     def read(self, source: Source, reading: Reading) -> Document:
-        name = source.path.name
-        prefix, is_words = _before(name, TRANSCRIPT), _before(name, WORDS) is not None
-        rows, read_words = _rows(source, is_words), partial(_word_rows, source, reading)
+        prefix, is_words = _before(source.path.name, TRANSCRIPT), _is_word_file(source)
+        rows = _rows(source, is_words)
         if not rows.ids:
             raise ReadError(source.path, "holds no utterance")
         if prefix and owner_named(prefix.partition("-")[0]).side.channel:
             owner = _owner(source, next((each for each in rows.ids if each.startswith(prefix)), rows.ids[0]))
-            side_file = partial(
-                _SideFile, covers_all_time=True, read_words=partial(_words, read_words, owner)
-            )
-            return Document(source, [rows.tier(owner, side_file)], convention=self.convention)
-        # Other files have lines of this shape, and neither ISIP's markup nor its `[silence]`.
-        is_isip = prefix is not None or is_words or bool(_ID.match(rows.ids[0]))
-        all_words = (lambda words=rows: words) if is_words else cache(read_words)
+            words = partial(_word_tier, partial(_word_rows, source, reading), owner)
+            tier = rows.tier(owner, partial(_SideFile, covers_all_time=True, read_words=words))
+            return Document(source, [tier], convention=self.convention)
         if is_words:
             from conventions_plugins.formats._isip_words import utterances_of
 
-            rows = utterances_of(rows)
-        # A file made by `cat` holds several sides.
-        series = list(map(_series, rows.ids or ()))
-        first_ids = dict(zip(series[::-1], (rows.ids or ())[::-1], strict=True))
-        convention, kind = self.convention if is_isip else None, partial(Tier, covers_all_time=is_isip)
-        document = rows.document(series, lambda key: _owner(source, first_ids[key]), convention, kind)
+            return self._sides(utterances_of(rows), lambda: rows, is_isip=True)
+        # Other files have lines of this shape, and neither ISIP's markup nor its `[silence]`.
+        is_isip = prefix is not None or bool(_ID.match(rows.ids[0]))
+        return self._sides(rows, cache(partial(_word_rows, source, reading)), is_isip)
+
+    def _sides(self, rows: Rows, word_rows: Callable[[], Rows | None], is_isip: bool) -> Document:
+        """For a file that may hold several sides, such as one made by `cat`."""
+        ids = rows.ids or ()
+        series = list(map(_series, ids))
+        first_ids = dict(zip(series[::-1], ids[::-1], strict=True))
+        kind, convention = partial(Tier, covers_all_time=is_isip), self.convention if is_isip else None
+        document = rows.document(series, lambda key: _owner(rows.source, first_ids[key]), convention, kind)
         for tier in document.tiers:
-            tier.read_words = partial(_words, all_words, Owner(tier.speaker, tier.side), _series(tier.ids[0]))
+            owner = Owner(tier.speaker, tier.side)
+            tier.read_words = partial(_word_tier, word_rows, owner, _series(tier.ids[0]))
         return document
 
     def replace_text(self, utterance: Utterance, characters: Span, text: str) -> list[Edit]:
-        in_word_file = _before(utterance.tier.source.path.name, WORDS) is not None
+        in_word_file = _is_word_file(utterance.tier.source)
         if in_word_file and not len(text.split()) == len(utterance.text[slice(*characters)].split()) == 1:
             return []
         return super().replace_text(utterance, characters, text)
@@ -107,22 +109,22 @@ def _companion(path: str, ending: str, other_ending: str) -> str | None:
     return next((each for each in (other, other + ".gz") if os.access(each, os.F_OK)), None)
 
 
+def _is_word_file(source: Source) -> bool:
+    return _before(source.path.name, WORDS) is not None
+
+
 def _rows(source: Source, is_words: bool) -> Rows:
-    readers = list, list, list, (lambda words: list(map(str.rstrip, words))) if is_words else list
-    lines, (ids, starts, ends, texts) = read_fields(source, readers, 3, _EXPECTED, ("#", ";;"), is_words)
+    lines, (ids, starts, ends, texts) = read_fields(source, [None] * 4, 3, _EXPECTED, ("#", ";;"), is_words)
     if ids and starts[0].isalpha():
-        raise ReadError(
-            source.path, f"expected {_EXPECTED}; a title or header must start with #", lines[0] + 1
-        )
+        cause = f"expected {_EXPECTED}; a title or header must start with #"
+        raise ReadError(source.path, cause, lines[0] + 1)
 
     def place(row: int) -> Place:
         name, start, end, text = field_spans(source, lines[row], 3)
         return Place(source.line_span(lines[row]), text, name, start, end)
 
-    # Where each start is the last end, half the times need no reading.
-    meet, last = starts[1:] == ends[:-1], read_column(source, ends, lines)
-    first = read_column(source, starts[:1], lines) + last[:-1] if meet else read_column(source, starts, lines)
-    return Rows(source, texts, place, ids, first, last)
+    starts, ends = parse_spans(starts, ends, lambda cells: read_column(source, cells, lines))
+    return Rows(source, texts, place, ids, starts, ends)
 
 
 def _word_rows(transcript: Source, reading: Reading) -> Rows | None:
@@ -130,14 +132,12 @@ def _word_rows(transcript: Source, reading: Reading) -> Rows | None:
     return _rows(reading.load(Path(path)), is_words=True) if path else None
 
 
-def _words(read: Callable[[], Rows | None], owner: Owner, series: str | None = None) -> Tier | None:
+def _word_tier(read: Callable[[], Rows | None], owner: Owner, series: str | None = None) -> Tier | None:
     """The word file's rows, or those of one of its sides."""
     if (words := read()) is None:
         return None
-    rows = (
-        None if series is None else [n for n, name in enumerate(words.ids or ()) if _series(name) == series]
-    )
-    return words.tier(owner, partial(Tier, covers_all_time=True), rows)
+    rows = (row for row, name in enumerate(words.ids or ()) if _series(name) == series)
+    return words.tier(owner, partial(Tier, covers_all_time=True), None if series is None else list(rows))
 
 
 def _series(name: str) -> str:

@@ -63,10 +63,9 @@ class Jsonl(Format):
 
         def times(key: str) -> Any:
             # NeMo takes a missing offset for 0.
-            missing = 0 if key == keys.get("offset") else None
-            cells = [str(missing if cell is None else cell) for cell in columns[key]]
-            if "None" in cells:
-                require(key, "a number of seconds", lambda cell: cell is None)
+            cells = [cell or 0 for cell in columns[key]] if key == keys.get("offset") else columns[key]
+            if not {int, float, str}.issuperset(map(type, cells)):
+                require(key, "a number of seconds", lambda cell: type(cell) not in (int, float, str))
             return read_column(source, cells, (source.position(start)[0] - 1 for _, (start, _) in kept))
 
         def place(row: int, *others: str | None) -> Place:

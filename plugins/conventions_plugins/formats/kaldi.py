@@ -36,15 +36,16 @@ class _Listing:
         found, width = reading.load_if_present(text.path.with_name(name)), len(_EXAMPLES[name].split())
         self.source, self.exists = found or Source(text.path, ""), bool(found)
         # A command has any number of words, and a segment may end with its channel.
-        readers = [list] * (width + (name != "wav.scp"))
-        self.lines, (keys, *self.columns) = read_fields(self.source, readers, width, f"`{_EXAMPLES[name]}`")
+        readers = [None] * (width + (name != "wav.scp"))
+        expected = f"`{_EXAMPLES[name]}`"
+        self.lines, (keys, *self.columns) = read_fields(self.source, readers, width, expected, are_short=True)
         self.rows = dict(zip(keys, range(len(keys)), strict=True))
         if len(self.rows) < len(keys):
             key = next(key for row, key in enumerate(keys) if self.rows[key] != row)
             raise ReadError(self.source.path, f"`{key}` is listed twice", self.lines[self.rows[key]] + 1)
 
     def get(self, key: str, column: int = 0) -> str:
-        return self.columns[column][self.rows[key]].strip() if key in self.rows else ""
+        return self.columns[column][self.rows[key]] if key in self.rows else ""
 
     def columns_for(self, utterances: Rows) -> list[Any]:
         """The lines and the columns, with a row for each utterance, which must be listed."""
@@ -104,7 +105,7 @@ class Kaldi(Format):
             media, channel = _media(audio.get(recording)), int(number) if number else None
             side = Side(
                 Recording(files.get(recording) or recording),
-                files.get(recording, 1) or number.strip(),
+                files.get(recording, 1) or number,
                 channel,
             )
             if speaker == recording and not files.exists and not number:
@@ -126,7 +127,7 @@ class Kaldi(Format):
 
 def _check_channels(cells: list[str]) -> None:
     for cell in set(cells):
-        if not re.fullmatch(r"[0-9]{0,3}\s*", cell):
+        if not re.fullmatch("[0-9]{0,3}", cell):
             raise ValueError(f"`{cell[:40]}` is not a channel's number, counted from 0")
 
 

@@ -57,7 +57,7 @@ class Stm(Format):
 
     def read(self, source: Source, reading: Reading) -> Document:
         expected = f"a recording, channel, speaker and two times, as in `{_LINE.example}`"
-        readers = names, names, names, parse_times, parse_times, list
+        readers = names, names, names, parse_times, parse_times, None
         lines, (*owners, starts, ends, texts) = read_fields(source, readers, 5, expected)
         extras = {}
         if "<" in source.text and any(labels := list(map(_LABEL.match, texts))):
@@ -72,7 +72,7 @@ class Stm(Format):
 
         rows = Rows(source, texts, place, None, starts, ends, extras)
         document = rows.document(zip(*owners, strict=True), _owner, self.convention)
-        if ";;" in source.text:
+        if ";" in source.text:
             document.as_typed = {self.name: [f"{line}\n" for line in source.lines if line.startswith(";;")]}
         return document
 

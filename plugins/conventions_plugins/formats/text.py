@@ -37,7 +37,9 @@ class Text(Format):
         return (_marked_rows(source) if _MARKED.fits(source) else rows_of(source)).by_speaker_in_ids()
 
     def write(self, document: Document) -> str:
-        return "".join([f"{name} {text}".rstrip() + "\n" for name, text in ids_and_texts(document)])
+        return "".join(
+            [f"{name} {text}\n" if text else f"{name}\n" for name, text in ids_and_texts(document)]
+        )
 
 
 def are_distinct(ids: list[str], after_tabs: bool) -> bool:
@@ -48,7 +50,7 @@ def are_distinct(ids: list[str], after_tabs: bool) -> bool:
 def _marked_rows(source: Source) -> Rows:
     """Lines such as `id|words`, `id,words` and `id: words`."""
     pattern, found = re.compile(rf"{_MARKED.pattern}([^|]*)"), []
-    for number in read_fields(source, [list], 1, "", _COMMENTS)[0]:
+    for number in read_fields(source, [None], 1, "", _COMMENTS)[0]:
         start, end = source.line_span(number)
         if not (line := pattern.fullmatch(source.text, start, end)):
             raise source.error("expected an id, one `|`, `,` or `:`, and the words", start)
@@ -61,7 +63,7 @@ def _marked_rows(source: Source) -> Rows:
 
 
 def rows_of(source: Source) -> Rows:
-    lines, (ids, texts) = read_fields(source, [list, list], 1, "an id", _COMMENTS)
+    lines, (ids, texts) = read_fields(source, [None, None], 1, "an id", _COMMENTS)
 
     def place(row: int) -> Place:
         name, text = field_spans(source, lines[row], 1)

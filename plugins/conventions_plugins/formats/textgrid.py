@@ -75,15 +75,14 @@ class TextGrid(Format):
         if not grid.tiers:
             return []
         name, number = unused_name(name, [tier.name for tier in grid.tiers]), len(grid.tiers) + 1
-        # The edges and the number of tiers follow the file's type and, in two forms, its class.
-        first, last, size = (grid.items.span(item - grid.is_chronological) for item in (2, 3, 4))
+        first, last, size = grid.items.number_spans(1 if grid.is_chronological else 2)
         inside = [Interval(max(start, grid.start), min(end, grid.end), text) for start, end, text in spans]
         # The grid's edges may have more decimals than a microsecond's.
         typed = {grid.start: source.text[slice(*first)], grid.end: source.text[slice(*last)]}
         rows = _spelled([each for each in inside if each.start < each.end], grid.start, grid.end, typed)
         edits = [Edit(*size, str(number))]
         if grid.is_chronological:
-            _, after_tiers = grid.items.span(4 * number - 1)
+            _, after_tiers = grid.items.number_spans(2 * number - 1)[1]
             heading = f'"IntervalTier" {_quoted(name)} {typed[grid.start]} {typed[grid.end]}'
             edits.append(Edit(after_tiers, after_tiers, source.line_end + heading))
             added = "".join(f"{number} {start} {end}\n{text}\n" for start, end, text in rows)
@@ -110,7 +109,7 @@ def _tier_heading(items: Items) -> tuple[str, int]:
     """The tier's name, and how many times each of its labels has."""
     kind = items.string("the next tier, as the size of the last one promises")
     if kind not in _TIMES_OF_A_LABEL:
-        raise items.error(f"`{kind[:40]}` is not a kind of tier")
+        raise items.source.error(f"`{kind[:40]}` is not a kind of tier", items.start_of(items.at - 1))
     name = items.string("the tier's name")
     items.time()
     items.time()
@@ -121,8 +120,7 @@ def _tiers(items: Items, size: int) -> Iterator[FileTier]:
     for _ in range(size):
         name, times = _tier_heading(items)
         count = items.count("the number of the tier's labels")
-        firsts = range(items.at, items.at + count * (times + 1), times + 1)
-        yield _tier(items, name, firsts, *items.labels(count, times))
+        yield _tier(items, name, range(items.at, items.at + count), *items.labels(count, times))
 
 
 def _chronological_tiers(items: Items, size: int) -> Iterator[FileTier]:
@@ -131,21 +129,17 @@ def _chronological_tiers(items: Items, size: int) -> Iterator[FileTier]:
     while not items.exhausted:
         number = items.count("a tier's number")
         if not 1 <= number <= size:
-            raise items.error(f"there is no tier {number}")
-        first, times = items.at, [items.time() for _ in range(headings[number - 1][1])]
-        found[number - 1].append((first, times, items.string("a label in quotes")))
+            raise items.source.error(f"there is no tier {number}", items.start_of(items.at))
+        times = [items.time() for _ in range(headings[number - 1][1])]
+        found[number - 1].append((items.at, times, items.string("a label in quotes")))
     for (name, count), rows in zip(headings, found, strict=True):
         columns = [[row[1][column] for row in rows] for column in range(count)]
         yield _tier(items, name, [row[0] for row in rows], columns, [row[2] for row in rows])
 
 
-def _tier(
-    items: Items, name: str, firsts: Sequence[int], times: list[list[int]], texts: list[str]
-) -> FileTier:
-    """`firsts` has each label's first item."""
-    rows = Rows(
-        items.source, texts, lambda row: items.place(firsts[row], len(times)), None, times[0], times[-1]
-    )
+def _tier(items: Items, name: str, at: Sequence[int], times: list[list[int]], texts: list[str]) -> FileTier:
+    """`at` has each label's item."""
+    rows = Rows(items.source, texts, lambda row: items.place(at[row], len(times)), None, times[0], times[-1])
     if len(times) == 1:
         return FileTier(name, rows, content=POINTS)
     # A part that Praat cut from a longer grid may start at any time.

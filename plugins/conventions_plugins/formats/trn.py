@@ -1,12 +1,12 @@
 """NIST's `words (id)` lines."""
 
 import re
-from array import array
+from collections.abc import Sequence
 
 from conventions.api import ContentError, Document, Format, Holds, Place, ReadError, Reading, Source
 from conventions.extension.format import LineShape
 from conventions.model.left_out import UTTERANCE
-from conventions_plugins.formats._fields import content_lines, line_blocks
+from conventions_plugins.formats._fields import content_lines, joined, line_blocks, may_have
 from conventions_plugins.formats._rows import Rows
 from conventions_plugins.formats._writing import ids_and_texts
 
@@ -34,25 +34,28 @@ class Trn(Format):
         return _LINE.fits(source) or _PLAINLY_ID.share(source) >= 0.5
 
     def read(self, source: Source, reading: Reading) -> Document:
-        numbers, texts, ids = array("I"), list[str](), list[str]()
-        comments = 0
-        for lines, block in line_blocks(source):
-            parts = _USUAL_ENDING.split(block)
-            if len(parts) == 2 * len(lines) + 1 and ";;" not in block and "**" not in block:
-                numbers.extend(lines)
+        blocks, texts, ids = list[Sequence[int]](), list[str](), list[str]()
+        done = comments = 0
+        for block in line_blocks(source):
+            parts, lines = _USUAL_ENDING.split(block), range(done, done := done + block.count("\n"))
+            if len(parts) == 2 * len(lines) + 1 and not may_have((";;", "**"), block):
+                blocks.append(lines)
                 texts += parts[:-1:2]
                 ids += parts[1::2]
                 continue
-            for number, line in zip(*content_lines(lines, block, (";;",)), strict=True):
+            blocks.append(kept := list[int]())
+            for number, line in zip(*content_lines(block, lines.start, (";;",))[:2], strict=True):
+                ending = re.search(_ENDING, line)
                 if line.startswith("**"):
-                    comments += bool(re.search(_ENDING, line))
+                    comments += bool(ending)
                     continue
-                if not (ending := re.search(_ENDING, line)):
+                if not ending:
                     cause = f"the line does not end with an id in brackets, as in `{_LINE.example}`"
                     raise ReadError(source.path, cause, number + 1)
-                numbers.append(number)
+                kept.append(number)
                 texts.append(line.rpartition("(")[0])
                 ids.append(ending[1])
+        numbers = joined(blocks)
 
         def place(row: int) -> Place:
             start, end = source.line_span(numbers[row])
@@ -69,5 +72,6 @@ class Trn(Format):
                 each = next(each for each in tier if bracket in each.id)
                 raise ContentError(f"{each.where}: trn cannot hold the bracket in the id `{each.id}`")
         lines = [f"{text} ({name})\n" if text else f"({name})\n" for name, text in ids_and_texts(document)]
+        written = "".join(lines)
         # At the very start of a line, `**` would open a comment.
-        return "".join([f" {line}" if line[0] == "*" and line[1] == "*" else line for line in lines])
+        return "".join([" " * line.startswith("**") + line for line in lines]) if "*" in written else written
