@@ -174,6 +174,14 @@ def test_kaldi_hears_each_side_on_its_channel(name, options, labels, heard):
     assert list(heard_by_kaldi("data").values()) == heard
 
 
+@pytest.mark.parametrize(("channels", "heard"), [(2, [0, 1]), (1, [0, 0])])
+def test_elan_tiers_named_for_channels_are_sides_only_of_stereo_audio(channels, heard):
+    header = f'<MEDIA_DESCRIPTOR MEDIA_URL="{audio("talk.wav", channels).as_uri()}" MIME_TYPE="audio/x-wav"/>'
+    tiers = [elan_tier(name, (name, 0, 1, "so we went")) for name in "AB"]
+    conventions.convert(put("talk.eaf", elan([0, 1000], *tiers, header=header)), "data", to="kaldi")
+    assert list(heard_by_kaldi("data").values()) == heard
+
+
 def test_sides_that_share_a_file_are_kept_apart_where_it_is_missing():
     conventions.convert(sides("/gone/call.wav", "AB"), "data", to="kaldi")
     assert [entry[-2] for entry in validated("data")["wav.scp"].values()] == ["1", "2"]

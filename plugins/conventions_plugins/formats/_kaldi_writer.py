@@ -98,15 +98,18 @@ def _facts(tier: Tier, is_mono: bool) -> _Facts:
     if re.search("[\r\n]", audio) or (link.path and audio.rstrip().endswith("|")):
         raise ContentError(f"`{audio}` cannot stand in wav.scp, where it would be taken for a command")
     recording = file = as_field(tier.recording) or tier.source.name
-    file_and_channel = ""
-    if tier.channel and tier.timed:
-        recording = f"{file}-{as_field(tier.channel)}"
+    side, file_and_channel = tier.side, ""
+    # A name such as `B` or `right` is a channel's only if the audio has several.
+    if tier.audio_side.channel != side.channel and (header := audio_header(audio)) and header.channels > 1:
+        side = tier.audio_side
+    if side.channel and tier.timed:
+        recording = f"{file}-{as_field(side.channel)}"
         # Kaldi allows the channels A, B and 1, so any other becomes a file of its own.
-        letter = {0: "1" if is_mono else "A", 1: "B", None: ""}.get(tier.side.audio_channel)
+        letter = {0: "1" if is_mono else "A", 1: "B", None: ""}.get(side.audio_channel)
         file_and_channel = f"{file} {letter}" if letter else f"{recording} A"
     gender = str(tier.extras.get("gender", [""])[0])[:1].lower()
     gender = gender if gender in ("f", "m") and tier.speaker else ""
-    channel = tier.audio_side.audio_channel
+    channel = side.audio_channel if link.channel is None else link.channel
     return _Facts(recording if tier.timed else "", file_and_channel, gender, audio, channel, link)
 
 
