@@ -1,6 +1,5 @@
 """A rule's page, as `explain` shows it."""
 
-import json
 import textwrap
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -42,6 +41,8 @@ class Page(NamedTuple):
 
 
 def _as_toml(value: object) -> str:
+    import json
+
     if isinstance(value, Mapping):
         text = "{" + ",".join(f" {_as_toml(key)} = {_as_toml(item)}" for key, item in value.items()) + " }"
     else:

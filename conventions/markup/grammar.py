@@ -14,6 +14,8 @@ from conventions.support.cache import cached, installation
 
 # Letters that an ASCII token cannot hold.
 _STAND_INS = "αβγδεζ"
+# The stand-alone parser imports these for options that are off, and they are slow to load.
+_UNUSED_IMPORTS = {"    import regex\n": "    raise ImportError\n", "import pickle, zlib, base64\n": "\n"}
 
 
 class Token(str):
@@ -94,11 +96,12 @@ class GrammarMarkup(Markup):
 
             source = StringIO()
             gen_standalone(Lark(self.grammar, parser="lalr", start=[*self.entries]), out=source)  # type: ignore[no-untyped-call]
-            # It would import `regex`, which is slow to load, for an option that is off.
-            code = source.getvalue().replace("    import regex\n", "    raise ImportError\n")
+            code = source.getvalue()
+            for line, replacement in _UNUSED_IMPORTS.items():
+                code = code.replace(line, replacement)
             return marshal.dumps(compile(code, f"<{self.name} parser>", "exec"))
 
-        key = repr((self.grammar, self.entries, installation("lark"), sys.version))
+        key = repr((self.grammar, self.entries, _UNUSED_IMPORTS, installation("lark"), sys.version))
         module = ModuleType(f"{__name__}.{self.name}")
         # Dataclasses look their module up by name.
         sys.modules[module.__name__] = module

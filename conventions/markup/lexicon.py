@@ -1,8 +1,9 @@
 """Word lists: the user's own, and the English one that stands in for them."""
 
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 from string import ascii_lowercase
 from unicodedata import normalize
@@ -20,6 +21,7 @@ _PREFIXES = ("anti", "non", "over", "pre", "re", "semi", "un")
 _WRONG_PLURALS = ("ys", "xs", "ss", "chs", "shs")
 _AFTER_TAB, _LAST_CHARACTER = "\n", "\U0010ffff"
 _COMMENT_MARKS = ("#", ";;")
+_WORDS_REMEMBERED = 1 << 16
 
 
 class Lexicon:
@@ -30,10 +32,11 @@ class Lexicon:
     ) -> None:
         self.files, self._words, self._encoding = files, words, encoding
         self._keys = cache(self._keys_with)
+        self._rows_of = lru_cache(_WORDS_REMEMBERED)(self._rows_from)
         add_inputs(files)
 
     def __contains__(self, word: str) -> bool:
-        return bool(self._rows_from(word.lower(), _AFTER_TAB))
+        return bool(self._rows_of(word.lower()))
 
     def name_spelling(self, word: str) -> str:
         """For a word in lower case that is listed only with capitals, that spelling. Otherwise empty."""
@@ -61,12 +64,12 @@ class Lexicon:
 
     def spellings(self, word: str) -> list[str]:
         """The listed spellings of a word, in any case. A list in one case throughout gives lower case."""
-        return [row.rpartition("\t")[2] for row in self._rows_from(word.lower(), _AFTER_TAB)]
+        return [row.rpartition("\t")[2] for row in self._rows_of(word.lower())]
 
     def starting_with(self, beginning: str) -> list[str]:
         return [row.rpartition("\t")[2] for row in self._rows_from(beginning.lower(), _LAST_CHARACTER)]
 
-    def _rows_from(self, key: str, beyond: str) -> list[str]:
+    def _rows_from(self, key: str, beyond: str = _AFTER_TAB) -> list[str]:
         """The rows that start with `key`, and go on with a character below `beyond` if with any."""
         index, limit = self._index, key + beyond
         start = end = bisect_left(index, key)
@@ -104,9 +107,10 @@ class Lexicon:
     def _index(self) -> list[str]:
         """Sorted rows of `word` or `word<tab>Word`, which load ten times faster than a dict."""
         indexes = [self._file_index(path) for path in self.files] or [_english_index()]
-        if self._words:
-            indexes.append(_rows(map(fold, self._words)))
-        return indexes[0] if len(indexes) == 1 else sorted(row for index in indexes for row in index)
+        index = sorted(chain(*indexes)) if indexes[1:] else indexes[0].copy()
+        for row in _rows(map(fold, self._words)):
+            insort(index, row)
+        return index
 
     def _file_index(self, path: Path) -> list[str]:
         source = load_source(path, self._encoding)

@@ -5,10 +5,9 @@ The result is in NIST's notation: `(OPTIONAL)`, `{ ONE / OTHER / @ }`, `FRAG-`, 
 
 import unicodedata
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, islice, pairwise
+from itertools import islice, pairwise
 
 from conventions.extension.convention import Convention
 from conventions.model.forms import Form, Kind
@@ -54,6 +53,8 @@ class Normalizer(dict[str, str]):
         """The tokens so far whose words depend on their neighbours, as those of `$5` do before `million`."""
         self.dropping: dict[str, list[tuple[tuple[str, str], int]]] = {}
         """For each token so far that holds words which the style drops: what they are, and how many."""
+        self._notable: set[str] = set()
+        """The tokens of either kind."""
         self._reference, self._readings, self._digits = reference, readings, digits
         self._case = _CASES[style.case]
         self._english = Speller(convention)
@@ -69,6 +70,8 @@ class Normalizer(dict[str, str]):
             words = self._render(form, token)
             if (form.kind is not _WORD or not words) and (dropped := list(self._dropped(form))):
                 self.dropping[token] = dropped
+            if token in self.dropping or token in self.context_dependent:
+                self._notable.add(token)
         self[token] = words = self._case(words)
         return words
 
@@ -115,11 +118,10 @@ class Normalizer(dict[str, str]):
         """The tier in this style. Its word times follow, with a word that is split sharing its time."""
         words_of, rows = self.__getitem__, list(map(self.convention.forms.split, tier.texts))
         texts = [" ".join(filter(None, map(words_of, tokens))) for tokens in rows]
-        if self.dropping and left_out is not None:
-            uses = Counter(filter(self.dropping.__contains__, chain.from_iterable(rows)))
-            self.count_dropped(uses.items(), left_out)
-        if self.context_dependent:
-            wanted = [row for row, tokens in enumerate(rows) if not self.context_dependent.isdisjoint(tokens)]
+        if notable := [row for row, tokens in enumerate(rows) if not self._notable.isdisjoint(tokens)]:
+            uses = ((token, 1) for row in notable for token in rows[row] if token in self.dropping)
+            self.count_dropped(uses, LeftOut() if left_out is None else left_out)
+            wanted = [row for row in notable if not self.context_dependent.isdisjoint(rows[row])]
             for passage in passages([tier], wanted):
                 words = iter(self.words([token for row in passage for token in rows[row]]))
                 for row in passage:

@@ -1,6 +1,5 @@
 """The baseline file: JSON with a version, and an entry on each line so that it diffs well."""
 
-import json
 import os
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -12,6 +11,7 @@ from conventions.io.decoding import load_source
 from conventions.model.findings import Finding
 from conventions.support import limits
 from conventions.support.errors import ConfigError, ReadError, location
+from conventions.support.grouping import grouped
 
 VERSION = 1
 
@@ -22,13 +22,13 @@ _NOT_A_BASELINE = 'is not a baseline, which looks like {"version": 1, "accepted"
 class Baseline:
     def __init__(self, path: Path, entries: Iterable[Entry] = ()) -> None:
         self.path, self.entries = path, list(entries)
-        self._by_name: dict[str, list[Entry]] = {}
-        for entry in self.entries:
-            self._by_name.setdefault(entry["path"], []).append(entry)
+        self._by_name = grouped(self.entries, lambda entry: entry["path"])
         self._folder = os.path.dirname(os.path.abspath(path))
 
     @classmethod
     def read(cls, path: Path) -> "Baseline":
+        import json
+
         if not path.exists():
             raise ConfigError(f"{path}: there is no such baseline; make it with `check --write-baseline`")
         try:
@@ -76,16 +76,16 @@ class Baseline:
         paths = (os.path.join(self._folder, name) for name in self._by_name)
         return bool(self.entries) and not any(map(_exists, paths))
 
-    def text(self) -> str:
-        lines = [json.dumps(entry, ensure_ascii=False) for entry in sorted(self.entries, key=order)]
-        accepted = "[\n" + ",\n".join(lines) + "\n]" if lines else "[]"
-        return f'{{"version": {VERSION}, "accepted": {accepted}}}\n'
-
     def save(self) -> None:
+        import json
+
         from conventions.support.writing import write_bytes
 
+        lines = [json.dumps(entry, ensure_ascii=False) for entry in sorted(self.entries, key=order)]
+        accepted = "[\n" + ",\n".join(lines) + "\n]" if lines else "[]"
+        text = f'{{"version": {VERSION}, "accepted": {accepted}}}\n'
         # A file's name can hold a lone surrogate, which this turns into its JSON escape.
-        write_bytes(self.path, self.text().encode(errors="backslashreplace"))
+        write_bytes(self.path, text.encode(errors="backslashreplace"))
 
 
 def _exists(path: str) -> bool:

@@ -1,3 +1,6 @@
+from itertools import compress, count
+from operator import not_
+
 from conventions.api import Flag, Flags, Form, Kind, Tier, TimingRule, option, show_time
 from conventions.model.time import SECOND
 from conventions.support.terminal import counted
@@ -27,9 +30,8 @@ class SpeechRate(TimingRule):
         least, most = self.min_words_per_second, self.max_words_per_second
         # The engine has parsed every token by now. If each is one sound, their number shows a usual rate.
         uneven = tier.forms.where(_is_not_one_sound)
-        for index, (tokens, duration) in enumerate(zip(tier.tokens, tier.durations, strict=True)):
-            if tier.silent[index]:
-                continue
+        rows = zip(count(), tier.tokens, tier.durations, strict=False)
+        for index, tokens, duration in compress(rows, map(not_, tier.silent)):
             is_usual = least * duration <= len(tokens) * SECOND <= most * duration
             if not (is_usual and uneven.isdisjoint(tokens)):
                 yield from self.judge(tier, index)

@@ -1,4 +1,8 @@
+from functools import cache
+
 from conventions.api import Document, DocumentRule, Flag, Flags, Tier, option
+
+_padded = cache("{:04}".format)
 
 
 class UtteranceId(DocumentRule):
@@ -28,7 +32,7 @@ class UtteranceId(DocumentRule):
             for index, name in enumerate(tier.ids if tier.has_ids else ()):
                 if (key := name.lower()) in seen:
                     yield Flag(f"the id `{name}` is used twice", utterance=tier[index], field="id")
-                elif prefix and name != prefix + str(index + 1).zfill(4):
+                elif prefix and name != prefix + _padded(index + 1):
                     yield from self._misnumbered(tier, index)
                 seen.add(key)
 

@@ -1,4 +1,4 @@
-from itertools import compress, count, filterfalse, pairwise
+from itertools import compress, count, filterfalse, groupby
 from operator import ge, ne
 
 from conventions.api import Flag, Flags, Tier, TimingRule, Utterance, show_time
@@ -36,13 +36,14 @@ class WordAlignment(TimingRule):
         words = tier.words
         assert words is not None
         aligned = _by_utterance(words)
-        for index, name in enumerate(tier.ids):
+        rows = zip(tier.ids, tier.tokens, tier.silent, strict=True)
+        for index, (name, tokens, silent) in enumerate(rows):
             if name not in aligned:
                 message = f"{words.source.path.name} has no times for this utterance"
                 yield Flag(message, utterance=tier[index], field="id")
                 continue
             sounded, start, end = aligned[name]
-            if sounded != ([] if tier.silent[index] else tier.tokens[index]):
+            if sounded != ([] if silent else tokens):
                 yield from _other_words(tier[index], sounded, words)
             if words.covers_all_time and (start != tier.starts[index] or end != tier.ends[index]):
                 times = show_time(start, tier.starts[index]), show_time(end, tier.ends[index])
@@ -59,13 +60,13 @@ class WordAlignment(TimingRule):
 def _by_utterance(words: Tier) -> dict[str, tuple[list[str], int, int]]:
     """For each id: its words without the silences met so far, its start and its end."""
     is_silent = words.forms.where(is_silence).__contains__
-    ids, texts, starts, ends = words.ids, words.texts, words.starts, words.ends
-    changes = compress(count(1), map(ne, ids[1:], ids))
+    texts, starts, ends, last = words.texts, words.starts, words.ends, 0
     aligned: dict[str, tuple[list[str], int, int]] = {}
-    for first, last in pairwise([0, *changes, len(ids)] if ids else ()):
-        sounded, start, _ = aligned.get(ids[first]) or ([], starts[first], 0)
+    for name, run in groupby(words.ids):
+        first, last = last, last + len(list(run))
+        sounded, start, _ = aligned.get(name) or ([], starts[first], 0)
         sounded += filterfalse(is_silent, texts[first:last])
-        aligned[ids[first]] = sounded, start, ends[last - 1]
+        aligned[name] = sounded, start, ends[last - 1]
     return aligned
 
 
