@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
-from conventions.checking.baseline.entry import Entry
+from conventions.checking.baseline.entry import Entry, entry_of
 from conventions.checking.baseline.file import Baseline
 from conventions.checking.checker import Checker
 from conventions.checking.run import FileResult, results_of
@@ -35,13 +35,14 @@ def revise(
     for result in results:
         if result.error:
             continue
+        name = baseline.name_of(result.path)
         stale += result.review.stale
         for finding, entry in result.review.accepted:
             replaced.append(entry)
             notes = {k: v for k, v in entry.items() if k == "reason" or k not in Entry.__annotations__}
-            refreshed.append(baseline.entry(finding, result.path) | notes)  # type: ignore[arg-type]
+            refreshed.append(entry_of(finding, name) | notes)  # type: ignore[arg-type]
         if accept_new:
-            added += [baseline.entry(finding, result.path) for finding in result.findings]
+            added += [entry_of(finding, name) for finding in result.findings]
 
     # By value, since entries come back from other processes as copies.
     leaving = Counter(map(json.dumps, stale + replaced))

@@ -98,7 +98,7 @@ class Checker:
 
     def _held_against_baseline(self, transcript: Transcript, findings: list[Finding]) -> Review:
         document, baseline = transcript.document, self.baseline(transcript.config)
-        if not baseline or not baseline.entries_of(document.path):
+        if not baseline or not (entries := baseline.entries_of(document.path)):
             return Review(findings)
 
         from conventions.checking.baseline.review import sort_out
@@ -106,7 +106,7 @@ class Checker:
         rules, was_emptied = self.rules(transcript.convention), not any(document.tiers)
         ran = {rule.name for rule in rules if was_emptied or rule.can_judge(document)}
         ran -= transcript.config.ignored_rules(document.path)
-        return Review(*sort_out(findings, baseline, transcript, ran))
+        return Review(*sort_out(findings, entries, transcript, ran))
 
     def _findings(self, transcript: Transcript, problems: list[ReadError]) -> list[Finding]:
         document, rules = transcript.document, self._rules(transcript.convention)

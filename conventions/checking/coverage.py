@@ -1,18 +1,18 @@
 """What a check could not do, so that a pass is not taken for more than it is."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from conventions.checking.checker import Checker
 from conventions.extension.rule import AudioRule, Rule
-from conventions.model.document import Document
 from conventions.settings.options import PathName
 from conventions.settings.transcript import Transcript
 from conventions.support.crashes import blaming_plugins
 from conventions.support.errors import ConfigError, ReadError
+from conventions.support.grouping import grouped
 from conventions.support.terminal import some_of
 
-NO_UTTERANCE = "there is no utterance"
+NO_UTTERANCE = "there is no utterance with text"
 
 
 class FileCoverage(NamedTuple):
@@ -20,7 +20,7 @@ class FileCoverage(NamedTuple):
 
     path: str
     why_unchecked: str = ""
-    """Empty if some rule could run."""
+    """Empty if some rule could run, or found something."""
     ran: Collection[str] = ()
     """The rules that the user asked for, and that could run."""
     not_run: Mapping[str, str] = {}
@@ -40,7 +40,9 @@ def coverage_of(checker: Checker, transcript: Transcript) -> FileCoverage:
         return FileCoverage(path, "no rule is selected")
     if not rules:
         return FileCoverage(path, "`per-file-ignores` turns off every selected rule")
-    if not _has_utterances(document, has_audio):
+    # Blank intervals are silence, which only the audio can contradict.
+    has_silence = has_audio and any(tier.blank_is_silence and len(tier) for tier in document.tiers)
+    if not (has_silence or document.all_text.strip()):
         return FileCoverage(path, NO_UTTERANCE)
     named = {*options.get("select", ()), *options.get("extend_select", ())}
     named.update(config.layer.select or (), config.layer.extend_select)
@@ -54,14 +56,6 @@ def coverage_of(checker: Checker, transcript: Transcript) -> FileCoverage:
     return FileCoverage(path, why_unchecked, ran, not_run, has_audio and not acoustic)
 
 
-def _has_utterances(document: Document, has_audio: bool) -> bool:
-    """Blank intervals are silence, which only the audio can contradict."""
-    return any(
-        any(map(str.strip, tier.texts)) if tier.blank_is_silence and not has_audio else tier.texts
-        for tier in document.tiers
-    )
-
-
 def _why_not_run(rule: Rule) -> str:
     if isinstance(rule, AudioRule) and not rule.has_audio:
         return "it listens to the audio, and there is no --audio"
@@ -72,47 +66,27 @@ def _no_rule_can_run(rules: Sequence[Rule]) -> str:
     return "no selected rule can run: " + "; ".join(f"`{rule.name}` needs {rule.needs}" for rule in rules)
 
 
-class Coverage:
-    """What could be checked in a whole run. A rule need not apply to every file of a corpus."""
+def conclude(files: Sequence[FileCoverage]) -> list[str]:
+    """Notes on the files and the rules that a run left out. A rule need not apply to every file.
 
-    def __init__(self, files: Iterable[FileCoverage] = ()) -> None:
-        self._checked = False
-        self._unchecked: dict[str, list[str]] = {}
-        self._ran: set[str] = set()
-        self._not_run: dict[str, str] = {}
-        self._audio_unused = False
-        for file in files:
-            self.add(file)
-
-    def add(self, file: FileCoverage | None, has_findings: bool = False) -> None:
-        """`file` is None if it could not be read. One that has findings was checked, whatever it lacks."""
-        if file:
-            if file.why_unchecked and not has_findings:
-                self._unchecked.setdefault(file.why_unchecked, []).append(file.path)
-            else:
-                self._checked = True
-            self._ran.update(file.ran)
-            self._not_run.update(file.not_run)
-            self._audio_unused |= file.audio_unused
-
-    def conclude(self) -> list[str]:
-        """Notes on the files and the rules that were left out.
-
-        If files were read and none was checked, raises `ReadError` where they hold no utterance, and
-        `ConfigError` where no rule could run.
-        """
-        notes = [f"nothing was checked in {some_of(paths)}: {why}" for why, paths in self._unchecked.items()]
-        if notes and not self._checked:
-            if set(self._unchecked) != {NO_UTTERANCE}:
-                raise ConfigError("\n".join(notes))
-            first, *others = self._unchecked[NO_UTTERANCE]
-            also = f" here or in {some_of(others)}" if others else ""
-            raise ReadError(first, f"nothing was checked: {NO_UTTERANCE}{also}")
-        never_ran = (name for name in self._not_run if name not in self._ran)
-        notes += [f"`{name}` did not run: {self._not_run[name]}" for name in never_ran]
-        if self._audio_unused:
-            notes.append("no acoustic rule is selected, so nothing is held against the audio")
-        return notes
+    If files were read and none was checked, raises `ReadError` where they hold no text, and `ConfigError`
+    where no rule could run.
+    """
+    by_cause = grouped(files, lambda file: file.why_unchecked)
+    unchecked = {why: [file.path for file in each] for why, each in by_cause.items() if why}
+    notes = [f"nothing was checked in {some_of(paths)}: {why}" for why, paths in unchecked.items()]
+    if set(by_cause) == {NO_UTTERANCE}:
+        first, *others = unchecked[NO_UTTERANCE]
+        also = f" here or in {some_of(others)}" if others else ""
+        raise ReadError(first, f"nothing was checked: {NO_UTTERANCE}{also}")
+    if notes and "" not in by_cause:
+        raise ConfigError("\n".join(notes))
+    ran = {name for file in files for name in file.ran}
+    never_ran = {name: why for file in files for name, why in file.not_run.items() if name not in ran}
+    notes += [f"`{name}` did not run: {why}" for name, why in never_ran.items()]
+    if any(file.audio_unused for file in files):
+        notes.append("no acoustic rule is selected, so nothing is held against the audio")
+    return notes
 
 
 def note_on_no_files(paths: Sequence[PathName]) -> str:

@@ -44,8 +44,9 @@ class RuleSet:
         self.selected = [rule for rule in made if rule.name in convention.definition.selected]
         self.token_rules = TokenRules(self.selected, convention.forms)
         self._audio_rules = [rule for rule in self.selected if isinstance(rule, AudioRule)]
+        self.limits = limits_of(made)
         for rule in self._audio_rules:
-            rule.limits, rule.has_audio = limits_of(made), has_audio
+            rule.limits, rule.has_audio = self.limits, has_audio
         others = [rule for rule in self.selected if not (has_audio and rule in self._audio_rules)]
         self._document_rules = [rule for rule in others if isinstance(rule, DocumentRule)]
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, Unpack
 
 from conventions.checking.baseline.entry import describe
 from conventions.checking.checker import AudioError, Checker, Review
-from conventions.checking.coverage import NO_UTTERANCE, Coverage, FileCoverage, coverage_of, note_on_no_files
+from conventions.checking.coverage import NO_UTTERANCE, FileCoverage, conclude, coverage_of, note_on_no_files
 from conventions.model.findings import Finding
 from conventions.settings.discovery import STANDARD_INPUT
 from conventions.settings.options import Options, Paths, as_paths
@@ -42,11 +42,6 @@ class FileResult(NamedTuple):
     def findings(self) -> list[Finding]:
         return self.review.new
 
-    @property
-    def had_findings(self) -> bool:
-        """Whether new, accepted or fixed."""
-        return bool(self.review.new or self.review.accepted or self.fixed)
-
 
 def find_transcripts(
     workspace: Workspace, paths: Paths, note: Note, only_transcripts: bool = False
@@ -69,17 +64,17 @@ def check_files(
 ) -> Iterator[FileResult]:
     """A result for each file, in order. One bad file does not stop the rest.
 
-    Notes on the run as a whole are passed to `note`. Raises as `Coverage.conclude` does.
+    Notes on the run as a whole are passed to `note`. Raises as `conclude` does.
     """
     if files and files[0] != STANDARD_INPUT:
         baseline = checker.baseline(checker.workspace.config_in(os.path.abspath(os.path.dirname(files[0]))))
         if baseline and baseline.seems_misplaced():
             note(f"none of the files in {baseline.path} exists: its paths start from its own folder")
-    coverage = Coverage()
+    covered = []
     for result in checker.workspace.map(partial(_check_file, checker, action, unsafe), files, "Checking"):
-        coverage.add(result.coverage, result.had_findings)
+        covered.append(result.coverage)
         yield result
-    note(*coverage.conclude())
+    note(*conclude([each for each in covered if each]))
 
 
 def _check_file(checker: Checker, action: Action, unsafe: bool, path: str) -> FileResult:
@@ -96,17 +91,20 @@ def check_transcript(
     """The result for one file, which holds the error if it cannot be checked or fixed."""
     coverage = None
     try:
-        coverage, notes = coverage_of(checker, transcript), transcript.notes
-        if action == "check" or not transcript.is_chosen:
+        coverage = coverage_of(checker, transcript)
+        if action != "check" and transcript.is_chosen:
+            result = _fix_file(checker, transcript, action, unsafe, path)
+        else:
             review = checker.review(transcript)
-            if action != "check" and any(finding.fix for finding in review.new):
-                notes.append(_NOT_CHOSEN)
-            return FileResult(path, review, notes=notes, can_fix=transcript.is_chosen, coverage=coverage)
-        result = _fix_file(checker, transcript, action, unsafe, path)
-        return result._replace(notes=[*notes, *result.notes], coverage=coverage)
+            is_refused = action != "check" and any(finding.fix for finding in review.new)
+            notes = [*transcript.notes, *[_NOT_CHOSEN] * is_refused]
+            result = FileResult(path, review, notes=notes, can_fix=transcript.is_chosen)
     except (ReadError, WriteError) as error:
         findings = list(error.findings) if isinstance(error, AudioError) else []
-        return FileResult(path, Review(findings), error, coverage=coverage)
+        result = FileResult(path, Review(findings), error)
+    if coverage and (result.findings or result.review.accepted or result.fixed):
+        coverage = coverage._replace(why_unchecked="")
+    return result._replace(coverage=coverage)
 
 
 def _fix_file(
@@ -116,7 +114,7 @@ def _fix_file(
     from conventions.io.outputs import save_sources
 
     fixed = fix(transcript, checker, unsafe)
-    result = FileResult(path, fixed.remaining, notes=fixed.notes, fixed=fixed.applied)
+    result = FileResult(path, fixed.remaining, notes=transcript.notes + fixed.notes, fixed=fixed.applied)
     if action == "diff":
         return result._replace(diff="".join(map(diff, fixed.sources)))
     if path == STANDARD_INPUT:
@@ -133,7 +131,7 @@ def _fix_file(
 def check(paths: Paths, **options: Unpack[Options]) -> list[Finding]:
     """Check the transcripts in `paths`, and return the findings that no baseline accepts.
 
-    Raises `ReadError` if a file cannot be read or none has an utterance, and `ConfigError` for a bad option
+    Raises `ReadError` if a file cannot be read or none has any text, and `ConfigError` for a bad option
     or if no selected rule can run. Notes are given as warnings.
     """
     results = results_of(Checker(Workspace(options)), paths)
@@ -154,7 +152,7 @@ def results_of(
 ) -> list[FileResult]:
     """A result for each transcript in files and folders, for a Python caller, who gets notes as warnings.
 
-    Raises `ReadError` if a file cannot be read or none has an utterance, and `ConfigError` if no selected
+    Raises `ReadError` if a file cannot be read or none has any text, and `ConfigError` if no selected
     rule can run on any.
     """
     results, notes = list[FileResult](), list[str]()
@@ -209,7 +207,7 @@ def _open_text(checker: Checker, text: str) -> Transcript:
     transcript = checker.workspace.open_text(text)
     # One blank string among a loop's many is no failure.
     if (coverage := coverage_of(checker, transcript)).why_unchecked != NO_UTTERANCE:
-        _warn(Coverage([coverage]).conclude())
+        _warn(conclude([coverage]))
     return transcript
 
 

@@ -4,33 +4,27 @@ import os
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from conventions.checking.baseline.entry import Entry, describe
+from conventions.checking.baseline.file import Baseline
 from conventions.checking.checker import Checker
 from conventions.checking.run import FileResult
 from conventions.cli.output import print_message, print_notes
 from conventions.support.errors import ConfigError
 from conventions.support.terminal import counted
 
-if TYPE_CHECKING:
-    from conventions.checking.baseline.entry import Entry
-    from conventions.checking.baseline.file import Baseline
-
 _MOST_STALE_LISTED = 20
 
 
-def baseline_to_revise(arguments: Namespace) -> "Baseline | None":
+def baseline_to_revise(arguments: Namespace) -> Baseline | None:
     if not (path := arguments.write_baseline or arguments.prune_baseline):
         return None
-
-    from conventions.checking.baseline.file import Baseline
-
     if arguments.baseline and os.path.abspath(arguments.baseline) != os.path.abspath(path):
         raise ConfigError(f"{path} is both read and written, so --baseline cannot name another file")
     return (Baseline.read_if_present if arguments.write_baseline else Baseline.read)(Path(path))
 
 
-def save_revised(baseline: "Baseline", results: list[FileResult], accept: bool, gone: list["Entry"]) -> None:
+def save_revised(baseline: Baseline, results: list[FileResult], accept: bool, gone: list[Entry]) -> None:
     from conventions.checking.accepting import revise
 
     # A missing file may be only renamed or not checked out, so its reasons go only if pruning is asked for.
@@ -39,15 +33,13 @@ def save_revised(baseline: "Baseline", results: list[FileResult], accept: bool, 
     print_message(f"{baseline.path} holds {held}: {added:,} added, {removed:,} stale removed.")
 
 
-def entries_of_missing_files(checker: Checker, paths: Sequence[str]) -> list["Entry"]:
+def entries_of_missing_files(checker: Checker, paths: Sequence[str]) -> list[Entry]:
     folders = [os.path.abspath(path) for path in paths if os.path.isdir(path)]
     baselines = dict.fromkeys(map(checker.baseline, map(checker.workspace.config_in, folders)))
     return [entry for each in baselines if each for entry in each.entries_of_missing_files(folders)]
 
 
-def print_stale(entries: Sequence["Entry"]) -> None:
-    from conventions.checking.baseline.entry import describe
-
+def print_stale(entries: Sequence[Entry]) -> None:
     print_message("\n".join(map(describe, entries[:_MOST_STALE_LISTED])), "stale")
     count = counted(len(entries), "baseline entry is", "baseline entries are")
     print_notes(f"{count} stale, with no finding to accept; remove with --prune-baseline FILE")

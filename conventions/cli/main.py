@@ -27,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with as_editor_filter(arguments), recording_inputs(), blaming_plugins():
             parsed = make_parser([name for name in arguments[:1] if name in COMMANDS]).parse_args(arguments)
-            code: int = parsed.run(parsed)
+            code: int = parsed.run(parsed) or 0
         sys.stdout.flush()
         return code
     except ConventionsError as error:

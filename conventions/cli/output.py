@@ -5,7 +5,7 @@ import time
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from threading import Lock
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from conventions.support.terminal import printable, printable_lines
 
@@ -23,14 +23,22 @@ def print_data(text: str) -> None:
     sys.stdout.write(printable_lines(text.replace("\r\n", "\n")) if sys.stdout.isatty() else text)
 
 
-def print_result(arguments: Namespace, as_json: object, as_text: Iterable[str]) -> None:
+def as_json(result: object) -> Any:
+    """The result with a dictionary for each named tuple in it, which JSON would write as a list."""
+    fields = result._asdict() if hasattr(result, "_asdict") else result
+    if isinstance(fields, dict):
+        return {key: as_json(value) for key, value in fields.items()}
+    return list(map(as_json, fields)) if isinstance(fields, list) else fields
+
+
+def print_result(arguments: Namespace, record: object, lines: Iterable[str]) -> None:
     """Write JSON, or lines for people to read, as `--output-format` asks."""
     if arguments.output_format == "json":
         import json
 
-        print(json.dumps(as_json, indent=2))
+        print(json.dumps(record, indent=2))
     else:
-        sys.stdout.writelines(f"{printable(line)}\n" for line in as_text)
+        sys.stdout.writelines(f"{printable(line)}\n" for line in lines)
 
 
 def print_message(message: object, label: str = "") -> None:

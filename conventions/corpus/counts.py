@@ -37,7 +37,7 @@ _OTHER_MARKUP = {
 }
 
 
-class Counts:
+class CorpusCounts:
     """Of one transcript, or of several added together."""
 
     def __init__(self) -> None:
@@ -54,7 +54,7 @@ class Counts:
         self.notes: dict[str, None] = {}
         self.left_out = LeftOut()
 
-    def add(self, other: "Counts") -> None:
+    def add(self, other: "CorpusCounts") -> None:
         for name, mine in vars(self).items():
             mine.update(getattr(other, name))
 
@@ -118,8 +118,8 @@ class TranscriptCounter:
     def __init__(self) -> None:
         self._known: dict[Markup, _TokenTable] = defaultdict(_TokenTable)
 
-    def counts(self, transcript: Transcript) -> Counts:
-        counts = Counts()
+    def counts(self, transcript: Transcript) -> CorpusCounts:
+        counts = CorpusCounts()
         counts.totals["files"] = 1
         counts.notes = dict.fromkeys(transcript.document.notes)
         counts.left_out.update(transcript.document.left_out)

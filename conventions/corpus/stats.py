@@ -6,7 +6,7 @@ from functools import partial
 from itertools import accumulate
 from typing import NamedTuple, Unpack
 
-from conventions.corpus.counts import TENTHS, Counts, TranscriptCounter
+from conventions.corpus.counts import TENTHS, CorpusCounts, TranscriptCounter
 from conventions.corpus.histogram import Histogram
 from conventions.model.time import SECOND
 from conventions.settings.options import Options, Paths
@@ -53,12 +53,6 @@ class Stats(NamedTuple):
     histograms: dict[str, Histogram]
     notes: list[str]
 
-    def as_json(self) -> dict[str, object]:
-        return self._asdict() | {
-            "one_word": [row._asdict() for row in self.one_word],
-            "histograms": {name: histogram._asdict() for name, histogram in self.histograms.items()},
-        }
-
     def figures(self) -> list[tuple[str, str, str]]:
         """For people: the label, the value and a remark of each figure that applies."""
         mean = self.mean_duration_over_one_word
@@ -85,7 +79,7 @@ def stats(paths: Paths, **options: Unpack[Options]) -> Stats:
 
     Raises `ReadError` for a file that cannot be read, and `ContentError` for one whose layout is in doubt.
     """
-    workspace, counts = Workspace(options), Counts()
+    workspace, counts = Workspace(options), CorpusCounts()
     files = workspace.find(paths)
     counts.left_out.update(files.left_out)
     for part in workspace.map(partial(_count_file, workspace, TranscriptCounter()), files, "Counting"):
@@ -93,13 +87,13 @@ def stats(paths: Paths, **options: Unpack[Options]) -> Stats:
     return summarize(counts)
 
 
-def _count_file(workspace: Workspace, counter: TranscriptCounter, path: str) -> Counts:
+def _count_file(workspace: Workspace, counter: TranscriptCounter, path: str) -> CorpusCounts:
     transcript = workspace.open(path)
     transcript.document.require_no_doubt()
     return counter.counts(transcript)
 
 
-def summarize(counts: Counts) -> Stats:
+def summarize(counts: CorpusCounts) -> Stats:
     totals, speech, timed = counts.totals, counts.lengths.total(), counts.durations.total()
     notes = [*counts.notes, *counts.left_out.lines()]
     if totals["timed_tiers"] and timed < speech:

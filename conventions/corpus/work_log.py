@@ -53,10 +53,6 @@ class WorkStats(NamedTuple):
     unmatched_hours: dict[str, float]
     """The hours that each validator spent on those."""
 
-    def as_json(self) -> dict[str, object]:
-        lists = {key: [w._asdict() for w in getattr(self, key)] for key in ("validators", "periods", "tasks")}
-        return self._asdict() | {"total": self.total._asdict()} | lists
-
 
 class _TimedTier(NamedTuple):
     path: str

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple, Unpack
 
 from conventions.checking.baseline.file import VERSION, Baseline, order
 from conventions.checking.checker import Checker
-from conventions.checking.coverage import Coverage, note_on_no_files
-from conventions.corpus.counts import Counts
+from conventions.checking.coverage import conclude, note_on_no_files
+from conventions.corpus.counts import CorpusCounts
 from conventions.corpus.stats import Stats, summarize
 from conventions.io.outputs import refuse_inputs
 from conventions.model.left_out import BRACKETED, LeftOut
 from conventions.review.page import render, write_page
 from conventions.review.paths import PathShortener
-from conventions.review.rows import FileReviewer, Row
+from conventions.review.rows import FileReviewer, FindingRow
 from conventions.settings.options import Options, PathName, Paths, as_paths
 from conventions.settings.workspace import Workspace
 from conventions.support import limits
@@ -62,14 +62,13 @@ def report(
     add_inputs([*files, named] if named else files)
     refuse_inputs([Path(output)])
 
-    counts, errors, summaries = Counts(), [], dict[str, str]()
-    coverage = Coverage()
+    counts, errors, summaries, covered = CorpusCounts(), [], dict[str, str](), []
     counts.left_out.update(files.left_out)
-    rows: list[Row] = []
-    rows_of: dict[Path, list[Row]] = defaultdict(list)
+    rows: list[FindingRow] = []
+    rows_of: dict[Path, list[FindingRow]] = defaultdict(list)
     for part in workspace.map(reviewer, files, "Checking"):
         counts.add(part.counts)
-        coverage.add(part.coverage, bool(part.rows))
+        covered += [part.coverage] if part.coverage else []
         summaries.update(part.summaries)
         errors += [part.error] if part.error else []
         if part.baseline:
@@ -83,7 +82,7 @@ def report(
     if errors and not rows_of:
         raise errors[0]
 
-    unchecked = coverage.conclude() if files else [note_on_no_files(paths)]
+    unchecked = conclude(covered) if files else [note_on_no_files(paths)]
     # The page shows events in their utterances.
     counts.left_out = LeftOut({what: n for what, n in counts.left_out.items() if what[0] != BRACKETED})
     stats = summarize(counts)
@@ -101,8 +100,8 @@ def report(
 
 def _page(
     made: Report,
-    rows: Sequence[Row],
-    rows_of: Mapping[Path, Sequence[Row]],
+    rows: Sequence[FindingRow],
+    rows_of: Mapping[Path, Sequence[FindingRow]],
     summaries: Mapping[str, str],
     subject: str,
     shortened: PathShortener,
@@ -136,12 +135,12 @@ def _to_save_at(baseline: Path) -> str:
     return os.path.relpath(baseline) if is_above else str(baseline)
 
 
-def _savable(baseline: Baseline, rows: Sequence[Row], number: int) -> dict[str, Any]:
+def _savable(baseline: Baseline, rows: Sequence[FindingRow], number: int) -> dict[str, Any]:
     """Every line that the saved file could hold, in order. Each row is given the index of its own.
 
     Entries that match no finding here, such as those of other files, are lines that stay accepted.
     """
-    claims: dict[str, list[Row | None]] = defaultdict(list)
+    claims: dict[str, list[FindingRow | None]] = defaultdict(list)
     for row in rows:
         if row.accepted:
             claims[json.dumps(row.entry)].append(row)
@@ -158,7 +157,7 @@ def _savable(baseline: Baseline, rows: Sequence[Row], number: int) -> dict[str, 
     }
 
 
-def _add_clips(rows: Sequence[Row], megabytes: float) -> list[str]:
+def _add_clips(rows: Sequence[FindingRow], megabytes: float) -> list[str]:
     """Returns a note if some did not fit."""
     acoustic = [row for row in rows if {"audio", "time"} <= row.details.keys()]
     if not acoustic:

@@ -5,13 +5,13 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from conventions.checking.baseline.entry import Entry
+from conventions.checking.baseline.entry import Entry, entry_of
 from conventions.checking.baseline.file import Baseline
 from conventions.checking.checker import Checker
 from conventions.checking.coverage import FileCoverage
 from conventions.checking.pages import page_of
 from conventions.checking.run import check_transcript
-from conventions.corpus.counts import Counts, TranscriptCounter
+from conventions.corpus.counts import CorpusCounts, TranscriptCounter
 from conventions.model.document import Document
 from conventions.model.findings import Finding
 from conventions.model.tier import Utterance
@@ -23,7 +23,7 @@ _NEIGHBOUR_CHARACTERS = 60
 _page_of = lru_cache(page_of)
 
 
-class Row(NamedTuple):
+class FindingRow(NamedTuple):
     shown: dict[str, Any]
     entry: Entry
     """The baseline's entry that accepts the finding, or the one that would."""
@@ -32,11 +32,11 @@ class Row(NamedTuple):
 
 
 class FilePart(NamedTuple):
-    counts: Counts
+    counts: CorpusCounts
     error: ConventionsError | None = None
     coverage: FileCoverage | None = None
     baseline: Path | None = None
-    rows: Sequence[Row] = ()
+    rows: Sequence[FindingRow] = ()
     summaries: Mapping[str, str] = {}
     """Of the rules that have a finding."""
 
@@ -57,15 +57,17 @@ class FileReviewer:
         try:
             transcript = self._checker.workspace.open(path)
         except ReadError as error:
-            return FilePart(Counts(), error)
+            return FilePart(CorpusCounts(), error)
         checker = self._checker if self._checker.baseline(transcript.config) else self._fallback_checker
         baseline, document = checker.baseline(transcript.config), transcript.document
         assert baseline, "the fallback serves where no baseline is named"
-        result = check_transcript(checker, transcript, path)
-        judged = [(each, baseline.entry(each, document.path), False) for each in result.findings]
+        result, name = check_transcript(checker, transcript, path), baseline.name_of(document.path)
+        judged = [(each, entry_of(each, name), False) for each in result.findings]
         judged += [(each, entry, True) for each, entry in result.review.accepted]
         judged.sort(key=lambda each: (each[0].path, each[0].line, each[0].column, each[0].rule))
-        rows = [Row(_shown(f, document), entry, accepted, f.details or {}) for f, entry, accepted in judged]
+        rows = [
+            FindingRow(_shown(f, document), entry, accepted, f.details or {}) for f, entry, accepted in judged
+        ]
         found = {finding.rule for finding, _, _ in judged}
         pages = (_page_of(rule) for rule in checker.rules(transcript.convention) if rule.name in found)
         summaries, counts = {page.name: page.summary for page in pages}, self._counter.counts(transcript)

@@ -10,7 +10,7 @@ import numpy as np
 
 from conventions.audio.decode import Clip, Decoder, open_audio
 from conventions.model.time import SECOND, microseconds
-from conventions.review.rows import Row
+from conventions.review.rows import FindingRow
 from conventions.support.errors import ReadError
 
 _SECONDS_AROUND = 1.5
@@ -21,7 +21,7 @@ _NO_ROOM = "the page has no room for more"
 _QUIETEST_FULL_SCALE = 0.1
 
 
-def add_clips(rows: Sequence[Row], room: float) -> int:
+def add_clips(rows: Sequence[FindingRow], room: float) -> int:
     """Give each row its clip until `room` bytes are used. Returns how many then go without."""
     for row in rows:
         row.shown["no_clip"] = _NO_ROOM

@@ -10,6 +10,7 @@ from conventions.support.grouping import ranked
 
 
 class OutOfVocabulary(NamedTuple):
+    rate: float | None
     words: int
     unknown: dict[str, int]
     """How often the text has each word that the lexicon lacks, the commonest first."""
@@ -25,8 +26,4 @@ class OutOfVocabulary(NamedTuple):
                 looked_up += count
                 if word not in lexicon:
                     unknown[word] += count
-        return cls(looked_up, ranked(unknown))
-
-    @property
-    def rate(self) -> float | None:
-        return sum(self.unknown.values()) / self.words if self.words else None
+        return cls(unknown.total() / looked_up if looked_up else None, looked_up, ranked(unknown))

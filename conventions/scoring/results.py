@@ -52,7 +52,7 @@ class ScoredUtterance(NamedTuple):
         return "".join(step.edit for step in self.steps)
 
 
-class Interval(NamedTuple):
+class ConfidenceInterval(NamedTuple):
     """A 95% confidence interval for the error rate."""
 
     low: float
@@ -101,14 +101,14 @@ class SystemScore:
         return self._grouped(self.headings.by_label())
 
     @cached_property
-    def interval(self) -> Interval | None:
+    def interval(self) -> ConfidenceInterval | None:
         """None where there are too few speakers and too few utterances to tell."""
         by_speaker = np.array([(counts.errors, counts.words) for counts in self.speakers.values()])
         if bounds := rate_interval(*by_speaker.reshape(-1, 2).T):
-            return Interval(*bounds, "speakers")
+            return ConfidenceInterval(*bounds, "speakers")
         counts = self.alignment.counts
         bounds = rate_interval(counts[1:].sum(axis=0), counts[:3].sum(axis=0))
-        return bounds and Interval(*bounds, "utterances")
+        return bounds and ConfidenceInterval(*bounds, "utterances")
 
     @cached_property
     def out_of_vocabulary(self) -> OutOfVocabulary | None:

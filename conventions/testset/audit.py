@@ -67,17 +67,6 @@ class Audit(NamedTuple):
     """The names of the fields that hold a fault."""
     notes: list[str]
 
-    def as_json(self) -> dict[str, object]:
-        shared, unknown = self.shared_sentences, self.out_of_vocabulary
-        return self._asdict() | {
-            "train": self.train and self.train._asdict(),
-            "test": self.test._asdict(),
-            "shared_sentences": None if shared is None else [each._asdict() for each in shared],
-            "miscounts": [each._asdict() for each in self.miscounts],
-            "out_of_vocabulary": unknown and {"rate": unknown.rate} | unknown._asdict(),
-            "balance": self.balance.as_json(),
-        }
-
 
 def audit_testset(
     train: Paths | None,

@@ -27,9 +27,6 @@ class Balance(NamedTuple):
     """For gender and each other group, the number of speakers with each value."""
     spreads: dict[str, Spread]
 
-    def as_json(self) -> dict[str, object]:
-        return self._asdict() | {"spreads": {name: each._asdict() for name, each in self.spreads.items()}}
-
 
 def unknown_words(items: Iterable[Item], lexicon: Lexicon) -> OutOfVocabulary:
     return OutOfVocabulary.of(Counter(word for item in items for word in item.words).items(), lexicon)

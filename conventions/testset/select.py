@@ -42,9 +42,6 @@ class Selection(NamedTuple):
     notes: list[str]
     inputs: list[str]
 
-    def as_json(self) -> dict[str, object]:
-        return {"utterances": self.utterances, "balance": self.balance.as_json(), "notes": self.notes}
-
     def lines(self, separator: str = ",") -> Iterator[str]:
         return table_lines([self.utterances[0], *(row.values() for row in self.utterances)], separator)
 

@@ -44,9 +44,6 @@ class Variance(NamedTuple):
     components: list[Component]
     notes: list[str]
 
-    def as_json(self) -> dict[str, object]:
-        return self._asdict() | {"components": [each._asdict() for each in self.components]}
-
 
 def split_variance(
     scores: PathName, *, decimal_mark: DecimalMark | None = None, **options: Unpack[Options]

@@ -158,6 +158,24 @@ def test_a_run_that_meets_no_utterance_fails(write, name, text):
         conventions.check([write(name, text), write("b.ctm", "")])
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "id,text\n1,\n2, \n"),
+        ("a.trn", " (s-1)\n"),
+        ("a.stm", "r 1 s 0 3\n"),
+        ("a.jsonl", '{"id": "1", "text": ""}\n'),
+    ],
+)
+def test_a_run_whose_utterances_are_all_blank_fails(cli, write, name, text):
+    result = cli("check", write(name, text), "--exit-zero")
+    assert (result.returncode, result.stdout) == (2, "")
+    assert f"{name}: nothing was checked: there is no utterance with text" in result.stderr
+    with pytest.warns(UserWarning, match=f"nothing was checked in {name}"):
+        assert conventions.check([name, write("a.txt")]) == []
+    assert [finding.rule for finding in conventions.check(name, convention="isip")][:1] == ["empty-utterance"]
+
+
 def test_nor_do_blank_intervals_no_input_or_no_paths_pass(cli, textgrid_of):
     assert cli("check", textgrid_of(" ")).returncode == cli("check", "-").returncode == 2
     with pytest.raises(conventions.ConfigError, match="no file or folder"):

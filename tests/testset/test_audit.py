@@ -182,7 +182,7 @@ def test_balance_of_unknown_words_and_columns(file):
     audit = audit_testset(
         None, test, lexicon=file("w.txt", "the\nboat\n"), utterance_table=table, balance=["snr"]
     )
-    assert audit.out_of_vocabulary == (6, {"FERRY": 1})
+    assert audit.out_of_vocabulary == (1 / 6, 6, {"FERRY": 1})
     figures = {"utterances": 2, "words": 5, "oov": 1, "oov_rate": 0.25, "perplexity": 15.5, "snr": 2}
     assert audit.balance.speakers["s1"] == figures
     assert audit.balance.spreads["perplexity"] == (22.75, 7.25, 15.5, 30)

@@ -99,7 +99,9 @@ def test_the_scorers_json_gives_what_a_table_gives(cli, tmp_path):
         "systems"
     ]
     assert (system["shared_sentences"], system["repeated_sentences"]) == (3, 4)
-    assert system["components"] == split_variance(tmp_path / "t.csv")[0].as_json()["components"]
+    assert system["components"] == [
+        each._asdict() for each in split_variance(tmp_path / "t.csv")[0].components
+    ]
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePath
 from typing import Any
 
-from conventions.checking.baseline.entry import Entry, entry_of
+from conventions.checking.baseline.entry import Entry
 from conventions.io.decoding import load_source
-from conventions.model.findings import Finding
 from conventions.support import limits
 from conventions.support.errors import ConfigError, ReadError, location
 from conventions.support.grouping import grouped
@@ -57,12 +56,8 @@ class Baseline:
             name = name if real.startswith(os.pardir) else real
         return unicodedata.normalize("NFC", PurePath(name).as_posix())
 
-    def entry(self, finding: Finding, transcript: str | Path) -> Entry:
-        """The entry that would accept a finding of this transcript."""
-        return entry_of(finding, self.name_of(transcript))
-
     def entries_of(self, transcript: str | Path) -> Sequence[Entry]:
-        return self._by_name.get(self.name_of(transcript), ())
+        return self._by_name.get(self.name_of(transcript), ()) if self.entries else ()
 
     def entries_of_missing_files(self, folders: Iterable[str | os.PathLike[str]]) -> list[Entry]:
         """The entries for transcripts that have gone from these folders."""

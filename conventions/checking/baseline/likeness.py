@@ -1,4 +1,9 @@
-"""Whether a finding and an entry for the same fault are the same word of the same utterance."""
+"""Finding the entry of a fault whose utterance was edited, retimed or renumbered."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
 
 from rapidfuzz.distance import LCSseq
 from rapidfuzz.fuzz import ratio
@@ -12,16 +17,18 @@ _LEAST_SHARE_WITH_NO_PLACE = 2 / 3
 _LEAST_PERCENT_OF_LETTERS = 80
 # Round a word that stood alone, or nearly, this many others may come and go.
 _MOST_WORDS_ROUND_A_LONE_ONE = 2
+_MOST_COMPARED = 12
+_MOST_SECONDS_INDEXED = 60
 
 
-def words_around(entry: Entry) -> tuple[list[str], list[str]]:
+def _words_around(entry: Entry) -> tuple[list[str], list[str]]:
     """The utterance's words before the fault, and those after it."""
     return entry.get("before", "").split(), entry.get("after", "").split()
 
 
 def likeness(found: Entry, entry: Entry) -> float:
     """0 unless both are the same word of the same utterance, and else more the less it was edited."""
-    (before, after), (old_before, old_after) = words_around(found), words_around(entry)
+    (before, after), (old_before, old_after) = _words_around(found), _words_around(entry)
     if not _at_one_place(found, entry, same_words=(before, after) == (old_before, old_after)):
         return 0
     new, old = [*before, found["text"], *after], [*old_before, entry["text"], *old_after]
@@ -52,13 +59,67 @@ def _at_one_place(found: Entry, entry: Entry, same_words: bool) -> bool:
     return same_id
 
 
-def times_of(entry: Entry) -> tuple[float, float]:
+def _times_of(entry: Entry) -> tuple[float, float]:
     """The start and end of an entry that has a start."""
     return entry["start"], entry.get("end", entry["start"])
 
 
 def _at_one_time(one: Entry, other: Entry) -> bool:
     """Whether they share more than half of the shorter one's time."""
-    (start, end), (other_start, other_end) = times_of(one), times_of(other)
+    (start, end), (other_start, other_end) = _times_of(one), _times_of(other)
     shared, shorter = min(end, other_end) - max(start, other_start), min(end - start, other_end - other_start)
     return (start, end) == (other_start, other_end) or 2 * shared > shorter > 0
+
+
+class Lookup:
+    """The entries for one fault, by their place and by their words, so that no finding meets them all."""
+
+    def __init__(self, entries: Sequence[Entry], is_free: Callable[[int], object]) -> None:
+        """An entry's number is its index. One that `is_free` has refused is never offered again."""
+        self._entries, self._is_free = entries, is_free
+        self._by_place = self._index(_places)
+
+    def near(self, found: Entry) -> list[int]:
+        """The free entries at a finding's place. If there are many, those that share its rarest words."""
+        numbers = self._first_free(self._by_place, _places(found))
+        if len(numbers) == _MOST_COMPARED:
+            numbers = self._first_free(self._by_words, _phrases(found)) | numbers
+        return sorted(numbers)
+
+    @cached_property
+    def _by_words(self) -> dict[Hashable, list[int]]:
+        return self._index(_phrases)
+
+    def _index(self, keys: Callable[[Entry], Iterable[Hashable]]) -> dict[Hashable, list[int]]:
+        index = defaultdict(list)
+        # Each list is read from its end, where removing is cheap.
+        for number, entry in reversed(list(enumerate(self._entries))):
+            for key in keys(entry):
+                index[key].append(number)
+        return index
+
+    def _first_free(self, index: dict[Hashable, list[int]], keys: Iterable[Hashable]) -> set[int]:
+        chosen: set[int] = set()
+        for numbers in sorted(filter(None, map(index.get, keys)), key=len):
+            free = []
+            while numbers and len(chosen) < _MOST_COMPARED:
+                if self._is_free(number := numbers.pop()):
+                    free.append(number)
+                    chosen.add(number)
+            numbers += reversed(free)
+        return chosen
+
+
+def _places(entry: Entry) -> Iterator[Hashable]:
+    if "utterance" in entry or "start" not in entry:
+        yield entry.get("utterance")
+    if "start" in entry:
+        yield _times_of(entry)
+        first, last = sorted(map(int, _times_of(entry)))
+        yield from range(first, last + 1)[:_MOST_SECONDS_INDEXED]
+
+
+def _phrases(entry: Entry) -> Iterable[Hashable]:
+    """Each word, and each pair of neighbours."""
+    before, after = _words_around(entry)
+    return dict.fromkeys([*before, *after, *pairwise(["", *before, entry["text"], *after, ""])])

@@ -20,13 +20,13 @@ def match(
     for fault, findings in _by_fault(found).items():
         if fault not in entries_by_fault:
             continue
-        pairing = _Pairing(findings, entries_by_fault[fault])
-        pairing.pair_unchanged()
-        if pairing.is_open():
-            pairing.pair_one_word_apart()
-        if pairing.is_open():
-            pairing.pair_most_alike(has_stayed)
-        matched.update(pairing.indexes())
+        matcher = _Matcher(findings, entries_by_fault[fault])
+        matcher.pair_unchanged()
+        if matcher.is_open():
+            matcher.pair_one_word_apart()
+        if matcher.is_open():
+            matcher.pair_most_alike(has_stayed)
+        matched.update(matcher.indexes())
     return matched
 
 
@@ -73,7 +73,7 @@ def _fault(entry: Entry) -> Hashable:
     return entry["rule"], entry["text"], *side_in(entry), *sorted(entry.get("facts", ()))
 
 
-class _Pairing:
+class _Matcher:
     """Pairs the findings and the entries of one fault, the surest pairs first."""
 
     def __init__(self, findings: dict[_Spot, _Twins], entries: dict[_Spot, _Twins]) -> None:
@@ -144,11 +144,10 @@ class _Pairing:
 
     def pair_most_alike(self, has_stayed: Callable[[Entry], bool]) -> None:
         """For utterances that were edited further, retimed or renumbered."""
-        from conventions.checking.baseline.likeness import likeness
-        from conventions.checking.baseline.lookup import Lookup
+        from conventions.checking.baseline.likeness import Lookup, likeness
 
         left = _unpaired(self._entries)
-        lookup = Lookup(dict(enumerate(each.entry for each in left)), lambda number: left[number].unpaired)
+        lookup = Lookup([each.entry for each in left], lambda number: left[number].unpaired)
 
         def best(findings: _Twins) -> tuple[float, _Twins | None]:
             name = findings.entry.get("utterance")

@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from functools import cache
 
 from conventions.checking.baseline.entry import Entry, entry_of
-from conventions.checking.baseline.file import Baseline
 from conventions.checking.baseline.matching import match
 from conventions.checking.baseline.upgrade import by_missing_keys, with_facts, without
 from conventions.model.document import Document
@@ -13,11 +12,10 @@ from conventions.settings.transcript import Transcript
 
 
 def sort_out(
-    findings: Sequence[Finding], baseline: Baseline, transcript: Transcript, rules_run: Collection[str]
+    findings: Sequence[Finding], entries: Sequence[Entry], transcript: Transcript, rules_run: Collection[str]
 ) -> tuple[list[Finding], list[tuple[Finding, Entry]], list[Entry]]:
     """The new findings, the accepted ones with their entries, and the stale entries."""
     document = transcript.document
-    entries = baseline.entries_of(document.path)
     matched = _matched(findings, entries, document)
     used = set(matched.values())
     stale = [entry for index, entry in enumerate(entries) if index not in used and entry["rule"] in rules_run]

@@ -6,21 +6,18 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from conventions.checking.checker import AudioError, Checker
 from conventions.checking.run import Action, FileResult, check_files, find_transcripts
 from conventions.cli import baselines, flags
 from conventions.cli.editor_filter import replace_buffer
 from conventions.cli.output import print_data, print_message, print_notes
+from conventions.extension.page import Page
 from conventions.extension.reporter import Reporter, Tally
 from conventions.settings.discovery import STANDARD_INPUT
 from conventions.settings.workspace import Workspace
 from conventions.support.errors import ConfigError, ConventionsError
 from conventions.support.terminal import counted
-
-if TYPE_CHECKING:
-    from conventions.extension.page import Page
 
 _CONFLICTS = {
     "--watch": ("--fix", "--diff", "--write-baseline", "--prune-baseline", STANDARD_INPUT),
@@ -150,7 +147,7 @@ def _tallied(results: Iterable[FileResult], tally: Tally) -> Iterator[FileResult
         yield result
 
 
-def _page(workspace: Workspace, rule: str) -> "Page | None":
+def _page(workspace: Workspace, rule: str) -> Page | None:
     from conventions.checking.pages import explain
 
     try:

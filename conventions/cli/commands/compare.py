@@ -19,6 +19,5 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_report_flags(parser, top=0)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Namespace) -> None:
     show(flags.call(compare, arguments), arguments)
-    return 0

@@ -13,11 +13,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("shell", choices=shtab.SUPPORTED_SHELLS)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Namespace) -> None:
     parser = make_parser(list(COMMANDS))
     _add_completions(parser)
     print_data(shtab.complete(parser, arguments.shell) + "\n")
-    return 0
 
 
 def _add_completions(parser: ArgumentParser) -> None:

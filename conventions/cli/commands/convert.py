@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_export_flags(parser)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Namespace) -> None:
     workspace = Workspace(flags.options_from(arguments))
     target = Target(workspace, arguments.to, arguments.output)
-    return write(Export(target, Converter(workspace, arguments.to_convention), "converted"), arguments)
+    write(Export(target, Converter(workspace, arguments.to_convention), "converted"), arguments)

@@ -12,9 +12,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags.add_common(parser)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Namespace) -> None:
     page = explain(arguments.rule, **flags.options_from(arguments))
     print_data(page.markdown())
     if not page.enabled:
         print_data(f"\nThis rule is off here. Turn it on with --extend-select {page.name}\n")
-    return 0

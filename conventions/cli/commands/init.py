@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags.add_common(parser)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Namespace) -> None:
     if "-" in arguments.paths:
         raise ConfigError("`init` fits a configuration to files and folders, not to standard input")
     if os.path.lexists(FILE_NAME):
@@ -40,4 +40,3 @@ def run(arguments: Namespace) -> int:
     inside = all(Path(path).resolve().is_relative_to(Path.cwd()) for path in arguments.paths)
     words = [*([] if inside else ["--config", FILE_NAME]), *(arguments.paths or ["."])]
     print_message(f"Wrote {FILE_NAME}. Read it over, then run: conventions check {shlex.join(words)}")
-    return 0

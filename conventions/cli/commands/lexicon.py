@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from conventions.cli import flags
-from conventions.cli.output import print_message, print_result
+from conventions.cli.output import as_json, print_message, print_result
 from conventions.corpus.missing_words import MissingWord, missing_words
 from conventions.support.terminal import counted
 
@@ -14,11 +14,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags.add_common(parser)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Namespace) -> None:
     missing = flags.call(missing_words, arguments)
-    print_result(arguments, [word._asdict() for word in missing], map(_line, missing))
+    print_result(arguments, as_json(missing), map(_line, missing))
     print_message(f"The lexicon lacks {counted(len(missing), 'word')}.")
-    return 0
 
 
 def _line(missing: MissingWord) -> str:

@@ -14,11 +14,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags.add_common(parser)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Namespace) -> None:
     from conventions.lsp.server import make_server
 
     server = make_server(flags.options_from(arguments))
     # The server closes its output on exit, and a plugin's `print` must not get into it.
     with open(sys.stdout.fileno(), "wb", closefd=False) as output, redirect_stdout(sys.stderr):
         server.start_io(sys.stdin.buffer, output)
-    return 0

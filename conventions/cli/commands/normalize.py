@@ -24,15 +24,14 @@ def add_export_flags(parser: ArgumentParser) -> None:
     flags.add_common(parser)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Namespace) -> None:
     target = normalized_target(Workspace(flags.options_from(arguments)), arguments.to, arguments.output)
-    return write(normalized_export(target, arguments.style, arguments.glm, arguments.skip_empty), arguments)
+    write(normalized_export(target, arguments.style, arguments.glm, arguments.skip_empty), arguments)
 
 
-def write(export: Export, arguments: Namespace) -> int:
+def write(export: Export, arguments: Namespace) -> None:
     if export.target.path:
         export.save(arguments.paths, print_notes, arguments.force)
     else:
         for piece in export.stream(arguments.paths, print_notes):
             print_data(piece)
-    return 0

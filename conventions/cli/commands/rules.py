@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags.add_common(parser)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Namespace) -> None:
     pages = flags.call(rules, arguments)
     as_json = [
         {key: getattr(page, key) for key in ("name", "enabled", "severity", "summary")}
@@ -24,4 +24,3 @@ def run(arguments: Namespace) -> int:
     enabled_first = sorted(pages, key=lambda page: not page.enabled)
     rows = [(page.name, page.severity if page.enabled else "off", page.summary) for page in enabled_first]
     print_result(arguments, as_json, table(rows, "<<<"))
-    return 0

@@ -35,13 +35,12 @@ def add_report_flags(parser: ArgumentParser, top: int) -> None:
     flags.add_common(parser)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Namespace) -> None:
     # Scoring multiplies no matrices, and starting those threads is a third of numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from conventions.scoring.run import score
 
     show(flags.call(score, arguments), arguments)
-    return 0
 
 
 def show(result: "Score | Comparison", arguments: Namespace) -> None:

@@ -17,10 +17,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags.add_common(parser)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Namespace) -> None:
     segments = flags.call(segment, arguments)
     spoken, uncut = sum(each.is_speech for each in segments), sum(each.needs_review for each in segments)
     mark = installed().defaults["uncut mark"]
     review = f" {uncut:,} could not be cut short enough: look for {mark}." if uncut else ""
     print_message(f"Wrote {counted(spoken, 'utterance')} to transcribe to {arguments.output}.{review}")
-    return 0

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from datetime import date
 
 from conventions.cli import flags
-from conventions.cli.output import print_notes, print_result
+from conventions.cli.output import as_json, print_notes, print_result
 from conventions.corpus.as_text import stats_lines, work_lines
 from conventions.corpus.stats import stats
 from conventions.support.errors import ConfigError
@@ -33,23 +33,18 @@ def _date(text: str) -> date:
         raise ArgumentTypeError(f"`{text}` is not a date such as 2024-01-31") from None
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Namespace) -> None:
     if arguments.work_log:
-        return _run_with_work_log(arguments)
+        from conventions.corpus.log_table import without_log_columns
+        from conventions.corpus.work_log import work_stats
+
+        work = flags.call(work_stats, arguments)
+        figures = stats(arguments.paths, **without_log_columns(flags.options_from(arguments)))
+        print_notes(*figures.notes, *work.notes)
+        print_result(arguments, as_json(figures) | {"work": as_json(work)}, work_lines(figures, work))
+        return
     for name in flags.given(arguments, "period", "since", "until", "date_order", "time_unit", "decimal_mark"):
         raise ConfigError(f"--{name.replace('_', '-')} applies to a work log; name one with --work-log")
     figures = flags.call(stats, arguments)
     print_notes(*figures.notes)
-    print_result(arguments, figures.as_json(), stats_lines(figures))
-    return 0
-
-
-def _run_with_work_log(arguments: Namespace) -> int:
-    from conventions.corpus.log_table import without_log_columns
-    from conventions.corpus.work_log import work_stats
-
-    work = flags.call(work_stats, arguments)
-    figures = stats(arguments.paths, **without_log_columns(flags.options_from(arguments)))
-    print_notes(*figures.notes, *work.notes)
-    print_result(arguments, figures.as_json() | {"work": work.as_json()}, work_lines(figures, work))
-    return 0
+    print_result(arguments, as_json(figures), stats_lines(figures))

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from conventions.cli import flags
-from conventions.cli.output import print_data, print_notes, print_result
+from conventions.cli.output import as_json, print_data, print_notes, print_result
 from conventions.testset.as_text import audit_lines, balance_lines, variance_lines
 from conventions.testset.audit import SHORTEST_SENTENCE, audit_testset
 from conventions.testset.plan import Plan
@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    return int(arguments.job(arguments))
+    return int(arguments.job(arguments) or 0)
 
 
 def _audit_arguments(parser: ArgumentParser) -> None:
@@ -87,25 +87,24 @@ def _audit(arguments: Namespace) -> int:
     own = flags.given(arguments, *OWN_OPTIONS)
     audit = flags.call(audit_testset, arguments, train=arguments.train, **own)
     print_notes(*audit.notes)
-    print_result(arguments, audit.as_json(), audit_lines(audit))
+    print_result(arguments, as_json(audit), audit_lines(audit))
     return 1 if audit.failures else 0
 
 
-def _select(arguments: Namespace) -> int:
+def _select(arguments: Namespace) -> None:
     plan, own = Plan(**flags.given(arguments, *Plan.__annotations__)), flags.given(arguments, *OWN_OPTIONS)
     selection = flags.call(select_testset, arguments, pool=arguments.paths, plan=plan, **own)
     print_notes(*selection.notes)
     if arguments.output:
         selection.write(arguments.output, force=arguments.force)
     if arguments.output or arguments.output_format == "json":
-        print_result(arguments, selection.as_json(), balance_lines(selection.balance))
+        shown = {key: as_json(getattr(selection, key)) for key in ("utterances", "balance", "notes")}
+        print_result(arguments, shown, balance_lines(selection.balance))
     else:
         print_data("".join(selection.lines()))
-    return 0
 
 
-def _variance(arguments: Namespace) -> int:
+def _variance(arguments: Namespace) -> None:
     systems = flags.call(split_variance, arguments)
     print_notes(*(note for system in systems for note in system.notes))
-    print_result(arguments, {"systems": [system.as_json() for system in systems]}, variance_lines(systems))
-    return 0
+    print_result(arguments, {"systems": as_json(systems)}, variance_lines(systems))

@@ -6,7 +6,7 @@ from conventions.scoring.inputs.transcript_set import TranscriptSet, speaker_nam
 from conventions.scoring.pairing.speakers import SpeakerMatch
 
 
-class Boundary(NamedTuple):
+class Unmatched(NamedTuple):
     speaker: str
     time: int
     """Microseconds."""
@@ -15,8 +15,8 @@ class Boundary(NamedTuple):
 
 class Boundaries(NamedTuple):
     matched: int
-    missed: list[Boundary]
-    extra: list[Boundary]
+    missed: list[Unmatched]
+    extra: list[Unmatched]
 
     @property
     def reference(self) -> int:
@@ -43,8 +43,8 @@ def score_boundaries(
         )
         not_found, added = match_boundaries(times, other_times, tolerance)
         matched += len(times) - len(not_found)
-        missed += [Boundary(speaker_name(tiers[0]), time, "missed") for time in not_found]
-        extra += [Boundary(speaker_name(tiers[0]), time, "extra") for time in added]
+        missed += [Unmatched(speaker_name(tiers[0]), time, "missed") for time in not_found]
+        extra += [Unmatched(speaker_name(tiers[0]), time, "extra") for time in added]
     return Boundaries(matched, missed, extra) if timed else None
 
 

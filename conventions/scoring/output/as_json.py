@@ -60,7 +60,7 @@ def _system(system: SystemScore, details: bool, top: int) -> Json:
             ]
             for edit, name in _EDITS.items()
         },
-        "out_of_vocabulary": unknown and {"rate": unknown.rate} | unknown._asdict(),
+        "out_of_vocabulary": unknown and unknown._asdict(),
         "missing": system.missing,
     }
     return record | {"utterances": list(map(_utterance, system.utterances()))} if details else record
