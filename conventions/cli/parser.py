@@ -1,7 +1,7 @@
 """The commands, and the names that plugins add to their help."""
 
 from argparse import Action, ArgumentParser
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -60,13 +60,22 @@ def make_parser(commands: Sequence[str]) -> ArgumentParser:
 
 def plugin_names(action: Action, registry: "Registry") -> list[str]:
     """The formats, conventions or styles that a flag can name, if it names one."""
-    catalogs: dict[str, Iterable[str]] = {
-        "convention": registry.definitions,
-        "format": registry.formats,
-        "style": registry.styles,
-        "output_format": () if action.choices else registry.reporters,
-        "to": registry.formats,
-        "to_convention": sorted({name.rpartition("-to-")[2] for name in registry.translators}),
-    }
-    # `--hyp-format` names what `--format` does.
-    return list(catalogs.get(action.dest, catalogs.get(action.dest.rpartition("_")[2], ())))
+    from conventions.settings.files import extension_chain
+
+    def has_markup(name: str) -> bool:
+        """One with none is only for others to extend."""
+        chain = extension_chain(registry.definitions.get(name), registry.definitions)
+        return any("markup" in table for table in chain)
+
+    match action.dest:
+        case "convention" | "hyp_convention" | "other_convention":
+            return list(filter(has_markup, registry.definitions))
+        case "format" | "hyp_format" | "other_format" | "to":
+            return list(registry.formats)
+        case "style":
+            return list(registry.styles)
+        case "output_format" if not action.choices:
+            return list(registry.reporters)
+        case "to_convention":
+            return sorted({name.rpartition("-to-")[2] for name in registry.translators})
+    return []
