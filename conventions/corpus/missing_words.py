@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple, Unpack
 
 from conventions.extension.convention import Convention
@@ -29,32 +30,24 @@ def missing_words(paths: Paths, **options: Unpack[Options]) -> list[MissingWord]
     workspace = Workspace(options)
     counts: Counter[str] = Counter()
     first_seen: dict[str, tuple[str, str, Lexicon]] = {}
-    missing_in: dict[Convention, dict[str, list[str]]] = {}
-    for path in workspace.find(paths):
-        transcript = workspace.open(path)
-        lexicon, missing = transcript.convention.lexicon, missing_in.setdefault(transcript.convention, {})
-        for tier in transcript.document.tiers:
-            for token in tier.vocabulary.difference(missing):
-                missing[token] = [] if is_unscored(token) else _missing(tier.forms[token], lexicon)
-            wanted = set(filter(missing.get, tier.vocabulary))
-            uses = ((u, token) for u in (tier if wanted else ()) for token in u.tokens if token in wanted)
-            for utterance, token in uses:
-                for word in missing[token]:
-                    counts[key := word.lower()] += 1
-                    if key not in first_seen:
-                        first_seen[key] = word, utterance.where, lexicon
+    missing_in = cache(_missing)
+    for transcript in map(workspace.open, workspace.find(paths)):
+        document, convention = transcript.document, transcript.convention
+        wanted = {token for token in document.vocabulary if missing_in(token, convention)}
+        for utterance in document.utterances_with(wanted):
+            for word in (word for token in utterance.tokens for word in missing_in(token, convention)):
+                counts[key := word.lower()] += 1
+                if key not in first_seen:
+                    first_seen[key] = word, utterance.where, convention.lexicon
     found = map(first_seen.__getitem__, ranked(counts))
     return [MissingWord(word, counts[word.lower()], place, its.nearest(word)) for word, place, its in found]
 
 
-def _missing(form: Form, lexicon: Lexicon) -> list[str]:
+def _missing(token: str, convention: Convention) -> list[str]:
+    lexicon, words = convention.lexicon, () if is_unscored(token) else _words([convention.forms[token]])
     # `%HESITATION` stands for a class of words, and only a lexicon of the user's can list a numeral.
-    words = (word for word in _words([form]) if word[0] != "%" and (lexicon.files or _has_letter(word)))
-    return [word for word in words if not lexicon.covers(word)]
-
-
-def _has_letter(word: str) -> bool:
-    return any(map(str.isalpha, word))
+    judged = (word for word in words if word[0] != "%" and (lexicon.files or any(map(str.isalpha, word))))
+    return [word for word in judged if not lexicon.covers(word)]
 
 
 def _words(forms: Iterable[Form]) -> Iterator[str]:

@@ -35,9 +35,7 @@ class Places:
         return Range(self._position(*start), self._position(*end))
 
     def of_line(self, number: int) -> Range:
-        number = min(number, len(self.source.lines))
-        start = self.source.line_starts[number - 1]
-        return self.range(start, start + len(self.source.lines[number - 1]))
+        return self.range(*self.source.line_span(min(number, len(self.source.lines)) - 1))
 
     def edits_towards(self, text: str) -> list[TextEdit]:
         """Small edits, so that the cursor and marks stay where they are."""

@@ -5,13 +5,17 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from conventions.markup.events import WORDS, EventNames
 from conventions.model.forms import Form, Kind, join_forms
 from conventions.model.markup import Markup, split_around
 
 _TAG = re.compile(r"\[[^\[\]]*\]|<(?![\s\d=$-])[^<>]*>")
 _SPLIT_WORD = re.compile(r"[^\W\d_][\[\]<>]+[^\W\d_]")
 _STAMP = re.compile(r"\(\d{1,3}(?::\d\d){1,2}\)|#?(?<![\d:])\d\d:\d\d:\d\d(?:[-.,]\d+)?#?")
+_WORDS = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
+_ENDING = re.compile(r"(?:e?s|ed|ing)$")
+# Such as `SPEAKER_00`, `L2`, `/UNSURE` and `event type="x"`.
+_CODE = re.compile(r'(?!\d)[*+&%<]?[^\W_]*[_\d][\w-]*[>/]?|/\S*|\S*/|\|\S*|.*=".*')
+_LINKING_WORDS = frozenset(("a", "an", "the", "and", "or", "of", "in", "with", "for", "as", "like"))
 _LONGEST_ASIDE = 60
 
 
@@ -42,8 +46,8 @@ class BracketReader(Markup):
     name = "brackets"
 
     def __init__(self, base: Markup, brackets: Brackets, is_english: Callable[[str], bool]) -> None:
-        self._base, self._brackets = base, brackets
-        self._names = EventNames(brackets.sounds, brackets.speech, is_english)
+        self._base, self._brackets, self._is_english = base, brackets, is_english
+        self._sounds, self._speech = brackets.sounds, brackets.speech
         self._openings = frozenset(pair[0] for pair in brackets.asides)
         self.joiners = "".join(sorted(self._openings.union(base.joiners)))  # type: ignore[misc]
 
@@ -63,7 +67,7 @@ class BracketReader(Markup):
         ):
             return self._with_time_stamp(token)
         for aside in self._sounds_aside(token):
-            event = Form(aside[0], Kind.EVENT, name=" ".join(WORDS.findall(aside[0].lower())))
+            event = Form(aside[0], Kind.EVENT, name=" ".join(_WORDS.findall(aside[0].lower())))
             before, after = (self._forms(text) for text in (token[: aside.start()], token[aside.end() :]))
             return join_forms([*before, event, *after])._replace(text=token)
         spoken = token if self._brackets.hold == "events" else self._without_brackets_of_speech(token)
@@ -106,11 +110,54 @@ class BracketReader(Markup):
         return "".join(pieces)
 
     def _is_event(self, tag: re.Match[str]) -> bool:
+        """For square and angle brackets, which hold events more often than not."""
+        inside, is_angled = tag[0][1:-1].strip(), tag[0][0] == "<"
+        words = _WORDS.findall(inside.lower())
+        if not words:
+            # `[2]` counts something, and `[1990]` was said.
+            return not re.fullmatch(r"\d{3,}", inside)
+        if _CODE.fullmatch(inside) or (is_angled and len(inside) == 1):
+            return True
+        if self._holds_speech(words):
+            return False
+        if len(words) > 3 or "the" in words:
+            # `[knock on the door]` and `[the crowd cheers]`, but not `[turn off the phone]`.
+            return self._is_sound(words[0]) or any(map(self._is_inflected_sound, words))
+        if any(map(self._is_sound, words)):
+            return True
+        if not re.fullmatch(r"[\w-]+", inside):
+            return False
         beside = tag.string[tag.start() - 1 : tag.start()] + tag.string[tag.end() : tag.end() + 1]
-        return self._names.fits_tag(tag[0][1:-1].strip(), tag[0][0] == "<", any(map(str.isalpha, beside)))
+        is_glued = any(map(str.isalpha, beside))
+        if is_angled:
+            return inside.isupper() or not is_glued
+        return not is_glued and self._is_abbreviation(inside)
+
+    def _fits_aside(self, aside: str) -> bool:
+        """For other marks. `(laughs loudly)`, `(upbeat music)` and `{NS}` do; `(music industry)` does not."""
+        words = _WORDS.findall(aside.lower())
+        if not words or self._holds_speech(words) or words[0] in _LINKING_WORDS:
+            return False
+        is_code = aside[0] in "{+" and self._is_abbreviation(aside.strip("{}+"))
+        return is_code or self._is_inflected_sound(words[0]) or self._is_sound(words[-1])
+
+    def _holds_speech(self, words: list[str]) -> bool:
+        return any(word in self._speech or ("'" in word and not word.endswith("'s")) for word in words)
+
+    def _is_sound(self, word: str) -> bool:
+        stem = _ENDING.sub("", word)
+        undoubled = stem[:-1] if stem[-1:] == stem[-2:-1] else stem
+        return not self._sounds.isdisjoint((word, word.removesuffix("s"), stem, f"{stem}e", undoubled))
+
+    def _is_inflected_sound(self, word: str) -> bool:
+        return bool(_ENDING.search(word)) and self._is_sound(word)
+
+    def _is_abbreviation(self, text: str) -> bool:
+        is_capitals = re.fullmatch("[A-Z_]+", text)
+        return bool(is_capitals) and not (re.search("[AEIOU]", text) and self._is_english(text))
 
     def _sounds_aside(self, text: str) -> Iterator[re.Match[str]]:
-        return (aside for aside in self._aside.finditer(text) if self._names.fits_aside(aside[0]))
+        return (aside for aside in self._aside.finditer(text) if self._fits_aside(aside[0]))
 
     @cached_property
     def _aside(self) -> re.Pattern[str]:

@@ -23,7 +23,7 @@ _INNER_HYPHEN = re.compile(r"([^( ])-(?=[^) ])")
 _BRACES = re.compile(r"[{}]")
 
 
-class Rule(NamedTuple):
+class Rewrite(NamedTuple):
     """`source` becomes `target` between `before` and `after`, in inputs that `section` names."""
 
     source: str
@@ -36,7 +36,7 @@ class Rule(NamedTuple):
 class GlmFilter:
     """Rewrites text in one pass. At each character the first rule that fits wins."""
 
-    def __init__(self, rules: list[Rule], copies_unmatched: bool) -> None:
+    def __init__(self, rules: list[Rewrite], copies_unmatched: bool) -> None:
         self._copies_unmatched = copies_unmatched
         self._by_source = defaultdict(list)
         by_initial = defaultdict(list)
@@ -84,7 +84,7 @@ def _spread_parentheses(words: list[str]) -> Iterator[str]:
 
 
 class Glm(NamedTuple):
-    rules: list[Rule]
+    rules: list[Rewrite]
     copies_unmatched: bool = True
 
     def filter(self, format_name: str, role: Role) -> GlmFilter:
@@ -104,7 +104,7 @@ def _unquoted(field: str) -> str:
     return field[1:] if field.startswith("[{") and field.endswith("}") else field
 
 
-def _rule(line: str, section: str) -> Rule:
+def _rule(line: str, section: str) -> Rewrite:
     source, arrow, target = line.partition("=>")
     if not arrow or not _unquoted(source):
         raise ValueError("expected a rule such as `GONNA => GOING TO / [ ] __ [ ]`")
@@ -114,7 +114,7 @@ def _rule(line: str, section: str) -> Rule:
     depths = list(accumulate((1 if brace == "{" else -1 for brace in _BRACES.findall(target)), initial=0))
     if depths[-1] or min(depths) < 0:
         raise ValueError("the braces on the right of `=>` do not pair up")
-    return Rule(_unquoted(source), _unquoted(target), _unquoted(before), _unquoted(after), section)
+    return Rewrite(_unquoted(source), _unquoted(target), _unquoted(before), _unquoted(after), section)
 
 
 def parse_glm(text: str, path: object) -> Glm:

@@ -5,7 +5,7 @@ from conventions.api import Flag, Flags, Form, Utterance
 from conventions_plugins.rules.ldc._turns import ConversationRule, Turn, forms_among
 
 
-class _Stretch(NamedTuple):
+class _Marked(NamedTuple):
     """What stands between two `#`."""
 
     number: int
@@ -36,7 +36,7 @@ class UnpairedOverlap(ConversationRule):
         return "#" in form.punctuation
 
     def check(self, turns: list[Utterance], marked: set[str]) -> Flags:
-        stretches: list[_Stretch] = []
+        stretches: list[_Marked] = []
         for number, utterance in enumerate(turns):
             holders = forms_among(marked, utterance)
             pounds = [at for at, form in holders for _ in range(form.punctuation.count("#"))]
@@ -50,15 +50,15 @@ class UnpairedOverlap(ConversationRule):
                 yield Flag(message, utterance=turns[stretch.number], tokens=stretch.tokens)
 
 
-def _stretches(number: int, utterance: Utterance, pounds: list[int]) -> Iterator[_Stretch]:
+def _stretches(number: int, utterance: Utterance, pounds: list[int]) -> Iterator[_Marked]:
     turn = Turn.of(utterance) if pounds else None
     for index in range(0, len(pounds), 2):
         first, last = pounds[index], pounds[min(index + 1, len(pounds) - 1)]
         opens = turn is None or (first <= turn.first and "#" in turn.before)
-        yield _Stretch(number, (first, last), opens, index + 1 < len(pounds))
+        yield _Marked(number, (first, last), opens, index + 1 < len(pounds))
 
 
-def _unpaired(stretches: list[_Stretch], turns: list[Utterance]) -> Iterator[tuple[_Stretch, str]]:
+def _unpaired(stretches: list[_Marked], turns: list[Utterance]) -> Iterator[tuple[_Marked, str]]:
     waiting = stretches[::-1]
     while waiting:
         one = waiting.pop()

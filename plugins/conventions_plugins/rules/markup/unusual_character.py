@@ -60,7 +60,7 @@ class UnusualCharacter(DocumentRule):
         for utterance in document if unusual else ():
             if unusual.isdisjoint(utterance.text):
                 continue
-            text = _Text(utterance.text)
+            text = _Surroundings(utterance.text)
             for at, character in enumerate(utterance.text):
                 if character in unusual and not text.is_spelling(at):
                     called = name(character, _CONTROLS.get(character, "control character"))
@@ -73,7 +73,7 @@ def _is_unusual(character: str) -> bool:
     return is_blank or character in PLAIN_CHARACTERS or character == _LOST
 
 
-class _Text:
+class _Surroundings:
     """An utterance's text, which tells what an unusual character in it is for."""
 
     def __init__(self, text: str) -> None:
