@@ -14,6 +14,7 @@ from conventions.support.cache import cached, installation
 
 # Letters that an ASCII token cannot hold.
 _STAND_INS = "αβγδεζ"
+_WORD = Kind.WORD
 # The stand-alone parser imports these for options that are off, and they are slow to load.
 _UNUSED_IMPORTS = {"    import regex\n": "    raise ImportError\n", "import pickle, zlib, base64\n": "\n"}
 
@@ -39,8 +40,8 @@ class GrammarMarkup(Markup):
     entries: ClassVar[tuple[str, ...]] = ("start",)
 
     def parse(self, token: str) -> Form:
-        if self.plain_word and self.terminal(self.plain_word).fullmatch(token):
-            return Form(token, Kind.WORD, token, token)
+        if self.plain_word and self._plain_word.fullmatch(token):
+            return Form(token, _WORD, token, token)
         return self._by_shape(token) or self.try_parse(token) or self.diagnose(token)
 
     def _by_shape(self, token: str) -> Form | None:
@@ -53,11 +54,11 @@ class GrammarMarkup(Markup):
             return None
         pieces[1::2] = _STAND_INS[: len(runs)]
         shape = self._parse_shape("".join(pieces))
-        if not shape or shape.kind is not Kind.WORD or shape.problem or shape.punctuation:
+        if not shape or shape.kind is not _WORD or shape.problem or shape.punctuation:
             return None
         letters = dict(zip(map(ord, _STAND_INS), runs, strict=False))
         spoken, intended = shape.spoken.translate(letters), shape.intended.translate(letters)
-        return Form(token, Kind.WORD, spoken, intended, *shape[4:])
+        return Form(token, _WORD, spoken, intended, *shape[4:])
 
     @cache  # noqa: B019
     def _parse_shape(self, shape: str) -> Form | None:
@@ -81,6 +82,10 @@ class GrammarMarkup(Markup):
     def terminal(self, *names: str) -> re.Pattern[str]:
         """The pattern of one of the grammar's terminals, or of any of several."""
         return re.compile("|".join(self._parser.get_terminal(name).pattern.to_regexp() for name in names))
+
+    @cached_property
+    def _plain_word(self) -> re.Pattern[str]:
+        return self.terminal(self.plain_word)
 
     @cached_property
     def _parser(self) -> Any:

@@ -5,15 +5,16 @@ The result is in NIST's notation: `(OPTIONAL)`, `{ ONE / OTHER / @ }`, `FRAG-`, 
 
 import unicodedata
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 from conventions.extension.convention import Convention
 from conventions.model.forms import Form, Kind
 from conventions.model.garbled import garbled_in
 from conventions.model.left_out import WORD, LeftOut, bracketed_words
-from conventions.model.tier import Tier, WordTier
+from conventions.model.tier import Tier, Utterance, WordTier
 from conventions.normalizing import numbers
 from conventions.normalizing.notation import UNCLOSED, unclosed_brace
 from conventions.normalizing.speller import NOTHING, Speller, ends_in_number
@@ -53,8 +54,6 @@ class Normalizer(dict[str, str]):
         """The tokens so far whose words depend on their neighbours, as those of `$5` do before `million`."""
         self.dropping: dict[str, list[tuple[tuple[str, str], int]]] = {}
         """For each token so far that holds words which the style drops: what they are, and how many."""
-        self._notable: set[str] = set()
-        """The tokens of either kind."""
         self._reference, self._readings, self._digits = reference, readings, digits
         self._case = _CASES[style.case]
         self._english = Speller(convention)
@@ -70,8 +69,6 @@ class Normalizer(dict[str, str]):
             words = self._render(form, token)
             if (form.kind is not _WORD or not words) and (dropped := list(self._dropped(form))):
                 self.dropping[token] = dropped
-            if token in self.dropping or token in self.context_dependent:
-                self._notable.add(token)
         self[token] = words = self._case(words)
         return words
 
@@ -118,33 +115,36 @@ class Normalizer(dict[str, str]):
         """The tier in this style. Its word times follow, with a word that is split sharing its time."""
         words_of, rows = self.__getitem__, list(map(self.convention.forms.split, tier.texts))
         texts = [" ".join(filter(None, map(words_of, tokens))) for tokens in rows]
-        if notable := [row for row, tokens in enumerate(rows) if not self._notable.isdisjoint(tokens)]:
-            uses = ((token, 1) for row in notable for token in rows[row] if token in self.dropping)
-            self.count_dropped(uses, LeftOut() if left_out is None else left_out)
-            wanted = [row for row in notable if not self.context_dependent.isdisjoint(rows[row])]
+        if self.dropping and left_out is not None:
+            uses = Counter(filter(self.dropping.__contains__, chain.from_iterable(rows)))
+            self.count_dropped(uses.items(), left_out)
+        if self.context_dependent:
+            wanted = [row for row, tokens in enumerate(rows) if not self.context_dependent.isdisjoint(tokens)]
             for passage in passages([tier], wanted):
                 words = iter(self.words([token for row in passage for token in rows[row]]))
                 for row in passage:
                     texts[row] = " ".join(filter(None, islice(words, len(rows[row]))))
         return tier.with_texts(texts, lambda: None if tier.words is None else self.tier(tier.words))
 
-    def refusals(self, tier: Tier) -> list[str]:
-        """`path:line:column: cause` for each garbled word of a tier, and for markup that had no meaning."""
-        garbled = garbled_in(tier, self.convention.lexicon.vouches_for)
-        faults = [(tier[index], each.characters, each.problem) for index, each in garbled]
-        if self.refused and not self.refused.keys().isdisjoint(tier.all_tokens):
+    def refusals(self, tiers: Sequence[Tier]) -> list[str]:
+        """`path:line:column: cause` for each garbled word of a file, and for markup that had no meaning."""
+        is_listed = self.convention.lexicon.vouches_for
+        garbled = ((tier[index], each) for tier in tiers for index, each in garbled_in(tier, is_listed))
+        faults = [(utterance, each.characters, each.problem) for utterance, each in garbled]
+        for tier in tiers if self.refused else ():
             faults += [
                 (utterance, span, self.refused[token])
                 for utterance in tier
+                if not self.refused.keys().isdisjoint(utterance.tokens)
                 for token, span in zip(utterance.tokens, utterance.token_spans(), strict=True)
                 if token in self.refused
             ]
         # A verbatim style parses no markup, so it needs a check of its own.
-        for each in tier if self.style.verbatim and "{" in tier.all_text else ():
+        for each in (each for tier in tiers if self.style.verbatim and "{" in tier.all_text for each in tier):
             if (offset := unclosed_brace(each.text)) is not None:
                 faults.append((each, (offset, offset + 1), UNCLOSED))
-        places = sorted((tier.source.position(each.place.locate(span)[0]), why) for each, span, why in faults)
-        return [f"{location(tier.source.path, *place)}: {why}" for place, why in places]
+        places = sorted((_place_of(utterance, span[0]), why) for utterance, span, why in faults)
+        return [f"{location(*place)}: {why}" for place, why in places]
 
     def _render(self, form: Form, token: str, around: _Around | None = None) -> str:
         if form.kind is _WORD:
@@ -284,6 +284,11 @@ def passages(tiers: Sequence[Tier], wanted: list[int]) -> list[list[int]]:
             found += ([row] for row in rows)
         first += len(tier)
     return found
+
+
+def _place_of(utterance: Utterance, offset: int) -> tuple[object, int, int]:
+    source = utterance.tier.source
+    return source.path, *source.position(utterance.place.locate((offset, offset))[0])
 
 
 def _alternation(choices: list[str]) -> str:

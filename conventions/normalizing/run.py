@@ -56,7 +56,7 @@ class Styler:
         document.require_no_doubt()
         left_out = LeftOut()
         tiers = [normalizer.tier(tier, left_out) for tier in document.tiers]
-        if places := [place for tier in document.tiers for place in normalizer.refusals(tier)]:
+        if places := normalizer.refusals(document.tiers):
             raise ContentError("\n".join(places + transcript.advice))
         if self.glm:
             tiers = [self.glm.tier(tier, normalizer.style.case == "lower") for tier in tiers]

@@ -41,7 +41,7 @@ class Encoded:
         """Raises a `ContentError` that names each place among these rows that cannot be scored."""
         faults = []
         for each in map(self.transcripts.__getitem__, sorted(set(rows[self.faulty[rows]]))):
-            found = self.normalizers[each.tier].refusals(each.tier.only([each.index]))
+            found = self.normalizers[each.tier].refusals([each.tier.only([each.index])])
             faults += found or [f"{each.where}: the braces of an alternation do not pair up"]
         if faults:
             raise ContentError("\n".join(faults + self.transcripts.transcripts[0].advice))
