@@ -49,6 +49,14 @@ def test_the_help_lists_what_the_plugins_provide():
     assert "full (default), github" in " ".join(parser_of("check").format_help().split())
 
 
+def test_the_help_offers_to_read_but_not_to_write_a_format_with_no_writer(monkeypatch):
+    monkeypatch.delattr(installed().formats.get("trn"), "write")
+    parser = parser_of("convert")
+    parser.format_help()
+    offered = {action.dest: action.help.split(", ") for action in parser._actions}
+    assert "trn" in offered["format"] and "trn" not in offered["to"] and "stm" in offered["to"]
+
+
 @pytest.mark.parametrize("command", [*COMMANDS, "testset audit", "testset select", "testset variance"])
 def test_each_flag_is_explained(command):
     assert [each.dest for each in parser_of(command)._actions if each.option_strings and not each.help] == []

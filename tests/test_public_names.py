@@ -4,6 +4,7 @@ import inspect
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -36,3 +37,11 @@ def test_the_manual_names_it(name):
 def test_importing_the_package_loads_none_of_its_modules():
     script = "import sys, conventions; print([name for name in sys.modules if 'conventions.' in name])"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_no_two_classes_share_a_name():
+    root = Path(__file__).parents[1]
+    files = [*root.glob("conventions/**/*.py"), *root.glob("plugins/**/*.py")]
+    texts = (file.read_text(encoding="utf-8") for file in files)
+    names = Counter(name for text in texts for name in re.findall(r"(?m)^class _?(\w+)[(:]", text))
+    assert names["Finding"] == 1 and [name for name in names if names[name] > 1] == []

@@ -1,6 +1,7 @@
 """Making a convention's rules, and running each in its own scope."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import reduce
 
 from conventions.audio.limits import Limits
 from conventions.audio.track import Track
@@ -22,29 +23,19 @@ def make_rule(name: str, convention: Convention, registry: Registry) -> Rule:
     return registry.rules.get(name)(convention, settings)
 
 
-def make_rules(convention: Convention, registry: Registry) -> list[Rule]:
-    """Rules that are off but have settings are made too, so that a slip in those shows now."""
-    names = sorted(convention.definition.selected.union(convention.definition.rule_tables))
-    return [make_rule(name, convention, registry) for name in names]
-
-
-def limits_of(rules: Sequence[Rule]) -> Limits:
-    """What these rules, selected or not, ask of boundaries."""
-    limits = Limits()
-    for rule in rules:
-        limits = rule.constrain(limits)
-    return limits
-
-
 class RuleSet:
     """A convention's selected rules."""
 
     def __init__(self, convention: Convention, registry: Registry, has_audio: bool = False) -> None:
-        made = make_rules(convention, registry)
-        self.selected = [rule for rule in made if rule.name in convention.definition.selected]
+        definition = convention.definition
+        # Rules that are off but have settings are made too, so that a slip in those shows now.
+        names = sorted(definition.selected.union(definition.rule_tables))
+        made = [make_rule(name, convention, registry) for name in names]
+        self.selected = [rule for rule in made if rule.name in definition.selected]
         self.token_rules = TokenRules(self.selected, convention.forms)
         self._audio_rules = [rule for rule in self.selected if isinstance(rule, AudioRule)]
-        self.limits = limits_of(made)
+        self.limits = reduce(lambda limits, rule: rule.constrain(limits), made, Limits())
+        """What the rules, selected or not, ask of boundaries."""
         for rule in self._audio_rules:
             rule.limits, rule.has_audio = self.limits, has_audio
         others = [rule for rule in self.selected if not (has_audio and rule in self._audio_rules)]

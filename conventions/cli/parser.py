@@ -60,6 +60,7 @@ def make_parser(commands: Sequence[str]) -> ArgumentParser:
 
 def plugin_names(action: Action, registry: "Registry") -> list[str]:
     """The formats, conventions or styles that a flag can name, if it names one."""
+    from conventions.exporting.export import is_writable
     from conventions.settings.files import extension_chain
 
     def has_markup(name: str) -> bool:
@@ -70,8 +71,10 @@ def plugin_names(action: Action, registry: "Registry") -> list[str]:
     match action.dest:
         case "convention" | "hyp_convention" | "other_convention":
             return list(filter(has_markup, registry.definitions))
-        case "format" | "hyp_format" | "other_format" | "to":
+        case "format" | "hyp_format" | "other_format":
             return list(registry.formats)
+        case "to":
+            return [name for name in registry.formats if is_writable(registry.formats.get(name))]
         case "style":
             return list(registry.styles)
         case "output_format" if not action.choices:

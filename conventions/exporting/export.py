@@ -34,13 +34,17 @@ Prepare = Callable[[Transcript, "Target"], tuple[Document, Sequence[str]]]
 """Gives what is to be written, and notes on it. It must pickle."""
 
 
+def is_writable(format: type[Format]) -> bool:
+    return format.writer is not Writer or format.write is not Format.write
+
+
 class Target:
     """The format to write, and where. With no `output`, that is a stream."""
 
     def __init__(self, workspace: Workspace, to: str, output: PathName | None) -> None:
         self.workspace, self.format = workspace, workspace.format(to)
         self.path = None if output in (None, "-") else Path(output)
-        if self.format.writer is Writer and type(self.format).write is Format.write:
+        if not is_writable(type(self.format)):
             raise ConfigError(f"the {to} format can be read but not written")
         self.writer = self.format.writer(self.format, self.path, self._is_folder(os.fspath(output or "")))
 

@@ -36,7 +36,7 @@ def on_channel(sides: dict[str, Side], label: str, audio: Path) -> dict[str, Sid
     raise ConfigError(f"{audio}: channel `{label}` is not among those to segment: {labels}")
 
 
-class Drafts:
+class DraftTranscripts:
     """The files that an output stands for, and the sides that go in each."""
 
     def __init__(self, workspace: Workspace, output: PathName, audio: Path, sides: dict[str, Side]) -> None:

@@ -5,10 +5,10 @@ from typing import NamedTuple, Unpack
 
 from conventions.audio.channel import read_channels
 from conventions.audio.track import Track
-from conventions.checking.rule_set import limits_of, make_rules
+from conventions.checking.rule_set import RuleSet
 from conventions.model.time import SECOND
 from conventions.segmenting.boundaries import choose_boundaries
-from conventions.segmenting.drafts import Drafts, on_channel, sides_of
+from conventions.segmenting.drafts import DraftTranscripts, on_channel, sides_of
 from conventions.settings.options import Options, PathName
 from conventions.settings.workspace import Workspace
 from conventions.support.inputs import recording_inputs
@@ -46,12 +46,12 @@ def segment(
     audio, workspace = Path(recording), Workspace(options)
     place = Path(output or audio)
     convention = workspace.convention_in(place if place.is_dir() else place.parent)
-    limits = limits_of(make_rules(convention, workspace.registry))
+    limits = RuleSet(convention, workspace.registry).limits
     progress = options.get("progress", no_progress)
     channels = read_channels(audio, progress=progress)
     sides = sides_of(audio, len(channels))
     sides = sides if channel is None else on_channel(sides, channel, audio)
-    drafts = Drafts(workspace, output, audio, sides) if output else None
+    drafts = DraftTranscripts(workspace, output, audio, sides) if output else None
     proposed = {
         side: choose_boundaries(Track(channels[side.audio_channel or 0]), limits, progress)
         for in_file in (drafts.files.values() if drafts else [sides])

@@ -46,7 +46,7 @@ class _EafWriter(Writer):
             if odd := re.search(_NOT_XML, each.text + each.tier.speaker + each.tier.name):
                 raise ContentError(f"{each.where}: XML cannot hold the character U+{ord(odd[0]):04X}")
         numbers = count(1)
-        lines = _Lines((f"ts{number}" for number in count(1)), numbers)
+        lines = _XmlLines((f"ts{number}" for number in count(1)), numbers)
         header = list(dict.fromkeys(line for tier in document.tiers for line in _media_lines(tier.media)))
         names: set[str] = set()
         for tier, name, intervals in without_overlaps(document, "eaf", earliest=0):
@@ -116,7 +116,7 @@ class Eaf(Format):
         last_used = max((int(each[1:]) for each in taken if re.fullmatch("a[0-9]{1,15}", each)), default=0)
         slots = (f"ts{number}" for number in count(len(annotations.slots) + 1) if f"ts{number}" not in taken)
         rounded = [Interval(*each) for each in spans if milliseconds(each[0]) < milliseconds(each[1])]
-        lines = _Lines(slots, count(last_used + 1))
+        lines = _XmlLines(slots, count(last_used + 1))
         lines.add_tier(name, name, "", rounded)
 
         def before(offset: int, added: list[str]) -> Edit:
@@ -134,7 +134,7 @@ class Eaf(Format):
         return edits
 
 
-class _Lines:
+class _XmlLines:
     """The XML of new tiers, and of the time slots that they need."""
 
     def __init__(self, slot_ids: Iterator[str], annotation_numbers: Iterator[int]) -> None:
