@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from conventions.exporting.ids import IdSeries, UsedIds, distinct_ids
 from conventions.exporting.rows import PAUSE, by_recording, require_current_words, with_utterances
 from conventions.extension.format import Files, Format, Holds, Tell, Writer
-from conventions.io.outputs import input_in_the_way, refuse_inputs, writing_outputs
+from conventions.io.outputs import refuse_inputs, writing_outputs
 from conventions.io.seals import is_intact
 from conventions.model.document import Document
 from conventions.model.identity import Recording, distinct_names
@@ -23,7 +23,7 @@ from conventions.settings.options import PathName, Paths, as_paths
 from conventions.settings.transcript import Transcript
 from conventions.settings.workspace import Workspace
 from conventions.support.errors import ConfigError, ContentError, ConventionsError, ReadError
-from conventions.support.inputs import add_inputs, inputs_among
+from conventions.support.inputs import add_inputs
 from conventions.support.parallel import ordered_map
 from conventions.support.terminal import counted
 from conventions.support.writing import Drafts
@@ -105,10 +105,7 @@ class Export:
                 saved = [target.path]
                 drafts.write(target.path, map(str.encode, writer.join(part for _, part in parts)))
             # An input's companions, such as its word file, are inputs even if they were not needed.
-            present = [str(change.path) for change in drafts.changes if change.target.exists()]
-            companions = dict(zip(map(target.workspace.chooser.main_file, present), present, strict=True))
-            for main in inputs_among(companions):
-                raise input_in_the_way(companions[main])
+            refuse_inputs([change.path for change in drafts.changes], target.workspace.chooser.main_file)
         for removed in (change.path for change in drafts.changes if change.draft is None):
             tell(f"{removed} is removed, as it would not match the new files")
         return saved

@@ -38,9 +38,7 @@ def only_rows(document: Document, rows_of: Callable[[Tier], Sequence[int]]) -> D
 def with_utterances(document: Document) -> Document:
     """Tiers of timed words become utterances, which end at pauses."""
     tiers = [_joined(tier) if isinstance(tier, WordTier) else tier for tier in document.tiers]
-    other = document.with_tiers(tiers)
-    other.order = None
-    return other
+    return document.with_tiers(tiers, order=None)
 
 
 def _joined(tier: WordTier) -> Tier:

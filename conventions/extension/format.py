@@ -148,6 +148,8 @@ class Format:
     """The convention that its files are usually in."""
     convention_is_certain: ClassVar[bool] = True
     """False if its files are typed under other conventions too, so that `--fix` needs one chosen."""
+    moves_times: ClassVar[bool] = True
+    """False if a fix must not write seconds at a `Place`'s start and end, which may hold a duration."""
     holds: ClassVar[Holds] = Holds(0)
     writer: ClassVar[type[Writer]] = Writer
 
@@ -189,7 +191,7 @@ class Format:
     def replace_time(self, utterance: Utterance, edge: Literal["start", "end"], time: int) -> list[Edit]:
         """The edits that move an utterance's start or end; none if that cannot be done."""
         span: Span | None = getattr(utterance.place, edge)
-        if span is None:
+        if span is None or not self.moves_times:
             return []
         decimals = len(utterance.tier.source.text[slice(*span)].partition(".")[2])
         return [Edit(*span, format_time(time, min(decimals, 6)))]

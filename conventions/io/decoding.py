@@ -7,6 +7,7 @@ from pathlib import Path
 
 import webencodings
 
+from conventions.io.structure import refuse_other_kind
 from conventions.model.source import Source, is_compressed
 from conventions.support import limits
 from conventions.support.errors import ConfigError, ReadError
@@ -48,7 +49,8 @@ def decode_source(path: Path, stored: bytes, encoding: str = "utf-8") -> Source:
     try:
         text, used = webencodings.decode(content, _encoding(encoding), errors="strict")
     except UnicodeDecodeError as error:
-        _refuse_other_kind(path, content)
+        # No encoding would help with such a file.
+        refuse_other_kind(path, content[:1000].decode("latin-1"))
         readable = Source(path, error.object[: error.start].decode(error.encoding, "replace"))
         cause = (
             f"byte 0x{error.object[error.start]:02X} is not {error.encoding} text;"
@@ -57,18 +59,11 @@ def decode_source(path: Path, stored: bytes, encoding: str = "utf-8") -> Source:
         raise readable.error(cause, len(readable.text)) from None
     source = Source(path, text, used.codec_info.name, stored)
     if "\0" in text:
-        _refuse_other_kind(path, content)
+        refuse_other_kind(path, content[:1000].decode("latin-1"))
         cause = "holds a zero byte, so it is not text; if it is UTF-16 with no mark, use --encoding utf-16-le"
         raise source.error(cause, text.index("\0"))
     _refuse_long_lines(source)
     return source
-
-
-def _refuse_other_kind(path: Path, content: bytes) -> None:
-    """No encoding would help with such a file."""
-    from conventions.io.structure import refuse_other_kind
-
-    refuse_other_kind(path, content[:1000].decode("latin-1"))
 
 
 @cache

@@ -58,14 +58,11 @@ def write_output(path: Path, chunks: Iterable[str], kind: str, force: bool = Fal
         drafts.write(path, map(str.encode, chunks))
 
 
-def refuse_inputs(paths: Iterable[Path]) -> None:
-    """Raise a `WriteError` if the run has read one of these files."""
-    for path in inputs_among(paths):
-        raise input_in_the_way(path)
-
-
-def input_in_the_way(path: object) -> WriteError:
-    return WriteError(f"{path}: not written: this is one of the inputs; choose another output")
+def refuse_inputs(paths: Iterable[Path], main_file: Callable[[str], str] = str) -> None:
+    """Raise a `WriteError` if the run has read one of these files, or the `main_file` that it belongs to."""
+    present = {main_file(str(path)): path for path in paths if os.path.exists(path)}
+    for main in inputs_among(present):
+        raise WriteError(f"{present[main]}: not written: this is one of the inputs; choose another output")
 
 
 def _refusal(change: Change, kind: str, is_own: Callable[[Path], bool]) -> str:

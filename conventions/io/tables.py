@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from conventions.io.cells import Column
 from conventions.io.headings import Roles, heading_key, match_roles
-from conventions.model.source import Place, Source, Span
+from conventions.model.source import Place, Source, Span, anchors_after
 from conventions.support.errors import ReadError
 
 _SEPARATORS = "\t,;|"
@@ -56,7 +56,7 @@ class Table:
 
     def place(self, row: int, index: int) -> Place:
         """Where a cell's text stands, inside any quotes."""
-        record, value = self._rows[row].record, self._rows[row].cells[index]
+        record = self._rows[row].record
         cell = next(islice(_cells_at(self.source.text, record[0], self.separator), index, None), None)
         if cell is None:
             return Place(record, (record[1], record[1]))
@@ -64,8 +64,8 @@ class Table:
         typed = cell[group].strip()
         end = cell.start(group) + len(cell[group].rstrip())
         start = end - len(typed) + _is_escaped(typed)
-        quotes = [quote.end() for quote in re.finditer('"', value)] if group == "quoted" else []
-        anchors = tuple((after, start + after + doubled) for doubled, after in enumerate(quotes, 1))
+        doubled = re.compile('""').finditer(self.source.text, start, end) if group == "quoted" else ()
+        anchors = anchors_after([(quotes.span(), 1) for quotes in doubled], start)
         return Place(record, (start, end), anchors=anchors)
 
     def rows_with_stray_quotes(self) -> list[int]:

@@ -1,7 +1,7 @@
 """A file as its format read it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from copy import copy
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property, reduce
 from itertools import chain
 from operator import iadd
@@ -23,31 +23,25 @@ class Doubt(NamedTuple):
     cause: str
 
 
+@dataclass(eq=False, repr=False)
 class Document:
     """One file, as its format read it."""
 
-    def __init__(
-        self,
-        source: Source,
-        tiers: Sequence[Tier],
-        *,
-        convention: str | None = None,
-        order: Sequence[tuple[int, int]] | None = None,
-        notes: Sequence[str] = (),
-    ) -> None:
-        self.source, self.tiers = source, tiers
-        self.convention = convention
-        """The convention that this kind of file implies, if any."""
-        self.order = order
-        """(tier, utterance) indexes in the file's order, if the tiers interleave."""
-        self.notes = notes
-        """What the user should know about the reading."""
-        self.left_out = LeftOut()
-        """What the file holds and the tiers do not."""
-        self.doubts: Sequence[Doubt] = ()
-        """`check` reports them. They stop all else, which would rest on a guess."""
-        self.as_typed: Mapping[str, Any] = {}
-        """Under its format's name, what that format's writer needs to keep the rest, such as a header."""
+    source: Source
+    tiers: Sequence[Tier]
+    _: KW_ONLY
+    convention: str | None = None
+    """The convention that this kind of file implies, if any."""
+    order: Sequence[tuple[int, int]] | None = None
+    """(tier, utterance) indexes in the file's order, if the tiers interleave."""
+    notes: Sequence[str] = ()
+    """What the user should know about the reading."""
+    left_out: LeftOut = field(default_factory=LeftOut)
+    """What the file holds and the tiers do not."""
+    doubts: Sequence[Doubt] = ()
+    """`check` reports them. They stop all else, which would rest on a guess."""
+    as_typed: Mapping[str, Any] = field(default_factory=dict)
+    """Under its format's name, what that format's writer needs to keep the rest, such as a header."""
 
     @property
     def path(self) -> Path:
@@ -92,12 +86,8 @@ class Document:
         if self.doubts:
             raise ContentError("\n".join(f"{each.utterance.where}: {each.cause}" for each in self.doubts))
 
-    def with_tiers(self, tiers: Sequence[Tier]) -> "Document":
-        other = copy(self)
-        for derived in ("all_text", "all_tokens", "vocabulary"):
-            vars(other).pop(derived, None)
-        other.tiers, other.left_out = tiers, self.left_out.copy()
-        return other
+    def with_tiers(self, tiers: Sequence[Tier], **changes: Any) -> "Document":
+        return replace(self, tiers=tiers, left_out=self.left_out.copy(), **changes)
 
 
 def document_of_lines(source: Source, convention: str | None = None) -> Document:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from conventions.model.source import Span
+from conventions.model.source import Span, spliced
 
 # Text that was escaped twice has `&amp;quot;`. With no semicolon, `R&D` and `&copy` are as typed.
 _REFERENCE = r"&((?:amp;)*+)(#[0-9]{1,7};|#[xX][0-9A-Fa-f]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)?"
@@ -27,8 +27,4 @@ def entities_in(text: str) -> Iterator[tuple[Span, str]]:
 
 def without_entities(text: str) -> str:
     """`text` with each entity as the characters that it stands for."""
-    pieces, done = list[str](), 0
-    for (start, end), characters in entities_in(text):
-        pieces += text[done:start], characters
-        done = end
-    return "".join(pieces) + text[done:]
+    return spliced(text, [(*span, characters) for span, characters in entities_in(text)])

@@ -74,11 +74,7 @@ class Source:
 
     def edited(self, edits: Iterable[Edit]) -> "Source":
         """A copy with the edits made. They must not overlap."""
-        pieces, done = [], 0
-        for start, end, text in sorted(edits):
-            pieces += [self.text[done:start], text]
-            done = end
-        copy = Source(self.path, "".join([*pieces, self.text[done:]]), self.encoding, self.stored)
+        copy = Source(self.path, spliced(self.text, sorted(edits)), self.encoding, self.stored)
         copy.unedited = self.unedited
         return copy
 
@@ -100,6 +96,24 @@ class Source:
             )
         after = before.removesuffix(old) + new
         return gzip.compress(after, mtime=0) if compressed else after
+
+
+def spliced(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
+    """`text` with these edits, which are in order."""
+    pieces, done = list[str](), 0
+    for start, end, new in edits:
+        pieces += text[done:start], new
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+def anchors_after(escapes: Iterable[tuple[Span, int]], start: int) -> tuple[tuple[int, int], ...]:
+    """`Place.anchors` for a text typed from `start`, given each escape's span and its length when read."""
+    anchors = []
+    for (first, last), length in escapes:
+        start += last - first - length
+        anchors.append((last - start, last))
+    return tuple(anchors)
 
 
 def is_compressed(path: Path) -> bool:

@@ -6,9 +6,9 @@ An `Utterance` is a view of one row, made when something needs it.
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cached_property, reduce
-from operator import iadd, sub
+from operator import attrgetter, iadd, sub
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
@@ -17,6 +17,8 @@ from conventions.model.identity import Recording, Side
 from conventions.model.markup import FormTable
 from conventions.model.source import Place, Source, Span
 from conventions.model.time import format_time
+from conventions.support.errors import location
+from conventions.support.grouping import grouped
 
 Cell = TypeVar("Cell")
 
@@ -27,7 +29,7 @@ _NAMED_FOR_CHANNEL = re.compile(r"a|b|left|right|ch\d\d?", re.IGNORECASE)
 class Media(NamedTuple):
     """A transcript's own link to its audio."""
 
-    path: Path | None
+    file: str | Path | None
     offset: int = 0
     """The time in the audio at which the transcript's time 0 falls."""
     channel: int | None = None
@@ -36,6 +38,11 @@ class Media(NamedTuple):
     """Why there is no path, such as a command standing in its place."""
     command: str = ""
     """Such a command, for a writer to copy. It is never run."""
+
+    @property
+    def path(self) -> Path | None:
+        # Made on demand, since a manifest may have a link on each line.
+        return Path(self.file) if self.file else None
 
 
 _FILES_OWN = Side(Recording("", "?"))
@@ -61,6 +68,8 @@ class Tier:
     """What the file calls the tier, if its tiers have names."""
     has_ids: bool = True
     """False if the file has no ids and the reader made these up."""
+    id_prefix: str = ""
+    """If the format numbers its utterances: what each id should have before its number."""
     covers_all_time: bool = False
     """The format accounts for every moment of the recording, so a gap is a fault."""
     media: Media | None = None
@@ -113,11 +122,6 @@ class Tier:
             return side._replace(audio_channel=self.media.channel)
         return side
 
-    @property
-    def id_prefix(self) -> str:
-        """If the format numbers its utterances: what each id should have before its number."""
-        return ""
-
     @cached_property
     def durations(self) -> list[int]:
         return list(map(sub, self.ends, self.starts))
@@ -165,15 +169,12 @@ class Tier:
 
     @cached_property
     def rows_by_id(self) -> dict[str, list[int]]:
-        rows: dict[str, list[int]] = {}
-        for index, name in enumerate(self.ids):
-            rows.setdefault(name, []).append(index)
-        return rows
+        return grouped(range(len(self.ids)), self.ids.__getitem__)
 
     def changed(self, **columns: Any) -> Self:
         """A copy with other values for some of the arguments that made it."""
-        other = replace(self, **columns)
-        other.forms = self.forms
+        other = object.__new__(type(self))
+        vars(other).update(zip(_FIELDS, _fields_of(self), strict=True), known_places={}, **columns)
         return other
 
     def with_texts(self, texts: Sequence[str], read_words: Callable[[], "Tier | None"] | None = None) -> Self:
@@ -191,6 +192,11 @@ class Tier:
             extras={name: pick(column, rows) for name, column in self.extras.items()},
             covers_all_time=False,
         )
+
+
+# `dataclasses.replace` takes several times as long, and a manifest may have a tier on each line.
+_FIELDS = [each.name for each in fields(Tier)]
+_fields_of = attrgetter(*_FIELDS)
 
 
 class IntervalTier(Tier):
@@ -269,7 +275,7 @@ class Utterance:
     def where(self) -> str:
         """Its file and line, for a message."""
         source = self.tier.source
-        return f"{source.path}:{source.position(self.place.text[0])[0]}"
+        return location(source.path, source.position(self.place.text[0])[0])
 
     def token_spans(self) -> list[Span]:
         """Where each token stands in the text."""

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import repeat
+from operator import mul
 
 from conventions.support import limits
 
@@ -31,7 +33,7 @@ def parse_times(texts: Sequence[str]) -> list[int]:
     with suppress(ValueError, OverflowError):
         seconds = list(map(float, texts))
         if not seconds or -limits.SECONDS < min(seconds) <= max(seconds) < limits.SECONDS:
-            return list(map(float.__round__, map(_SCALE.__mul__, seconds)))
+            return list(map(float.__round__, map(mul, seconds, repeat(_SCALE))))
     return [parse_time(str(text)) for text in texts]
 
 

@@ -32,12 +32,8 @@ class Config:
         self.baseline = self.path.parent / baseline if baseline else None
         ignores = table.table("per-file-ignores")
         self.per_file_ignores = {glob: ignores.strings(glob) for glob in ignores}
-        self.layer = Layer.read(table)
+        self.layer = Layer(table)
         table.finish()
-
-    @classmethod
-    def empty(cls, registry: Registry) -> "Config":
-        return cls(TomlTable({}, Path(FILE_NAME)), registry, exists=False)
 
     @classmethod
     def read(cls, path: Path, registry: Registry) -> "Config":

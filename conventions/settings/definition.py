@@ -1,16 +1,15 @@
 """A convention, as its TOML file and those it extends define it. A configuration is one more layer."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
 
 from conventions.extension.convention import Definition, Spoken
 from conventions.extension.registry import Registry
 from conventions.io.toml_table import TomlTable
-from conventions.markup.brackets import BracketReader, Brackets
-from conventions.markup.declared import DeclaredMarkup, Tag
+from conventions.markup.brackets import BracketReader
+from conventions.markup.declared import DeclaredMarkup
 from conventions.markup.lexicon import Lexicon
 from conventions.markup.strangers import Stranger, StrangerSpotter
 from conventions.model.markup import Markup
@@ -19,35 +18,21 @@ from conventions.settings.tags import read_brackets, read_tags
 from conventions.support.errors import ConfigError, unknown_name
 
 
-class Layer(NamedTuple):
-    """The keys that a convention file and a configuration share."""
+class Layer:
+    """The keys that a convention file, a configuration and the command's flags share."""
 
-    where: str
-    select: tuple[str, ...] | None = None
-    extend_select: tuple[str, ...] = ()
-    ignore: tuple[str, ...] = ()
-    rules: Mapping[str, TomlTable] = {}
-    words: tuple[str, ...] = ()
-    lexicons: tuple[Path, ...] = ()
-    spoken: Spoken = Spoken()
-    tags: tuple[Tag, ...] = ()
-    brackets: Brackets = Brackets()
-
-    @classmethod
-    def read(cls, table: TomlTable) -> "Layer":
+    def __init__(self, table: TomlTable, where: str | None = None) -> None:
+        self.where = table.where if where is None else where
+        self.select = table.strings("select") if "select" in table else None
+        self.extend_select = table.strings("extend-select")
+        self.ignore = table.strings("ignore")
         rules = table.table("rules")
-        return cls(
-            where=table.where,
-            select=table.strings("select") if "select" in table else None,
-            extend_select=table.strings("extend-select"),
-            ignore=table.strings("ignore"),
-            rules={name: rules.table(name) for name in rules},
-            words=table.strings("words"),
-            lexicons=table.paths("lexicon"),
-            spoken=Spoken.read(table.table("spoken")),
-            tags=read_tags(table.table("tags")),
-            brackets=read_brackets(table.table("brackets")),
-        )
+        self.rules = {name: rules.table(name) for name in rules}
+        self.words = table.strings("words")
+        self.lexicons = table.paths("lexicon")
+        self.spoken = Spoken.read(table.table("spoken"))
+        self.tags = read_tags(table.table("tags"))
+        self.brackets = read_brackets(table.table("brackets"))
 
 
 def with_layer(definition: Definition, layer: Layer, registry: Registry) -> Definition:
@@ -120,7 +105,7 @@ def read_definition(path: Path, registry: Registry) -> Definition:
     for table in extension_chain(path, registry.definitions):
         table.get("description", "")
         table.strings("signs")
-        definition = with_layer(definition, Layer.read(table), registry)._replace(
+        definition = with_layer(definition, Layer(table), registry)._replace(
             markup=table.choice("markup", registry.markups, definition.markup),
             lexicon_names=table.get("lexicon-names", definition.lexicon_names),
             ancestry=(*definition.ancestry, table.path.stem),

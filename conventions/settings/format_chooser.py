@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from fnmatch import translate
-from functools import cache, lru_cache
+from functools import cache
 
 from conventions.extension.format import Files, Format, LineShape
 from conventions.io.structure import refuse_other_kind
@@ -25,8 +25,8 @@ class FormatChooser:
     ) -> None:
         self._last_resort = last_resort
         self._names, self._load = sorted(names, key=lambda name: name != likeliest), load
-        # A search asks about each name several times.
-        self.by_name = lru_cache(maxsize=256)(self._by_name)
+        # A search asks about each name several times, in passes over all of them.
+        self.by_name = cache(self._by_name)
 
     @property
     def _formats(self) -> list[Format]:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -12,12 +12,12 @@ from conventions.extension.format import Format, Reading
 from conventions.extension.registry import Registry, installed
 from conventions.io.decoding import decode_source
 from conventions.io.structure import refuse_structure
-from conventions.markup.brackets import Brackets
+from conventions.io.toml_table import TomlTable
 from conventions.markup.lexicon import Lexicon
 from conventions.model.document import Document, document_of_lines
 from conventions.model.markup import FormTable
 from conventions.model.source import Source
-from conventions.settings.config import Config
+from conventions.settings.config import FILE_NAME, Config
 from conventions.settings.definition import Layer, make_markup, read_definition, require_rules, with_layer
 from conventions.settings.discovery import STANDARD_INPUT, Found, Search
 from conventions.settings.files import locate
@@ -66,6 +66,7 @@ class Workspace:
         self._outside, self._format_flag = outside, outside.format_flag if outside else "--format"
         self.format = cache(self._format)
         self.config_in = lru_cache(_FOLDERS_REMEMBERED)(self._config_in)
+        self.convention_in = lru_cache(_FOLDERS_REMEMBERED)(self._convention_in)
         self._configs: dict[str, Config] = {}
         self._definition = cache(self._read_definition)
         self._convention = cache(self._make_convention)
@@ -110,7 +111,7 @@ class Workspace:
 
     def _is_setting(self, path: str) -> bool:
         """Whether the run reads the file as a lexicon or a baseline."""
-        folder = _folder_of(path)
+        folder = os.path.dirname(path)
         baseline = self.options.get("baseline") or self.config_in(folder).baseline
         settings = [*self.convention_in(folder).lexicon.files, *filter(None, [baseline])]
         return os.path.abspath(path) in map(os.path.abspath, settings)
@@ -156,8 +157,8 @@ class Workspace:
             refuse_structure(document, f"{self._format_flag} {format.name}", is_guess=not named)
         if named and format.convention_is_certain:
             document.convention = document.convention or format.convention
-        is_certain = bool(named and format.convention_is_certain and document.convention)
-        return self._transcript(document, format, reading, _folder_of(source.path), is_certain)
+        is_sure = bool(named and format.convention_is_certain and document.convention)
+        return self._transcript(document, format, reading, is_sure)
 
     def open_text(self, text: str) -> Transcript:
         """Utterances, one a line, or a whole file's text if the options name a format."""
@@ -165,9 +166,9 @@ class Workspace:
             return self.open("text", text)
         document = _Lines().read(Source(Path("text"), text), Reading())
         document.convention = self.defaults["string convention"]
-        return self._transcript(document, _Lines(), Reading(), os.getcwd(), is_certain=True)
+        return self._transcript(document, _Lines(), Reading(), is_sure=True)
 
-    def convention_in(self, folder: PathName = ".", implied: str = "") -> Convention:
+    def _convention_in(self, folder: PathName = ".", implied: str = "") -> Convention:
         """The convention for a file in this folder whose format implies `implied`; else that of strings."""
         implied = implied or self.defaults["string convention"]
         folder = os.path.abspath(folder)
@@ -184,21 +185,20 @@ class Workspace:
         likeliest, last_resort = self.defaults["likeliest format"], self.defaults["last resort format"]
         return FormatChooser(self.registry.formats, self.format, likeliest, last_resort)
 
-    def _transcript(
-        self, document: Document, format: Format, reading: Reading, folder: str, is_certain: bool
-    ) -> Transcript:
+    def _transcript(self, document: Document, format: Format, reading: Reading, is_sure: bool) -> Transcript:
+        folder = os.path.dirname(document.path)
         config = self.config_in(folder)
         convention = self.convention_in(folder, document.convention or self.defaults["convention"])
-        is_chosen = is_certain or bool(self.options.get("convention") or config.convention)
+        is_chosen = is_sure or bool(self.options.get("convention") or config.convention)
         return Transcript(bound(document, convention), format, reading, config, convention, is_chosen)
 
     def _format_for(self, path: Path) -> Format | None:
         """The format that the user named, if any."""
-        name = self.options.get("format", self.config_in(_folder_of(path)).format)
+        name = self.options.get("format", self.config_in(os.path.dirname(path)).format)
         return self.format(name) if name else None
 
     def _reading_for(self, path: Path) -> Reading:
-        config = self.config_in(_folder_of(path))
+        config = self.config_in(os.path.dirname(path))
         columns = {**config.columns, **self.options.get("columns", {})}
         if self._outside and "hypothesis" in columns:
             columns["text"] = columns["hypothesis"]
@@ -213,23 +213,26 @@ class Workspace:
         return self.registry.formats.get(name)()
 
     def _config_in(self, folder: str) -> Config:
+        folder = os.path.abspath(folder)
         # Each is read once and kept, since files that share a configuration share its parsed tokens.
         config = self._configs.get(folder) or self._own_config(folder)
         if config and self._outside:
             config.format, config.convention, config.exclude = "", None, ()
             if self._outside.is_recogniser:
                 # A recogniser's `[laughter]` is no slip in the project's `<laugh>`. A transcriber's is.
-                config.layer = config.layer._replace(tags=())
+                config.layer.tags = ()
         return self._configs.setdefault(folder, config) if config else self.config_in(os.path.dirname(folder))
 
     def _own_config(self, folder: str) -> Config | None:
         is_root = os.path.dirname(folder) == folder
         if "config" in self.options:
             return Config.read(Path(self.options["config"]), self.registry) if is_root else None
-        return Config.in_folder(folder, self.registry) or (Config.empty(self.registry) if is_root else None)
+        if (config := Config.in_folder(folder, self.registry)) or not is_root:
+            return config
+        return Config(TomlTable({}, Path(FILE_NAME)), self.registry, exists=False)
 
     def _is_excluded(self, path: str) -> bool:
-        config = self.config_in(_folder_of(path))
+        config = self.config_in(os.path.dirname(path))
         globs = [*config.exclude, *self.options.get("exclude", ())]
         return bool(globs) and config.matches(globs, path)
 
@@ -239,17 +242,8 @@ class Workspace:
             path = locate(os.fspath(options["convention"]), registry.definitions)
         else:
             path = config.convention or registry.definitions.get(implied)
-        flags = Layer(
-            where="",
-            select=tuple(options["select"]) if "select" in options else None,
-            extend_select=tuple(options.get("extend_select", ())),
-            ignore=tuple(options.get("ignore", ())),
-            lexicons=tuple(map(Path, as_paths(options.get("lexicon", ())))),
-            brackets=Brackets(options.get("brackets", "")),
-        )
-        definition = with_layer(
-            with_layer(read_definition(path, registry), config.layer, registry), flags, registry
-        )
+        definition = with_layer(read_definition(path, registry), config.layer, registry)
+        definition = with_layer(definition, _layer_of(options), registry)
         for names in config.per_file_ignores.values():
             require_rules(definition, names, registry, str(config.path))
         for lexicon in definition.lexicons:
@@ -283,5 +277,9 @@ def shared_workspace(options: Options) -> Workspace:
     return _shared[key]
 
 
-def _folder_of(path: PathName) -> str:
-    return os.path.dirname(os.path.abspath(path))
+def _layer_of(options: Mapping[str, Any]) -> Layer:
+    lists = options.keys() & {"select", "extend_select", "ignore"}
+    keys: dict[str, Any] = {key.replace("_", "-"): list(options[key]) for key in lists}
+    keys["lexicon"] = [os.fspath(each) for each in as_paths(options.get("lexicon", ()))]
+    keys["brackets"] = {"hold": options["brackets"]} if options.get("brackets") else {}
+    return Layer(TomlTable(keys, Path()), where="")

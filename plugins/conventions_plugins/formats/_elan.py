@@ -11,10 +11,10 @@ from itertools import chain, groupby
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from conventions.api import Place, Source, Tier
-from conventions.model.source import Span
-from conventions.model.tier import IntervalTier, Media
+from conventions.model.source import Place, Source, Span
+from conventions.model.tier import IntervalTier, Media, Tier
 from conventions.model.time import parse_times
+from conventions.support.grouping import grouped
 from conventions_plugins.formats._links import REMOTE
 from conventions_plugins.formats._rows import Rows
 from conventions_plugins.formats._tiers import CODES, FileTier
@@ -140,12 +140,9 @@ class Annotations:
     @cached_property
     def _ranks(self) -> dict[Element, tuple[int, int]]:
         """Each annotation's place among its tier's that refer to the same one, and their number."""
-        families: dict[object, list[Element]] = {}
-        for tier, members in self.tiers.items():
-            for each in members:
-                families.setdefault((tier, each.get("ANNOTATION_REF")), []).append(each)
+        families = (grouped(tier, lambda each: each.get("ANNOTATION_REF")) for tier in self.tiers.values())
         ranks = {}
-        for siblings in families.values():
+        for siblings in chain.from_iterable(map(dict.values, families)):
             following = {each.get("PREVIOUS_ANNOTATION"): each for each in reversed(siblings)}
             chained: list[Element] = []
             while (name := chained[-1].get("ANNOTATION_ID") if chained else None) in following:

@@ -3,22 +3,58 @@
 import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from contextlib import suppress
+from itertools import chain, repeat, zip_longest
 from sys import intern
 from typing import Any
 
-from conventions.api import ReadError, Source
-from conventions.model.source import Span
+from conventions.model.source import Source, Span
 from conventions.model.time import parse_times
+from conventions.support.errors import ReadError
 
 _LINE_END = re.compile(r"\r\n?|\n")
 # Small enough that a block's fields stay in the processor's cache.
 _BLOCK_CHARACTERS = 30_000
 
+Columns = list[Sequence[str]]
+Readers = Sequence[Callable[[Any], Any] | None]
+"""For each column, what converts some of its cells at a time. None keeps them as they are."""
 
-def line_blocks(source: Source) -> Iterator[str]:
+
+def read_lines(
+    source: Source, split: Callable[[str], Columns], readers: Readers, comments: tuple[str, ...]
+) -> tuple[Sequence[int], list[Any]]:
+    """The number, from 0, of each line that is neither blank nor a comment; and a column for each reader.
+
+    `split` gives the columns of some lines, each of which ends with a line feed. Where it or a reader raises
+    `ValueError`, as it must for a blank line, a `ReadError` names the line.
+    """
+    done, lines = 0, list[Sequence[int]]()
+    columns: list[Any] = [read(()) if read else [] for read in readers]
+    for block in _blocks(source.text):
+        cells: Columns = []
+        # Looking for one character is many times faster than looking for two.
+        if not any(mark[0] in block and mark in block for mark in comments):
+            with suppress(ValueError):
+                cells = split(block)
+                numbers: Sequence[int] = range(done, done := done + len(cells[0]))
+        if not cells:
+            *typed, _ = block.split("\n")
+            stripped = enumerate(map(str.lstrip, typed), done)
+            numbers = array("I", [n for n, line in stripped if line and not line.startswith(comments)])
+            kept, done = [typed[n - done] + "\n" for n in numbers], done + len(typed)
+            cells = read_column(source, kept, numbers, lambda some: split("".join(some))) if kept else []
+        cells += [[""] * len(numbers)] * (len(readers) - len(cells))
+        for column, read, each in zip(columns, readers, cells, strict=True):
+            column += read_column(source, each, numbers, read) if read else each
+        lines.append(numbers)
+    is_every_line = sum(map(len, lines)) == done
+    return range(done) if is_every_line else array("I", chain.from_iterable(lines)), columns
+
+
+def _blocks(text: str) -> Iterator[str]:
     """Some lines at a time. Each ends with a line feed and nothing else."""
-    text, start = source.text, 0
+    start = 0
     while start < len(text):
         end = _LINE_END.search(text, start + _BLOCK_CHARACTERS)
         block = text[start : end.end() if end else None]
@@ -27,66 +63,33 @@ def line_blocks(source: Source) -> Iterator[str]:
         yield block if block.endswith("\n") else block + "\n"
 
 
-def content_lines(block: str, first: int, comments: tuple[str, ...]) -> tuple[Sequence[int], list[str], int]:
-    """The numbers and texts of the lines that are neither blank nor comments, and the next line's number."""
-    *lines, _ = block.split("\n")
-    numbers = range(first, first + len(lines))
-    if not may_have(comments, block) and all(map(str.strip, lines)):
-        return numbers, lines, numbers.stop
-    kept = [n for n, line in enumerate(lines) if line.strip() and not line.lstrip().startswith(comments)]
-    return array("I", map(numbers.__getitem__, kept)), [lines[n] for n in kept], numbers.stop
-
-
 def read_fields(
     source: Source,
-    readers: Sequence[Callable[[Any], Any] | None],
+    readers: Readers,
     needed: int,
     expected: str,
     comments: tuple[str, ...] = (";;",),
     are_short: bool = False,
 ) -> tuple[Sequence[int], list[Any]]:
-    """Each row's line, from 0, and a column for each reader. The last is the rest of the line.
+    """`read_lines` for lines of at least `needed` fields. The last column is the rest of the line.
 
-    A reader converts some cells at a time; None keeps them as they are. Raises a `ReadError` for a line
-    with fewer fields than `needed`, or with a cell that a reader refuses. `are_short` is faster where
-    most lines have no more fields than there are readers.
+    `are_short` is faster where most lines have no more fields than there are readers.
     """
-    count, done, lines = len(readers), 0, list[Sequence[int]]()
-    columns: list[Any] = [read(()) if read else [] for read in readers]
-    for block in line_blocks(source):
-        cells = _even_columns(block) if are_short and not may_have(comments, block) else []
-        if needed <= len(cells) <= count:
-            numbers: Sequence[int] = range(done, done := done + len(cells[0]))
-        else:
-            numbers, texts, done = content_lines(block, done, comments)
-            texts = list(map(str.rstrip, texts)) if are_short else texts
-            rows = [text.split(None, count - 1) for text in texts]
-            if min(map(len, rows), default=count) < count:
-                for number, row in zip(numbers, rows, strict=True):
-                    if len(row) < needed:
-                        raise ReadError(source.path, f"expected {expected}", number + 1)
-                    row += [""] * (count - len(row))
-            cells = list(zip(*rows, strict=True))
-        for column, read, each in zip(columns, readers, cells, strict=False):
-            column += read_column(source, each, numbers, read) if read else each
-        for column in columns[len(cells) :]:
-            column.extend([""] * len(numbers))
-        lines.append(numbers)
-    return joined(lines), columns
+
+    def split(block: str) -> Columns:
+        if are_short and needed <= len(cells := _even_columns(block)) <= len(readers):
+            return cells
+        *lines, _ = block.split("\n")
+        tidy = map(str.rstrip, lines) if are_short else lines
+        cells = list(zip_longest(*map(str.split, tidy, repeat(None), repeat(len(readers) - 1)), fillvalue=""))
+        if len(cells) < needed or not all(cells[needed - 1]):
+            raise ValueError(f"expected {expected}")
+        return cells
+
+    return read_lines(source, split, readers, comments)
 
 
-def joined(lines: list[Sequence[int]]) -> Sequence[int]:
-    """The line numbers of all blocks."""
-    is_every_line = all(isinstance(numbers, range) for numbers in lines)
-    return range(sum(map(len, lines))) if is_every_line else array("I", chain.from_iterable(lines))
-
-
-def may_have(comments: tuple[str, ...], block: str) -> bool:
-    # Looking for one character is many times faster than looking for two.
-    return any(mark[0] in block and mark in block for mark in comments)
-
-
-def _even_columns(block: str) -> list[Sequence[str]]:
+def _even_columns(block: str) -> Columns:
     """A block's fields as columns, if each line has as many as the first. It makes no list for each line."""
     # No text holds a zero byte, so one can stand for each line's end.
     marked = block.replace("\n", " \0 ")

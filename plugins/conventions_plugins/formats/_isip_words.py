@@ -6,15 +6,15 @@ from itertools import accumulate
 from conventions.api import Document, Place, Source, Tier, Utterance, format_time
 from conventions.model.forms import is_silence
 from conventions.model.source import Edit
+from conventions.support.grouping import grouped
 from conventions_plugins.formats._rows import Rows
 from conventions_plugins.formats._writing import SILENCE, Interval, share_time
 
 
 def utterances_of(words: Rows) -> Rows:
     """The utterances that a word file's rows make up."""
-    by_id: dict[str, list[int]] = {}
-    for row, name in enumerate(words.ids or ()):
-        by_id.setdefault(name, []).append(row)
+    ids = words.ids or ()
+    by_id = grouped(range(len(ids)), ids.__getitem__)
     groups = list(by_id.values())
     spoken = [[row for row in rows if words.texts[row] != SILENCE] or rows[:1] for rows in groups]
 

@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from conventions.api import Source
-from conventions.model.source import Span
+from conventions.model.source import Source, Span, anchors_after
 
 Record = dict[str, Any]
 
@@ -66,8 +65,4 @@ def value_spans(text: str, record: Span) -> dict[str, Span]:
 
 
 def string_anchors(text: str, span: Span) -> tuple[tuple[int, int], ...]:
-    anchors, shortened = [], 0
-    for escape in _ESCAPE.finditer(text, *span):
-        shortened += len(escape[0]) - 1
-        anchors.append((escape.end() - span[0] - shortened, escape.end()))
-    return tuple(anchors)
+    return anchors_after([(escape.span(), 1) for escape in _ESCAPE.finditer(text, *span)], span[0])

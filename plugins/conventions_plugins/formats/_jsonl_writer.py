@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from conventions.api import ContentError, Document, Utterance, Writer
+from conventions.model.source import spliced
 from conventions.model.time import SECOND
 from conventions_plugins.formats._json import encode, value_spans
 from conventions_plugins.formats._links import audio_header
@@ -50,11 +51,10 @@ def _as_typed(utterance: Utterance, link_key: str | None) -> str:
     values = {place.text: utterance.text}
     if link_key and os.path.exists(audio := audio_of(utterance.tier)[0]):
         values[value_spans(source, place.record)[link_key]] = audio
-    line, done = "", place.record[0]
-    for (start, end), value in sorted(values.items()):
-        line, done = line + source[done:start] + encode(value)[1:-1], end
+    first, last = place.record
+    edits = [(start - first, end - first, encode(value)[1:-1]) for (start, end), value in values.items()]
     # An object in an array may take several lines.
-    return re.sub(r"[\r\n]\s*", " ", line + source[done : place.record[1]]) + "\n"
+    return re.sub(r"[\r\n]\s*", " ", spliced(source[first:last], sorted(edits))) + "\n"
 
 
 def _record(utterance: Utterance, channel: int) -> dict[str, object]:

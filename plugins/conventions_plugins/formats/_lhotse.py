@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from pathlib import Path
 
 from conventions.api import Reading, Side, Source
 from conventions.model.source import Span
@@ -58,6 +57,6 @@ def _media(sources: object, channel: int) -> Media:
     for each in sources if isinstance(sources, list) else ():
         match each:
             case {"type": kind, "source": str(link), "channels": list(channels)} if channel in channels:
-                media = commanded(f"{link} |") if kind == "command" else linked(link, Path())
+                media = commanded(f"{link} |") if kind == "command" else linked(link)
                 return media._replace(channel=channels.index(channel))
     return Media(None, channel=channel)

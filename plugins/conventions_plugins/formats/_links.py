@@ -10,7 +10,7 @@ from conventions.model.tier import Media
 REMOTE = Media(None, problem="its link is not to a local file, and is never fetched")
 
 
-def linked(link: str, folder: Path, working_folder_first: bool = False) -> Media:
+def linked(link: str, folder: str | Path = "", working_folder_first: bool = False) -> Media:
     """A relative link starts from `folder`."""
     if "://" in link or "\0" in link:
         return REMOTE
@@ -18,7 +18,7 @@ def linked(link: str, folder: Path, working_folder_first: bool = False) -> Media
         link = os.path.expanduser(link.replace("\\", "/"))
     # Asking whether another host's file exists would connect to that host.
     is_here = working_folder_first and not link.startswith("/") and os.access(link, os.F_OK)
-    return Media(Path(link) if is_here else folder / link)
+    return Media(link if is_here else os.path.join(folder, link))
 
 
 def commanded(command: str) -> Media:

@@ -6,10 +6,10 @@ from functools import cached_property
 from itertools import accumulate
 
 from conventions.api import Place, ReadError, Source, parse_time
-from conventions.model.source import Span
+from conventions.model.source import Span, anchors_after
 from conventions.model.time import parse_times
 from conventions_plugins.formats._fields import parse_spans
-from conventions_plugins.formats._trigraphs import shown, unescape
+from conventions_plugins.formats._trigraphs import escapes_in, shown
 
 _STRING = re.compile(r'"([^"]*+(?:""[^"]*+)*+)"')
 _STRING_OR_COMMENT = re.compile(rf"{_STRING.pattern}|![^\r\n]*")
@@ -114,7 +114,7 @@ class Items:
 
     def place(self, item: int, times: int) -> Place:
         first, last = self.start_of(item) + 1, self._offsets[2 * item + 2] - 1
-        anchors = tuple((in_text, first + typed) for in_text, typed in unescape(self._strings[item])[1])
+        anchors = anchors_after(escapes_in(self.source.text, (first, last)), first)
         spans = self.number_spans(item)[-times:]
         return Place((spans[0][0], last + 1), (first, last), None, spans[0], spans[-1], anchors)
 

@@ -13,6 +13,7 @@ from conventions_plugins.formats._rows import Owner, Rows, owner_named
 from conventions_plugins.formats._time_units import UNITS, timed
 
 NAME_ROLES = ("speaker", "recording", "session", "channel", "audio")
+_SUFFIX = re.compile(r"\.\w{2,4}$")
 _TIME_ROLES = ("start", "end", "duration", "offset")
 
 
@@ -111,7 +112,7 @@ def _time_roles(present: Mapping[str, object]) -> list[str]:
 
 def _recordings_of(links: Sequence[str]) -> list[str]:
     """Each file's stem, with its folders if another file has the same stem."""
-    paths = {link: re.sub(r"\.\w{2,4}$", "", link.replace("\\", "/")) for link in set(links)}
+    paths = {link: _SUFFIX.sub("", link.replace("\\", "/")) for link in set(links)}
     stems = {link: path.rpartition("/")[2] for link, path in paths.items()}
     uses = Counter(stems.values())
     names = {link: stem if uses[stem] == 1 else paths[link].lstrip("./") for link, stem in stems.items()}

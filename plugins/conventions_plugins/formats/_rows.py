@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain, groupby
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,6 +12,9 @@ from conventions.model.source import as_field
 from conventions.model.tier import Media, pick
 
 Key = TypeVar("Key")
+
+# Most recordings have the same few labels.
+_audio_channels = lru_cache(maxsize=64)(audio_channels)
 
 
 class Owner(NamedTuple):
@@ -38,16 +41,16 @@ def owner_on(recording: Recording, channel: str) -> Owner:
     return Owner(side.name, side)
 
 
-def with_audio_channels(owners: list[Owner]) -> Iterator[Owner]:
+def _with_audio_channels(owners: list[Owner]) -> Iterator[Owner]:
     """Which audio channel `1` is depends on whether its recording also has a `0`."""
     labels = defaultdict(set)
     for side in (owner.side for owner in owners if owner.side.channel):
         labels[side.recording].add(side.channel)
-    indexes = {recording: audio_channels(channels) for recording, channels in labels.items()}
+    indexes = cache(lambda recording: _audio_channels(frozenset(labels[recording])))
     for owner in owners:
         recording, channel, known = owner.side
         is_open = channel and known is None
-        yield owner._replace(side=Side(recording, channel, indexes[recording][channel])) if is_open else owner
+        yield owner._replace(side=Side(recording, channel, indexes(recording)[channel])) if is_open else owner
 
 
 class _NumberedIds(Sequence[str]):
@@ -93,7 +96,7 @@ class Rows(NamedTuple):
             start, done = done, done + len(list(run))
             runs.setdefault(key, []).append(range(start, done))
         groups = [each[0] if len(each) == 1 else list(chain.from_iterable(each)) for each in runs.values()]
-        owners, numbered = with_audio_channels(list(map(owner_of, runs))), Counter[str]()
+        owners, numbered = _with_audio_channels(list(map(owner_of, runs))), Counter[str]()
         tiers = [self.tier(owner, kind, rows, numbered) for owner, rows in zip(owners, groups, strict=True)]
         order = _file_order(groups, done) if any(each[1:] for each in runs.values()) else None
         return Document(self.source, tiers, convention=convention, order=order)
@@ -112,47 +115,32 @@ class Rows(NamedTuple):
         numbered: Counter[str] | None = None,
     ) -> Tier:
         """Of some rows, or all. `numbered` counts the file's made-up ids, so that none is made twice."""
-        texts, place, ids, starts, ends, extras = (self if rows is None else self._only(rows))[1:]
-        if ids is None:
-            assert numbered is not None, "rows with no ids are numbered across their file"
-            label = _label(owner) or self.source.name
-            numbered[label] += len(texts)
-            ids = _NumberedIds(label, range(numbered[label] - len(texts) + 1, numbered[label] + 1))
-        return kind(
-            self.source,
-            texts,
-            ids,
-            place,
-            starts=starts,
-            ends=ends,
-            speaker=owner.speaker,
-            side=owner.side,
-            has_ids=self.ids is not None,
-            media=owner.media,
-            extras=extras,
-        )
-
-    def _only(self, rows: Sequence[int]) -> tuple[Any, ...]:
         # Apart from `self`, so that the file's whole columns are freed once the tiers have their parts.
         source, texts, place, ids, starts, ends, extras = self
-        extras = extras and {name: pick(column, rows) for name, column in extras.items()}
-        times = pick(starts, rows), pick(ends, rows)
-        return (
+        rows = range(len(texts)) if rows is None else rows
+        return kind(
             source,
             pick(texts, rows),
+            _made_up_ids(owner, source, len(rows), numbered) if ids is None else pick(ids, rows),
             lambda row: place(rows[row]),
-            ids and pick(ids, rows),
-            *times,
-            extras,
+            starts=pick(starts, rows),
+            ends=pick(ends, rows),
+            speaker=owner.speaker,
+            side=owner.side,
+            has_ids=ids is not None,
+            media=owner.media,
+            extras=extras and {name: pick(column, rows) for name, column in extras.items()},
         )
 
 
-def _label(owner: Owner) -> str:
+def _made_up_ids(owner: Owner, source: Source, count: int, numbered: Counter[str] | None) -> _NumberedIds:
     """The speaker comes first, which is where sclite and Kaldi look for it in an id."""
+    assert numbered is not None, "rows with no ids are numbered across their file"
     speaker, recording = owner.speaker, owner.side.recording.name
-    return as_field(
-        speaker if speaker.startswith(recording) else "-".join(filter(None, (speaker, recording)))
-    )
+    name = speaker if speaker.startswith(recording) else "-".join(filter(None, (speaker, recording)))
+    label = as_field(name) or source.name
+    numbered[label] += count
+    return _NumberedIds(label, range(numbered[label] - count + 1, numbered[label] + 1))
 
 
 def _file_order(groups: Sequence[Sequence[int]], count: int) -> list[tuple[int, int]]:

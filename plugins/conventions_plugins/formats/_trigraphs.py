@@ -2,6 +2,8 @@
 
 import re
 
+from conventions.model.source import Span
+
 # The two characters, then what Praat shows for them.
 _TABLE = """
 !d¡ "l“ "p″ "r” '1ˈ '2ˌ '^\u0301 'a' 'p′ +-± +v\u031f --– ->→ -^\u0304 -h\u00ad -m− -v\u0320 ..⋯ .3∴ .c·
@@ -29,22 +31,20 @@ _SHOWN = {f"\\{entry[:2]}": entry[2:] for entry in _TABLE.split()}
 _ESCAPE = re.compile(r'\\(?:""|[^"\s\\]){2}|\\[%#^_] |""')
 
 
-def unescape(typed: str) -> tuple[str, list[tuple[int, int]]]:
-    """A label as Praat shows it, and after each escape, the offsets in that and in what was typed."""
-    pieces, anchors, done, length = list[str](), [], 0, 0
-    for found in _ESCAPE.finditer(typed):
-        plain = found[0].replace('""', '"')
-        # A mark that would change the type, such as `%`, is itself between a backslash and a space.
-        character = plain[1] if plain[2:] == " " else _SHOWN.get(plain, plain)
-        pieces += typed[done : found.start()], character
-        length += found.start() - done + len(character)
-        done = found.end()
-        anchors.append((length, done))
-    return "".join(pieces) + typed[done:], anchors
+def _character(found: re.Match[str]) -> str:
+    plain = found[0].replace('""', '"')
+    # A mark that would change the type, such as `%`, is itself between a backslash and a space.
+    return plain[1] if plain[2:] == " " else _SHOWN.get(plain, plain)
+
+
+def escapes_in(text: str, span: Span) -> list[tuple[Span, int]]:
+    """Each escape in a label, and the length of what Praat shows for it."""
+    return [(found.span(), len(_character(found))) for found in _ESCAPE.finditer(text, *span)]
 
 
 def shown(typed: str) -> str:
-    return unescape(typed)[0] if "\\" in typed else typed.replace('""', '"')
+    """A label as Praat shows it."""
+    return _ESCAPE.sub(_character, typed) if "\\" in typed else typed.replace('""', '"')
 
 
 def escape(text: str) -> str:

@@ -58,7 +58,7 @@ def ids_and_texts(document: Document) -> Iterable[tuple[str, str]]:
 def audio_of(tier: Tier) -> tuple[str, int]:
     """The tier's audio file, if that is known, and what must be added to its times to find them there."""
     media = tier.media
-    return (os.path.abspath(media.path), media.offset) if media and media.path else ("", 0)
+    return (os.path.abspath(media.file), media.offset) if media and media.file else ("", 0)
 
 
 def require_times(document: Document, format: str) -> None:
@@ -82,37 +82,27 @@ def full_side(tier: Tier) -> tuple[str, str, str]:
     return as_field(tier.speaker) or Side(Recording(recording), channel).name, recording, channel
 
 
-class Spool:
-    """Items under keys, kept in a temporary file so that a large output needs little memory."""
+def spooled(items: Iterable[tuple[Any, Any]]) -> Iterator[tuple[Any, list[Any]]]:
+    """Each key in order, with its items as they came. A temporary file holds them, to save memory."""
+    from tempfile import TemporaryFile
 
-    def __init__(self) -> None:
-        from tempfile import TemporaryFile
-
-        self._file = TemporaryFile()  # noqa: SIM115
-        self._spans: dict[Any, list[tuple[int, int]]] = {}
-
-    def add(self, key: Any, item: Any) -> None:
-        self._spans.setdefault(key, []).append((self._file.tell(), self._file.write(marshal.dumps(item))))
-
-    def sorted(self) -> Iterator[tuple[Any, list[Any]]]:
-        """Each key in order, with its items as they came. It can be called once."""
-        with self._file as file:
-            for key in sorted(self._spans):
-                items = []
-                for start, size in self._spans[key]:
-                    file.seek(start)
-                    items.append(marshal.loads(file.read(size)))
-                yield key, items
+    spans: dict[Any, list[tuple[int, int]]] = {}
+    with TemporaryFile() as file:
+        for key, item in items:
+            spans.setdefault(key, []).append((file.tell(), file.write(marshal.dumps(item))))
+        for key in sorted(spans):
+            found = []
+            for start, size in spans[key]:
+                file.seek(start)
+                found.append(marshal.loads(file.read(size)))
+            yield key, found
 
 
 class SortedWriter(Writer):
     """For sclite. A part lists, under each (recording, channel), the starts and the texts of its lines."""
 
     def join(self, parts: Iterable[Any]) -> Iterator[str]:
-        spool = Spool()
-        for side, item in (each for part in parts for each in part):
-            spool.add(side, item)
-        for side, items in spool.sorted():
+        for side, items in spooled(chain.from_iterable(parts)):
             starts, lines = ([cell for item in items for cell in item[column]] for column in (0, 1))
             in_order = map(lines.__getitem__, sorted(range(len(lines)), key=starts.__getitem__))
             # The header is under no side, and each input may repeat it.

@@ -7,7 +7,7 @@ from operator import add
 from typing import TYPE_CHECKING
 
 from conventions.api import ReadError, Source
-from conventions.model.source import Span
+from conventions.model.source import Span, anchors_after
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -65,23 +65,18 @@ class Tree:
     def text(self, element: "Element") -> tuple[Span, tuple[tuple[int, int], ...]]:
         """Where the element's text stands, and the anchors after all that reads shorter than it is typed."""
         text, (_, start) = self.source.text, self.tag(element)
-        anchors: list[tuple[int, int]] = []
         if text[start - 2] == "/":
             return (start, start), ()
-        shortened, in_cdata = 0, False
-        pattern = re.compile(r"\r\n|&[^;<\]]+;|<!\[CDATA\[|\]\]>|<", re.DOTALL)
-        end = start
-        while found := pattern.search(text, end):
-            typed, end = found[0], found.end()
-            if in_cdata and typed not in ("]]>", "\r\n"):
-                continue
-            if typed == "<":
-                if not (skipped := re.compile(_UNPARSED, re.DOTALL).match(text, found.start())):
-                    return (start, found.start()), tuple(anchors)
-                typed, end = skipped[0], skipped.end()
-            in_cdata = typed == "<![CDATA[" or (in_cdata and typed != "]]>")
-            shortened += len(typed) - (typed[0] in "&\r")
-            anchors.append((end - start - shortened, end))
+        escapes: list[tuple[Span, int]] = []
+        for found in re.compile(rf"{_NO_TAGS}|\r\n|&[^;]+;|<", re.DOTALL).finditer(text, start):
+            if found[0] == "<":
+                return (start, found.start()), anchors_after(escapes, start)
+            if found[0].startswith("<![CDATA["):
+                marks = re.compile(r"\r\n|]]>").finditer(text, *found.span())
+                escapes.append(((found.start(), found.start() + len("<![CDATA[")), 0))
+                escapes += [(mark.span(), mark[0] != "]]>") for mark in marks]
+            else:
+                escapes.append((found.span(), found[0][0] != "<"))
         raise AssertionError("a well-formed element has an end tag")
 
 

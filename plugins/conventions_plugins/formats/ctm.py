@@ -6,27 +6,15 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import compress, count
 from operator import add
-from typing import Any, Literal
+from typing import Any
 
-from conventions.api import (
-    ContentError,
-    Document,
-    Format,
-    Holds,
-    Place,
-    ReadError,
-    Reading,
-    Recording,
-    Source,
-    Tier,
-    Utterance,
-    format_time,
-    parse_time,
-)
-from conventions.extension.format import LineShape
-from conventions.model.source import Edit, Span
-from conventions.model.tier import WordTier
-from conventions.model.time import parse_times
+from conventions.extension.format import Format, Holds, LineShape, Reading
+from conventions.model.document import Document
+from conventions.model.identity import Recording
+from conventions.model.source import Edit, Place, Source, Span
+from conventions.model.tier import Tier, Utterance, WordTier
+from conventions.model.time import format_time, parse_time, parse_times
+from conventions.support.errors import ContentError, ReadError
 from conventions_plugins.formats._fields import field_spans, names, read_fields
 from conventions_plugins.formats._rows import Rows, owner_on
 from conventions_plugins.formats._writing import SILENCE, SortedWriter, full_side, share_time
@@ -72,6 +60,7 @@ class Ctm(Format):
     line_shapes = (_LINE,)
     convention = "nist"
     convention_is_certain = False
+    moves_times = False
     holds = Holds.TIMES | Holds.SPEAKERS | Holds.WORD_TIMES | Holds.WORD_TIERS | Holds.SCORING_NOTATION
     writer = _CtmWriter
 
@@ -111,9 +100,6 @@ class Ctm(Format):
         before, after = source.text[first : place.start[0]], source.text[place.text[1] : last]
         entries = _entries(tier.starts[utterance.index], tier.ends[utterance.index], words)
         return [Edit(first, last, source.line_end.join(before + entry + after for _, entry in entries))]
-
-    def replace_time(self, utterance: Utterance, edge: Literal["start", "end"], time: int) -> list[Edit]:
-        return []
 
 
 def _entries(start: int, end: int, words: list[str]) -> list[tuple[int, str]]:

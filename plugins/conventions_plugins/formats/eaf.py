@@ -7,20 +7,12 @@ from itertools import count
 from typing import Literal
 from urllib.parse import quote
 
-from conventions.api import (
-    ContentError,
-    Document,
-    Format,
-    Holds,
-    Reading,
-    Source,
-    Utterance,
-    Writer,
-    format_time,
-)
-from conventions.extension.format import Files
-from conventions.model.source import Edit, Span
-from conventions.model.tier import Media
+from conventions.extension.format import Files, Format, Holds, Reading, Writer
+from conventions.model.document import Document
+from conventions.model.source import Edit, Source, Span
+from conventions.model.tier import Media, Utterance
+from conventions.model.time import format_time
+from conventions.support.errors import ContentError
 from conventions_plugins.formats._elan import EXACT_TIMES, MILLISECOND, Annotations, milliseconds
 from conventions_plugins.formats._tiers import document_of, unused_name, without_overlaps
 from conventions_plugins.formats._writing import Interval

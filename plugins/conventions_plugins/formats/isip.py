@@ -3,24 +3,15 @@
 import os
 import re
 from collections.abc import Callable
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from pathlib import Path
 
-from conventions.api import (
-    Document,
-    Format,
-    Holds,
-    Place,
-    ReadError,
-    Reading,
-    Recording,
-    Side,
-    Source,
-    Tier,
-    Utterance,
-)
-from conventions.extension.format import LineShape
-from conventions.model.source import Edit, Span
+from conventions.extension.format import Format, Holds, LineShape, Reading
+from conventions.model.document import Document
+from conventions.model.identity import Recording, Side
+from conventions.model.source import Edit, Place, Source, Span
+from conventions.model.tier import Tier, Utterance
+from conventions.support.errors import ReadError
 from conventions_plugins.formats._fields import field_spans, parse_spans, read_column, read_fields
 from conventions_plugins.formats._isip_writer import TRANSCRIPT, WORDS, IsipWriter
 from conventions_plugins.formats._rows import Owner, Rows, owner_named
@@ -30,14 +21,6 @@ _LINE = LineShape(
     r"\s*\S+\s+\d+\.\d+\s+\d+\.\d+(?:\s|$)", "sw2001A-ms98-a-0002 0.977625 11.561375 hi um yeah"
 )
 _EXPECTED = f"an id, two times and text, as in `{_LINE.example}`"
-
-
-class _SideFile(Tier):
-    """The tier of a transcript that is named for its side, as its ids should be."""
-
-    @cached_property
-    def id_prefix(self) -> str:
-        return _before(self.source.path.name, TRANSCRIPT) or ""
 
 
 class Isip(Format):
@@ -60,7 +43,7 @@ class Isip(Format):
         if prefix and owner_named(prefix.partition("-")[0]).side.channel:
             owner = _owner(source, next((each for each in rows.ids if each.startswith(prefix)), rows.ids[0]))
             words = partial(_word_tier, partial(_word_rows, source, reading), owner)
-            tier = rows.tier(owner, partial(_SideFile, covers_all_time=True, read_words=words))
+            tier = rows.tier(owner, partial(Tier, id_prefix=prefix, covers_all_time=True, read_words=words))
             return Document(source, [tier], convention=self.convention)
         if is_words:
             from conventions_plugins.formats._isip_words import utterances_of

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import compress, count
 from operator import not_
-from typing import Any, Literal
+from typing import Any
 
 from conventions.api import Document, Format, Holds, Place, ReadError, Reading, Source, Utterance
 from conventions.extension.format import LineShape
@@ -29,6 +29,7 @@ class Jsonl(Format):
     line_shapes = (
         LineShape(r'\s*\{\s*"', '{"audio_filepath": "a.wav", "duration": 1.5, "text": "hello there"}'),
     )
+    moves_times = False
     holds = Holds.IDS | Holds.TIMES | Holds.SPEAKERS | Holds.AUDIO_LINKS | Holds.OTHER_COLUMNS
     writer = JsonlWriter
 
@@ -90,9 +91,6 @@ class Jsonl(Format):
 
     def replace_text(self, utterance: Utterance, characters: Span, text: str) -> list[Edit]:
         return super().replace_text(utterance, characters, encode(text)[1:-1])
-
-    def replace_time(self, utterance: Utterance, edge: Literal["start", "end"], time: int) -> list[Edit]:
-        return []
 
 
 def _keys(source: Source, present: list[str], reading: Reading, needs_text: bool) -> dict[str, str]:

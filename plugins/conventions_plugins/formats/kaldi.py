@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Collection
 from itertools import filterfalse
-from pathlib import Path
 from typing import Any
 
 from conventions.api import Document, Format, Holds, ReadError, Reading, Recording, Side, Source
@@ -140,8 +139,8 @@ def _length(recording: str, lengths: _Listing, audio: _Listing) -> int | None:
 
 def _media(entry: str) -> Media | None:
     if ours := SOX_COMMAND.fullmatch(entry):
-        return Media(Path(ours[1].strip("'")), channel=int(ours[2]) - 1 if ours[2] else None)
+        return Media(ours[1].strip("'"), channel=int(ours[2]) - 1 if ours[2] else None)
     if entry.endswith("|") or re.search(r"\.ark:\d+$", entry):
         return commanded(entry)
     # Kaldi's paths start from where the recipe runs, not from the data directory.
-    return linked(entry, Path()) if entry else None
+    return linked(entry) if entry else None

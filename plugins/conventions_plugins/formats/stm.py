@@ -3,21 +3,12 @@
 import re
 from typing import Any
 
-from conventions.api import (
-    Document,
-    Format,
-    Holds,
-    Place,
-    Reading,
-    Recording,
-    Side,
-    Source,
-    Utterance,
-    format_time,
-)
-from conventions.extension.format import LineShape
-from conventions.model.source import Edit, Span
-from conventions.model.time import parse_times
+from conventions.extension.format import Format, Holds, LineShape, Reading
+from conventions.model.document import Document
+from conventions.model.identity import Recording, Side
+from conventions.model.source import Edit, Place, Source, Span
+from conventions.model.tier import Utterance
+from conventions.model.time import format_time, parse_times
 from conventions_plugins.formats._fields import field_spans, names, read_fields
 from conventions_plugins.formats._rows import Owner, Rows
 from conventions_plugins.formats._writing import SortedWriter, full_side, one_line, require_times

@@ -4,31 +4,20 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import Literal
 
-from conventions.api import (
-    Document,
-    Format,
-    Holds,
-    Place,
-    ReadError,
-    Reading,
-    Source,
-    Utterance,
-    Writer,
-    format_time,
-    parse_time,
-)
+from conventions.extension.format import Format, Holds, Reading, Writer
 from conventions.io.cells import Column
 from conventions.io.headings import REFERENCE_HEADINGS
 from conventions.io.tables import find_table, is_formula, read_table, table_lines
-from conventions.model.document import Doubt
-from conventions.model.source import Edit, Span
-from conventions.model.time import SECOND, parse_clock, parse_times
+from conventions.model.document import Document, Doubt
+from conventions.model.source import Edit, Place, Source, Span
+from conventions.model.tier import Utterance
+from conventions.model.time import SECOND, format_time, parse_clock, parse_time, parse_times
+from conventions.support.errors import ReadError
 from conventions_plugins.formats._links import linked
 from conventions_plugins.formats._records import Records, roles_for
 from conventions_plugins.formats._time_units import unit_of
-from conventions_plugins.formats._writing import Spool, audio_of, one_line
+from conventions_plugins.formats._writing import audio_of, one_line, spooled
 from conventions_plugins.formats.text import Text, are_distinct
 
 _STRAY_QUOTE = (
@@ -45,20 +34,22 @@ class _TableWriter(Writer):
     def join(self, parts: Iterable[list[dict[str, str]]]) -> Iterator[str]:
         """The header has each column that some row fills, so it is known only after the last."""
         filled = dict.fromkeys(_USUAL_HEADINGS, False) | {"id": True, "text": True}
-        spool = Spool()
-        for number, rows in enumerate(parts):
-            filled |= {heading: True for row in rows for heading, cell in row.items() if cell}
-            spool.add(number, rows)
-        headings = [heading for heading in filled if filled[heading]]
         separator = "\t" if self.path and ".tsv" in map(str.lower, self.path.suffixes) else ","
-        yield from table_lines([headings], separator)
-        for _, (rows,) in spool.sorted():
-            yield "".join(table_lines(([row.get(each, "") for each in headings] for row in rows), separator))
+
+        def noted(rows: list[dict[str, str]]) -> list[dict[str, str]]:
+            filled.update({heading: True for row in rows for heading, cell in row.items() if cell})
+            return rows
+
+        for number, (rows,) in spooled(enumerate(map(noted, parts))):
+            headings = [heading for heading in filled if filled[heading]]
+            cells = [[row.get(each, "") for each in headings] for row in rows]
+            yield "".join(table_lines(cells if number else [headings, *cells], separator))
 
 
 class TableFormat(Format):
     name = "table"
     patterns = ("*.csv", "*.tsv")
+    moves_times = False
     holds = Holds.IDS | Holds.TIMES | Holds.SPEAKERS | Holds.AUDIO_LINKS | Holds.OTHER_COLUMNS
     writer = _TableWriter
 
@@ -134,9 +125,6 @@ class TableFormat(Format):
         return [
             Edit(start, place.text[1], '"' + (source[start : place.text[0]] + new).replace('"', '""') + '"')
         ]
-
-    def replace_time(self, utterance: Utterance, edge: Literal["start", "end"], time: int) -> list[Edit]:
-        return []
 
 
 def _is_ids_and_texts(source: Source, reading: Reading) -> bool:

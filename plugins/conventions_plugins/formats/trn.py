@@ -1,19 +1,19 @@
 """NIST's `words (id)` lines."""
 
 import re
-from collections.abc import Sequence
 
-from conventions.api import ContentError, Document, Format, Holds, Place, ReadError, Reading, Source
+from conventions.api import ContentError, Document, Format, Holds, Place, Reading, Source
 from conventions.extension.format import LineShape
 from conventions.model.left_out import UTTERANCE
-from conventions_plugins.formats._fields import content_lines, joined, line_blocks, may_have
+from conventions_plugins.formats._fields import Columns, read_lines
 from conventions_plugins.formats._rows import Rows
 from conventions_plugins.formats._writing import ids_and_texts
 
 # Sphinx puts a score after the id.
-_ENDING = r"\(\s*([^\s()]+)(?:\s+-?[\d.]+)?\s*\)\s*$"
-_USUAL_ENDING = re.compile(r"\(([!-'*-~]+)\) *\n")
-_LINE = LineShape(f".*{_ENDING}", "hello there (sw1001A-0001)", (";;", "# ", "**"))
+_ENDING = r"\([^\S\n]*+([^\s()]++)(?:[^\S\n]++-?[\d.]++)?+[^\S\n]*+\)[^\S\n]*+"
+# This opens a comment only at the very start of a line.
+_STARS = r"\*\*(?<![^\r\n]..)([^\r\n]*)"
+_LINE = LineShape(f".*{_ENDING}$", "hello there (sw1001A-0001)", (";;", "# ", "**"))
 # Prose may end a line with `(sadly)` or `(1984)`, but not with `(u1)`.
 PROSE_ENDING = LineShape(r".*\((?:[^\W\d_]{2,}(?:-[^\W\d_]+)?|1[5-9]\d\d|20\d\d)\)\s*$")
 _PLAINLY_ID = _LINE._replace(pattern=r".*\((?![^\W\d]+\)|[\d.]+\))[\w.-]*[\d_][\w.-]*\)\s*$")
@@ -34,28 +34,9 @@ class Trn(Format):
         return _LINE.fits(source) or _PLAINLY_ID.share(source) >= 0.5
 
     def read(self, source: Source, reading: Reading) -> Document:
-        blocks, texts, ids = list[Sequence[int]](), list[str](), list[str]()
-        done = comments = 0
-        for block in line_blocks(source):
-            parts, lines = _USUAL_ENDING.split(block), range(done, done := done + block.count("\n"))
-            if len(parts) == 2 * len(lines) + 1 and not may_have((";;", "**"), block):
-                blocks.append(lines)
-                texts += parts[:-1:2]
-                ids += parts[1::2]
-                continue
-            blocks.append(kept := list[int]())
-            for number, line in zip(*content_lines(block, lines.start, (";;",))[:2], strict=True):
-                ending = re.search(_ENDING, line)
-                if line.startswith("**"):
-                    comments += bool(ending)
-                    continue
-                if not ending:
-                    cause = f"the line does not end with an id in brackets, as in `{_LINE.example}`"
-                    raise ReadError(source.path, cause, number + 1)
-                kept.append(number)
-                texts.append(line.rpartition("(")[0])
-                ids.append(ending[1])
-        numbers = joined(blocks)
+        starred = re.findall(_STARS, source.text) if "*" in source.text else []
+        uncommented = Source(source.path, re.sub(_STARS, ";;", source.text)) if starred else source
+        numbers, (texts, ids) = read_lines(uncommented, _texts_and_ids, [None, None], (";;",))
 
         def place(row: int) -> Place:
             start, end = source.line_span(numbers[row])
@@ -63,6 +44,7 @@ class Trn(Format):
             return Place((start, end), (start, start + len(texts[row])), (name, name + len(ids[row])))
 
         document = Rows(source, texts, place, ids).by_speaker_in_ids(self.convention)
+        comments = sum(1 for line in starred if re.match(_LINE.pattern, line))
         document.left_out[UTTERANCE, f"in {source.path} after `**`, which opens a comment"] = comments
         return document
 
@@ -75,3 +57,10 @@ class Trn(Format):
         written = "".join(lines)
         # At the very start of a line, `**` would open a comment.
         return "".join([" " * line.startswith("**") + line for line in lines]) if "*" in written else written
+
+
+def _texts_and_ids(block: str) -> Columns:
+    *parts, rest = re.split(f"{_ENDING}\n", block)
+    if rest or "\n" in "".join(parts):
+        raise ValueError(f"the line does not end with an id in brackets, as in `{_LINE.example}`")
+    return [parts[::2], parts[1::2]]
