@@ -25,7 +25,7 @@ from conventions.settings.workspace import Workspace
 from conventions.support.errors import ConfigError, ContentError, ConventionsError, ReadError
 from conventions.support.inputs import add_inputs
 from conventions.support.parallel import ordered_map
-from conventions.support.terminal import counted
+from conventions.support.terminal import counted, some_of
 from conventions.support.writing import Drafts
 
 _JOINED = f"timed words are joined into utterances, cut at pauses of {show_time(PAUSE)}"
@@ -76,6 +76,7 @@ class _Result(NamedTuple):
     ids: IdSeries
     notes: Sequence[str]
     left_out: LeftOut
+    utterances: int
 
 
 class Export:
@@ -132,8 +133,6 @@ class Export:
 
     def _recordings(self, documents: list[Document]) -> Iterator[tuple[str, Any]]:
         recordings = by_recording(documents)
-        if not (recordings or self._errors):
-            raise ContentError("there is no utterance to write")
         if len(recordings) > 1 and not self.target.writer.is_folder:
             raise ConfigError(
                 f"a {self.target.format.name} file holds one recording, and there are {len(recordings):,};"
@@ -148,6 +147,7 @@ class Export:
     def _results(self, files: Found, jobs: int, tell: Tell) -> Iterator[_Result]:
         """Of the inputs that have no error, and no id that another has."""
         self._names, used, left_out = namesakes(files), UsedIds(), files.left_out
+        utterances = 0
         results: Iterable[_Result | ConventionsError] = ordered_map(self._result, files, jobs)
         if progress := self.target.workspace.options.get("progress"):
             results = progress(results, len(files), "Writing")
@@ -162,9 +162,12 @@ class Export:
                 self._errors.append(error)
             else:
                 left_out.update(result.left_out)
+                utterances += result.utterances
                 yield result
         for line in left_out.lines():
             tell(line)
+        if not (utterances or self._errors):
+            raise ContentError(f"{some_of(files) or 'the input'}: there is no utterance to write")
 
     def _result(self, path: str) -> _Result | ConventionsError:
         workspace, writer, holds = self.target.workspace, self.target.writer, self.target.format.holds
@@ -180,7 +183,7 @@ class Export:
             ids = distinct_ids(document, Holds.IDS in holds)
             part = document if writer.files is Files.PER_RECORDING else writer.write(document)
             name = document.source.name if writer.is_folder else ""
-            return _Result(name, part, ids, notes, document.left_out)
+            return _Result(name, part, ids, notes, document.left_out, sum(map(len, document.tiers)))
         except (ReadError, ContentError) as error:
             return error
 

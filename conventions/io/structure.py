@@ -73,7 +73,7 @@ _SIGNS = (
         "a speaker's label", rf"[*_]*(?i:speaker|spk)[ _]?(?:\d+|[A-Z])[*_]*$|\(({_NAME})\)\s|>+\s*({_NAME}):"
     ),
     _Sign("a speaker's label", rf"({_NAME})(?:\s+[-–—]+\s|\s?>)|([QA])\.\s", fewest=2, share=0.4),
-    _Sign("a speaker's label", r"([A-Za-z]+[\d_]\w*|[A-Z]{2,}(?=\s.*[a-z]))\s", fewest=2, share=0.6),
+    _Sign("a speaker's label", r"([A-Za-z]+[\d_]\w*|[A-Z]{2,}(?=\s.*[a-z]))[\s:]", fewest=2, share=0.6),
 )
 
 

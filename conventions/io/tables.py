@@ -20,6 +20,7 @@ _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _TOTALS = {"total", "totals", "grandtotal", "subtotal", "sum", "average", "mean"}
 # A spreadsheet would run such a cell as a formula, unless an apostrophe stands before it.
 _FORMULA = re.compile(r"'*\s*[-=+@]")
+_ESCAPED = re.compile(r"'\s*[-=+@]")
 
 
 class _Row(NamedTuple):
@@ -76,6 +77,22 @@ class Table:
         lines = ((row, text[slice(*each.record)].splitlines()) for row, each in enumerate(self._rows))
         return [row for row, each in lines if each[1:] and self._are_alike(each)]
 
+    def rows_that_spill(self, index: int) -> list[int]:
+        """Those in which a column's text seems to run on into the next, past a comma with no quotes."""
+        text, mark = self.source.text, f"{self.separator} "
+        pair = self.headings[index : index + 2]
+        if self.separator not in ",;" or len(pair) < 2 or mark.join(pair) in text:
+            return []
+        spilling = []
+        for row, ((start, end), cells) in enumerate(self._rows):
+            words, rest = cells[index : index + 2]
+            if words and any(map(str.isalpha, rest)):
+                # `1,000 years` has no blank. A blank before the text too is only a way to type rows.
+                joint = "," if words[-1].isdigit() and re.match(r"\d{3} ", rest) else mark
+                if words + joint + rest in text[start:end] and mark + words + mark not in text[start:end]:
+                    spilling.append(row)
+        return spilling
+
     def _are_alike(self, lines: list[str]) -> bool:
         """Whether each line has a row's cells, and some column holds a name or a number on all."""
         width = len(self.headings)
@@ -110,10 +127,12 @@ def read_table(
     table = find_table(source, roles, chosen)
     for role in required:
         if table is None or role not in table.roles:
-            wanted = chosen.get(role) or roles[role][0]
-            found = ", ".join(filter(None, table.headings))[:200] if table is not None else ""
-            cause = f"no column is headed `{wanted}`{found and f' (the headings are {found})'}"
-            raise ReadError(source.path, f"{cause}; rename one, or name it with --column {role}=HEADING")
+            cause = f"no column is headed `{chosen.get(role) or roles[role][0]}`"
+            if table is None:
+                cause += "; if the table has no header, add a first row that names its columns; else"
+            else:
+                cause += f" (the headings are {', '.join(filter(None, table.headings))[:200]});"
+            raise ReadError(source.path, f"{cause} rename one, or name it with --column {role}=HEADING")
     assert table is not None, "some role must be required"
     return table
 
@@ -180,7 +199,7 @@ def _rows(source: Source, separator: str, start: int, strict: bool) -> Iterator[
         else:
             cells, end, following = line[1].split(separator), line.end(1), line.end()
         cells = list(map(str.strip, cells))
-        if "'" in text[start:end]:
+        if _ESCAPED.search(text, start, end):
             cells = [cell[1:] if _is_escaped(cell) else cell for cell in cells]
         if any(cells):
             yield _Row((start, end), cells)

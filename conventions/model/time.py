@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import repeat
+from math import hypot
 from operator import mul
 
 from conventions.support import limits
@@ -32,7 +33,8 @@ def parse_times(texts: Sequence[str]) -> list[int]:
     """`parse_time` for a whole column, several times faster."""
     with suppress(ValueError, OverflowError):
         seconds = list(map(float, texts))
-        if not seconds or -limits.SECONDS < min(seconds) <= max(seconds) < limits.SECONDS:
+        # None is longer than the vector of them all, which is quicker to find than the least and the most.
+        if hypot(*seconds) < limits.SECONDS:
             return list(map(float.__round__, map(mul, seconds, repeat(_SCALE))))
     return [parse_time(str(text)) for text in texts]
 

@@ -489,3 +489,17 @@ def test_brackets_that_are_no_notation_are_converted_as_they_are():
     put("a.txt", f"u-1 {text}\n")
     written = conventions.convert("a.txt", "out.csv", to="table", convention="written")
     assert text in Path("out.csv").read_text() and not any("notation" in note for note in written.notes)
+
+
+@pytest.mark.parametrize("command", [["normalize"], ["convert", "--to", "trn"]])
+@pytest.mark.parametrize(("name", "empty"), [("a.trn", ";; nothing yet\n"), ("a.csv", "id,text\n")])
+def test_input_with_no_utterance_empties_no_output(cli, tmp_path, command, name, empty):
+    (tmp_path / "full.trn").write_text("hello (u1)\n")
+    (tmp_path / name).write_text(empty)
+    assert cli(*command, "full.trn", "-o", "out.trn").returncode == 0
+    earlier = (tmp_path / "out.trn").read_text()
+    for output in (["-o", "out.trn"], []):
+        result = cli(*command, name, *output)
+        assert result.returncode == 1 and f"{name}: there is no utterance to write" in result.stderr
+    assert (tmp_path / "out.trn").read_text() == earlier
+    assert cli(*command, name, "full.trn").stdout == earlier

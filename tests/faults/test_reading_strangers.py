@@ -96,6 +96,10 @@ LAYOUTS = {
     "rttm": ("SPEAKER rec 1 0.5 1.5 <NA> <NA> Ann <NA> <NA>\n", "has no words"),
     "json": ('[\n  {"words": "we baked bread"}\n]\n', "JSON"),
     "word": (b"PK\x03\x04\x14\x00\x06\x00\xe9\xff", "Word"),
+    "counts": ("2 people came.\n3 more waited.\n", "could be plain or text"),
+    "years": ("1984 was cold.\n1985 was not.\n", "could be plain or text"),
+    "years-and-commas": ("1984, it was cold.\n1985, it was not.\n", "could be plain or text"),
+    "glued-labels": ("p1:we baked\np2:was it good\np1:it was\n", "label"),
     "doubtful-ids": ("thank you all (again)\nand good night (finally)\n", "could be plain or trn"),
 }
 
@@ -120,6 +124,25 @@ def test_times_and_labels_never_become_words(tmp_path, text, cause):
 )
 def test_prose_is_still_prose(tmp_path, text):
     assert [row[3] for row in rows(write(tmp_path, "a.txt", text))] == text.splitlines()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("u1:hello there\n", {"u1": "hello there"}),
+        ("u1:Well, it's so\nu2:1984 was\n", {"u1": "Well, it's so", "u2": "1984 was"}),
+        ("u1:yes\nu2: no\nu3:[noise] so\n", {"u1": "yes", "u2": "no", "u3": "[noise] so"}),
+        ("ann1:utt1 so\nann1:utt2 no\n", {"ann1:utt1": "so", "ann1:utt2": "no"}),
+        ("sw1:A so\nsw2:B no\n", {"sw1:A": "so", "sw2:B": "no"}),
+        ("0 so\n1 no\n", {"0": "so", "1": "no"}),
+        ("2 so\n1 no\n3 oh\n", {"2": "so", "1": "no", "3": "oh"}),
+        ("07 so\n12 no\n", {"07": "so", "12": "no"}),
+        ("40213 so\n51877 no\n", {"40213": "so", "51877": "no"}),
+        ("1984\tso\n1985\tno\n", {"1984": "so", "1985": "no"}),
+    ],
+)
+def test_an_id_holds_no_word(tmp_path, text, expected):
+    assert {each.id: each.text for each in read(write(tmp_path, "a.txt", text))} == expected
 
 
 def test_naming_the_format_settles_a_doubt(tmp_path):
@@ -174,6 +197,45 @@ def test_times_in_a_doubtful_unit_are_refused(tmp_path, name, text):
         read(write(tmp_path, name, text))
 
 
+def test_the_advice_on_a_doubtful_unit_covers_samples(tmp_path):
+    with pytest.raises(ReadError, match="if they count samples, divide them by the sample rate"):
+        read(write(tmp_path, "a.csv", "start,end,text\n0,40000,Good morning.\n"))
+
+
+def test_a_table_with_no_header_is_told_to_add_one(tmp_path):
+    with pytest.raises(ReadError, match="no header, add a first row that names its columns"):
+        read(write(tmp_path, "a.csv", "Ann,we baked bread\nBen,was it good\n"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "speaker,text,notes\nTom,Well, where were you born\n",
+        "text;notes\nI was born; then we moved\n",
+        "speaker,text,notes\nTom,It took 1,000 years,\n",
+    ],
+)
+def test_words_that_spill_into_the_next_column_stop_the_run(tmp_path, text):
+    path = write(tmp_path, "a.csv", text)
+    assert ("doubtful-layout", 2) in [(each.rule, each.line) for each in conventions.check(path)]
+    with pytest.raises(ContentError, match=r"a\.csv:2: this text may run on into the next column"):
+        words(path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "speaker,text,notes\nTom,Well,laughs a little\n",
+        'speaker,text,notes\nTom,"Well", laughs\n',
+        "speaker,text,notes\nTom, Well, laughs\n",
+        "text, notes\nWell, laughs\n",
+        "text,score\nWell, 0.5\n",
+    ],
+)
+def test_a_note_beside_the_text_is_no_spill(tmp_path, text):
+    assert words(write(tmp_path, "a.csv", text)) == "WELL"
+
+
 def test_a_stray_quote_is_a_finding_and_stops_all_else(tmp_path):
     text = 'id,text\nu1,"it was alright\nu2,we went home\nu3,he is 6 feet 2"\n'
     path = write(tmp_path, "a.csv", text)
@@ -196,6 +258,32 @@ def test_a_binary_textgrid_says_how_to_save_it_as_text(tmp_path):
 @pytest.mark.parametrize("name", ["free speech", "Tobi", "ref"])
 def test_a_tier_of_speech_is_read_whatever_its_name(tmp_path, name):
     assert words(write(tmp_path, "a.TextGrid", short_grid((name, "we baked bread")))) == "WE BAKED BREAD"
+
+
+@pytest.mark.parametrize(
+    "tiers",
+    [
+        [("ORT-MAU", "wir", "<p:>", "backen"), ("KAN-MAU", "v i: 6", "b a k @ n"), ("MAU", "v", "i:")],
+        [("Ann - words", "sil", "wir", "sp", "backen")],
+        [("silences", "silent", "sounding"), ("Ann", "wir backen")],
+        [("Ann", "wir backen"), ("Kommentar", "sie lacht dabei")],
+        [("Ann", "wir backen"), ("English", "we are baking")],
+        [("Ann", "wir backen"), ("Ann-English", "we are baking")],
+        [("Ann", "wir"), ("Dr French", "backen")],
+        [("Ann-Deutsch", "wir"), ("Ben-Deutsch", "backen")],
+        [("Deutsch", "wir backen"), ("notes", "she laughs")],
+    ],
+    ids=lambda tiers: "+".join(tier[0] for tier in tiers),
+)
+def test_only_the_speech_in_a_grid_becomes_words(tmp_path, tiers):
+    spoken = " ".join(each.text for each in read(write(tmp_path, "a.TextGrid", short_grid(*tiers))))
+    assert spoken.split() == ["wir", "backen"]
+
+
+def test_tiers_in_two_languages_ask_for_a_choice(tmp_path):
+    grid = short_grid(("Deutsch", "wir backen"), ("English", "we are baking"))
+    with pytest.raises(ReadError, match=r"perhaps a translation.*--tier"):
+        read(write(tmp_path, "a.TextGrid", grid))
 
 
 def test_a_file_whose_tiers_are_all_left_out_is_an_error(tmp_path):

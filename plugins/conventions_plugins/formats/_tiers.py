@@ -30,10 +30,21 @@ _NAMES_OF_CONTENT = {
     _TRANSLATION: "translation translations transl ft fte ftn traduction traducción übersetzung",
     "phonetic spelling": "ipa sampa phonetic phonetics phonemic",
     "an analysis": "gloss glosses gls ge morph morphs morpheme morphemes mb lemma pos ps tones prosody",
-    "notes": "note notes comment comments nt remarks",
+    "notes": "note notes comment comments nt remarks kommentar kommentare anmerkung anmerkungen notizen"
+    " bemerkungen commentaire commentaires remarques comentario comentarios notas commenti opmerkingen",
     CODES: "gesture gestures gaze",
 }
 _NAMES_OF_SPEECH = {"tx", "txt", "text", "transcript", "transcription", "orthography", "ortho", "utterance"}
+_LANGUAGES = {
+    *("english", "englisch", "anglais", "inglés", "french", "français", "german", "deutsch", "spanish"),
+    *("español", "portuguese", "português", "italian", "italiano", "dutch", "nederlands", "russian"),
+    *("chinese", "mandarin", "japanese", "arabic", "hindi", "indonesian"),
+}
+# What Praat's commands for silences and for speech activity write.
+_ACTIVITIES = {"silent", "sounding", "speech", "non-speech"}
+# What aligners write for a pause.
+_PAUSES = {"sil", "sp", "<sil>", "!sil", "<eps>", "<p>", "<p:>"}
+_WEBMAUS = re.compile(r"[A-Z]{3}-MAU")
 _ID = re.compile(r"\S*\d")
 _TONE = re.compile(r"[%!^]?[HL][-+*%!HL]*$|[0-4][p-]?$")
 _CALL = re.compile(r"[A-Za-z]*\d{3,}")
@@ -79,7 +90,10 @@ def document_of(source: Source, in_file: Sequence[FileTier], reading: Reading) -
         owner = _owner(tier.participant or tier.name.removesuffix(_WORD_SUFFIX), recording)
         kind = WordTier if contents[index] in (_WORDS, _PHONES, POINTS) else tier.kind
         make = partial(kind, name=tier.name, covers_all_time=tier.covers_all_time)
-        tiers.append(tier.rows.tier(owner, make, numbered=numbered))
+        texts = tier.rows.texts
+        if kind is WordTier:
+            texts = ["" if text.strip().lower() in _PAUSES else text for text in texts]
+        tiers.append(tier.rows._replace(texts=texts).tier(owner, make, numbered=numbered))
     document = Document(source, tiers, notes=notes)
     document.left_out.update((TIER, each) for each in left_out)
     return document
@@ -107,10 +121,13 @@ def _named(source: Source, in_file: Sequence[FileTier], wanted: Sequence[str]) -
 
 
 def _transcribed(in_file: Sequence[FileTier], contents: list[str]) -> tuple[list[int], list[str]]:
-    """The tiers to read, and for tier tier why it is not read."""
+    """The tiers to read, and for each other tier why it is not read."""
     speech = {tier.name: tier for tier, content in zip(in_file, contents, strict=True) if not content}
     reasons = [content or _dependence(tier, speech) for tier, content in zip(in_file, contents, strict=True)]
     filled = [tier.is_filled for tier in in_file]
+    spoken = {at: tier.name for at, tier in enumerate(in_file) if filled[at] and not reasons[at]}
+    for index in _in_other_languages(spoken):
+        reasons[index] = "named for a language, so perhaps a translation"
     if all(reason for reason, used in zip(reasons, filled, strict=True) if used):
         # An aligner's file has its words and nothing longer.
         reasons = ["" if reason == _WORDS else reason for reason in reasons]
@@ -121,6 +138,17 @@ def _transcribed(in_file: Sequence[FileTier], contents: list[str]) -> tuple[list
         for index, tier in enumerate(in_file)
         if not reasons[index] and (filled[index] or (not tier.parent and tier.name not in lenders - {""}))
     ], reasons
+
+
+def _in_other_languages(names: dict[int, str]) -> list[int]:
+    """`English` or `Ann-English`, beside a tier that is not named for that language."""
+    parts = {at: set(re.findall(r"[^\W\d_]+", name.partition("@")[0].lower())) for at, name in names.items()}
+    if len({frozenset(each & _LANGUAGES) for each in parts.values()}) < 2:
+        return []
+    speakers = Counter(frozenset(each - _LANGUAGES - _NAMES_OF_SPEECH) for each in parts.values())
+    rests = {at: frozenset(each - _LANGUAGES) for at, each in parts.items() if each & _LANGUAGES}
+    # `Dr French` is a person, and `English text` says that it is speech.
+    return [at for at, rest in rests.items() if not rest or speakers[rest] > 1]
 
 
 def _dependence(tier: FileTier, speech: dict[str, FileTier]) -> str:
@@ -147,6 +175,8 @@ def _content(tier: FileTier) -> str:
     """What a tier holds in place of utterances of speech; nothing if it holds them."""
     if tier.content:
         return tier.content
+    if _WEBMAUS.fullmatch(tier.name):
+        return _WORDS if tier.name == "ORT-MAU" else "an analysis"
     parts = _name_parts(tier.name) | _name_parts(tier.type_name) - {"note", "notes"}
     for content, names in _NAMES_OF_CONTENT.items():
         if not parts.isdisjoint(names.split()):
@@ -155,6 +185,8 @@ def _content(tier: FileTier) -> str:
     labels = [tier.rows.texts[index].strip() for index in filled]
     if not labels or 10 * sum(len(label.split(None, 1)) > 1 for label in labels) > len(labels):
         return ""
+    if _ACTIVITIES.issuperset(labels):
+        return "silences"
     for content, names in _NAMES_OF_UNITS.items():
         if not parts.isdisjoint(names.split()):
             return content
@@ -165,7 +197,7 @@ def _content(tier: FileTier) -> str:
         return _IDS
     if "tobi" in parts and all(map(_TONE.match, labels)):
         return "an analysis"
-    # A listener's `yeah`s are single words too, but they do not follow tier other without a pause.
+    # A listener's `yeah`s are single words too, but they do not follow each other without a pause.
     joined = sum(tier.rows.ends[a] >= tier.rows.starts[b] for a, b in pairwise(filled))
     if len(labels) >= _LABELS_THAT_TELL and 2 * joined > len(labels):
         return _PHONES if 20 * sum(len(label) > 3 for label in labels) < len(labels) else _WORDS

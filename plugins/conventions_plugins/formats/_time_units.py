@@ -66,6 +66,6 @@ def _in_seconds(rows: Rows, heading: str, may_be_milliseconds: bool) -> Rows:
         return rows._replace(starts=_scaled(rows.starts, 1000), ends=_scaled(rows.ends, 1000))
     cause = (
         f"if the times are seconds, a word takes {pace:,.0f} s; name their unit in both headings,"
-        f" as in `{heading}_ms` or `{heading}_s`"
+        f" as in `{heading}_ms` or `{heading}_s`; if they count samples, divide them by the sample rate"
     )
     raise rows.source.error(cause, rows.place(0).record[0])

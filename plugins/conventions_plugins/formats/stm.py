@@ -1,6 +1,7 @@
 """NIST's segment time marks: `recording channel speaker start end <labels> words`."""
 
 import re
+from itertools import compress, count
 from typing import Any
 
 from conventions.extension.format import Format, Holds, LineShape, Reading
@@ -50,12 +51,11 @@ class Stm(Format):
         expected = f"a recording, channel, speaker and two times, as in `{_LINE.example}`"
         readers = names, names, names, parse_times, parse_times, None
         lines, (*owners, starts, ends, texts) = read_fields(source, readers, 5, expected)
-        extras = {}
-        if "<" in source.text and any(labels := list(map(_LABEL.match, texts))):
-            texts = [
-                text[label.end() :] if label else text for text, label in zip(texts, labels, strict=True)
-            ]
-            extras["label"] = [label[1] if label else "" for label in labels]
+        extras: dict[str, list[str]] = {}
+        if "<" in source.text and any(found := list(map(_LABEL.match, texts))):
+            labels = extras["label"] = [""] * len(texts)
+            for row, label in zip(compress(count(), found), filter(None, found), strict=True):
+                labels[row], texts[row] = label[1], texts[row][label.end() :]
 
         def place(row: int) -> Place:
             *_, start, end, (_, last) = field_spans(source, lines[row], 5)

@@ -23,6 +23,7 @@ from conventions_plugins.formats.text import Text, are_distinct
 _STRAY_QUOTE = (
     "a quote opens this cell, and the lines down to the next quote look like rows; remove it, or double it"
 )
+_SPILL = "this text may run on into the next column; put quotes round it, with its `{}` if that is part of it"
 _USUAL_HEADINGS = ("id", "recording", "channel", "speaker", "audio", "start", "end", "text")
 _DECIMAL_COMMA = re.compile(r",(?:\d{1,2}|\d{4,})$|\.\d{3},|^0,")
 
@@ -102,11 +103,10 @@ class TableFormat(Format):
             # Whisper writes these headings, and counts in milliseconds.
             may_be_milliseconds=table.headings == ["start", "end", "text"] and table.separator == "\t",
         ).document()
-        if swallowing := table.rows_with_stray_quotes():
-            utterances = list(document)
-            document.doubts = [
-                Doubt(utterances[row], (0, len(utterances[row].text)), _STRAY_QUOTE) for row in swallowing
-            ]
+        causes = dict.fromkeys(table.rows_that_spill(at["text"]), _SPILL.format(table.separator))
+        if causes := causes | dict.fromkeys(table.rows_with_stray_quotes(), _STRAY_QUOTE):
+            rows = list(document)
+            document.doubts = [Doubt(rows[at], (0, len(rows[at].text)), causes[at]) for at in sorted(causes)]
         return document
 
     def replace_text(self, utterance: Utterance, characters: Span, text: str) -> list[Edit]:
@@ -134,7 +134,7 @@ def _is_ids_and_texts(source: Source, reading: Reading) -> bool:
         bool(re.match(r"\S*\d\S*\t", first.text))
         and find_table(first, roles_for(reading), reading.columns) is None
         and all(line.count("\t") == 1 for line in source.lines if line.strip())
-        and are_distinct([line.partition("\t")[0] for line in source.lines if line.strip()], after_tabs=True)
+        and are_distinct([line.partition("\t")[0] for line in source.lines if line.strip()], strictly=True)
     )
 
 
