@@ -9,8 +9,10 @@ from conventions_plugins.formats._fields import Columns, read_lines
 from conventions_plugins.formats._rows import Rows
 from conventions_plugins.formats._writing import ids_and_texts
 
+# A range of ASCII is matched much faster than all that is no blank.
+_ID = r"[!-'*-~]*+[^\s()]*+(?<![\s(])"
 # Sphinx puts a score after the id.
-_ENDING = r"\([^\S\n]*+([^\s()]++)(?:[^\S\n]++-?[\d.]++)?+[^\S\n]*+\)[^\S\n]*+"
+_ENDING = rf"\([^\S\n]*+({_ID})(?:\)|(?:[^\S\n]+-?[\d.]+)?[^\S\n]*\))[^\S\n]*+"
 # This opens a comment only at the very start of a line.
 _STARS = r"\*\*(?<![^\r\n]..)([^\r\n]*)"
 _LINE = LineShape(f".*{_ENDING}$", "hello there (sw1001A-0001)", (";;", "# ", "**"))
