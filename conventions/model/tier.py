@@ -101,7 +101,7 @@ class Tier:
 
     @property
     def has_timed_utterances(self) -> bool:
-        return self.timed
+        return bool(self.starts)
 
     @property
     def recording(self) -> str:

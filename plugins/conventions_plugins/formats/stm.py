@@ -10,7 +10,7 @@ from conventions.model.identity import Recording, Side
 from conventions.model.source import Edit, Place, Source, Span
 from conventions.model.tier import Utterance
 from conventions.model.time import format_time, parse_times
-from conventions_plugins.formats._fields import field_spans, names, read_fields
+from conventions_plugins.formats._fields import field_spans, read_fields
 from conventions_plugins.formats._rows import Owner, Rows
 from conventions_plugins.formats._writing import SortedWriter, full_side, one_line, require_times
 
@@ -49,7 +49,7 @@ class Stm(Format):
 
     def read(self, source: Source, reading: Reading) -> Document:
         expected = f"a recording, channel, speaker and two times, as in `{_LINE.example}`"
-        readers = names, names, names, parse_times, parse_times, None
+        readers = None, None, None, parse_times, parse_times, None
         lines, (*owners, starts, ends, texts) = read_fields(source, readers, 5, expected)
         extras: dict[str, list[str]] = {}
         if "<" in source.text and any(found := list(map(_LABEL.match, texts))):
