@@ -9,12 +9,13 @@ from conventions.model.forms import Form, Kind, join_forms
 from conventions.model.markup import Markup, split_around
 
 _TAG = re.compile(r"\[[^\[\]]*\]|<(?![\s\d=$-])[^<>]*>")
-_SPLIT_WORD = re.compile(r"[^\W\d_][\[\]<>]+[^\W\d_]")
-_STAMP = re.compile(r"\(\d{1,3}(?::\d\d){1,2}\)|#?(?<![\d:])\d\d:\d\d:\d\d(?:[-.,]\d+)?#?")
+# Those that few tokens need are compiled on first use, to spare start-up.
+_SPLIT_WORD = r"[^\W\d_][\[\]<>]+[^\W\d_]"
+_STAMP = r"\(\d{1,3}(?::\d\d){1,2}\)|#?(?<![\d:])\d\d:\d\d:\d\d(?:[-.,]\d+)?#?"
 _WORDS = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
-_ENDING = re.compile(r"(?:e?s|ed|ing)$")
+_ENDING = r"(?:e?s|ed|ing)$"
 # Such as `SPEAKER_00`, `L2`, `/UNSURE` and `event type="x"`.
-_CODE = re.compile(r'(?!\d)[*+&%<]?[^\W_]*[_\d][\w-]*[>/]?|/\S*|\S*/|\|\S*|.*=".*')
+_CODE = r'(?!\d)[*+&%<]?[^\W_]*[_\d][\w-]*[>/]?|/\S*|\S*/|\|\S*|.*=".*'
 _LINKING_WORDS = frozenset(("a", "an", "the", "and", "or", "of", "in", "with", "for", "as", "like"))
 _LONGEST_ASIDE = 60
 
@@ -63,7 +64,7 @@ class BracketReader(Markup):
             ":" in token
             and self._brackets.hold != "speech"
             and not _TAG.search(token)
-            and _STAMP.search(token)
+            and re.search(_STAMP, token)
         ):
             return self._with_time_stamp(token)
         for aside in self._sounds_aside(token):
@@ -84,7 +85,7 @@ class BracketReader(Markup):
 
     def _with_time_stamp(self, token: str) -> Form:
         if self._brackets.hold == "events":
-            words = self._forms(_STAMP.sub(" ", token))
+            words = self._forms(re.sub(_STAMP, " ", token))
             return join_forms([*words, Form(token, Kind.COMMENT)])._replace(text=token)
         problem = (
             f"`{token[:60]}` may be a time stamp; drop such times with --brackets events,"
@@ -104,7 +105,7 @@ class BracketReader(Markup):
                 done = tag.end()
         pieces.append(token[done:])
         # A bracket with no partner may be a slip, which the grammar reports; but not inside a word.
-        if not any(_TAG.search(piece) or _SPLIT_WORD.search(piece) for piece in pieces[::2]):
+        if not any(_TAG.search(piece) or re.search(_SPLIT_WORD, piece) for piece in pieces[::2]):
             return token
         pieces[::2] = [re.sub(r"[\[\]<>]", "", piece) for piece in pieces[::2]]
         return "".join(pieces)
@@ -116,7 +117,7 @@ class BracketReader(Markup):
         if not words:
             # `[2]` counts something, and `[1990]` was said.
             return not re.fullmatch(r"\d{3,}", inside)
-        if _CODE.fullmatch(inside) or (is_angled and len(inside) == 1):
+        if re.fullmatch(_CODE, inside) or (is_angled and len(inside) == 1):
             return True
         if self._holds_speech(words):
             return False
@@ -145,12 +146,12 @@ class BracketReader(Markup):
         return any(word in self._speech or ("'" in word and not word.endswith("'s")) for word in words)
 
     def _is_sound(self, word: str) -> bool:
-        stem = _ENDING.sub("", word)
+        stem = re.sub(_ENDING, "", word)
         undoubled = stem[:-1] if stem[-1:] == stem[-2:-1] else stem
         return not self._sounds.isdisjoint((word, word.removesuffix("s"), stem, f"{stem}e", undoubled))
 
     def _is_inflected_sound(self, word: str) -> bool:
-        return bool(_ENDING.search(word)) and self._is_sound(word)
+        return bool(re.search(_ENDING, word)) and self._is_sound(word)
 
     def _is_abbreviation(self, text: str) -> bool:
         is_capitals = re.fullmatch("[A-Z_]+", text)

@@ -9,7 +9,7 @@ from conventions.model.forms import Form, Kind, join_forms
 from conventions.model.markup import Markup, split_around
 from conventions.support import limits
 
-_WORD_GOES_ON = re.compile(r"[\w'’-]{2}")
+_WORD_GOES_ON = r"[\w'’-]{2}"
 
 
 class Tag(NamedTuple):
@@ -65,7 +65,7 @@ class DeclaredMarkup(Markup):
     def _is_inside_word(self, tag: re.Match[str]) -> bool:
         before, after = tag.string[: tag.start()], tag.string[tag.end() :]
         beside = self._tag.sub("", before)[-1:] + self._tag.sub("", after)[:1]
-        return bool(_WORD_GOES_ON.fullmatch(beside))
+        return bool(re.fullmatch(_WORD_GOES_ON, beside))
 
     def _is_span_mark(self, text: str) -> bool:
         return text in self._forms and self._forms[text].kind in (Kind.OPEN, Kind.CLOSE)

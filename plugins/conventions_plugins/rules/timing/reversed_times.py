@@ -1,3 +1,6 @@
+from itertools import compress, count
+from operator import ge, gt
+
 from conventions.api import Flag, Flags, Tier, TierRule, show_time
 
 
@@ -20,9 +23,8 @@ class ReversedTimes(TierRule):
 
     def check(self, tier: Tier) -> Flags:
         # Recognisers give a very short word no length at all.
-        least = 1 if tier.has_timed_utterances else 0
-        for index, duration in enumerate(tier.durations):
-            if duration < least:
-                start, end = tier.starts[index], tier.ends[index]
-                message = f"ends at {show_time(end, start)}, not after its start at {show_time(start, end)}"
-                yield Flag(message, utterance=tier[index], field="times")
+        is_reversed = ge if tier.has_timed_utterances else gt
+        for index in compress(count(), map(is_reversed, tier.starts, tier.ends)):
+            start, end = tier.starts[index], tier.ends[index]
+            message = f"ends at {show_time(end, start)}, not after its start at {show_time(start, end)}"
+            yield Flag(message, utterance=tier[index], field="times")

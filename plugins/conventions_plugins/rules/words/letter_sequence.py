@@ -4,7 +4,7 @@ from conventions.api import ContextRule, Flag, Form, Utterance, safe, unsafe, wo
 from conventions.model.markup import fold
 
 _PLAINLY_DOTTED = r"(?:[A-Z]\.){2,}(?:[A-Z]\.?)?(?:'?s\.?)?|[A-Z]\.[A-Z]'s\.?"
-_INFLECTED = re.compile(r"([A-Z]{2,})-(s|'s|s'|ed|er|ers|er's|ing)")
+_INFLECTED = r"([A-Z]{2,})-(s|'s|s'|ed|er|ers|er's|ing)"
 
 
 class LetterSequence(ContextRule):
@@ -68,5 +68,5 @@ def _dotted(form: Form) -> str:
 
 
 def _joined(form: Form) -> str:
-    inflected = "-" in form.intended and _INFLECTED.fullmatch(form.intended)
+    inflected = "-" in form.intended and re.fullmatch(_INFLECTED, form.intended)
     return inflected[1] + inflected[2] if inflected else ""
