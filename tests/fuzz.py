@@ -3,21 +3,24 @@
     python tests/fuzz.py TARGET FOLDER -max_total_time=600 -timeout=60
 
 A target is a convention, `format:NAME`, `format:whisper`, `declared`, `patterns`, `glm`, `baseline`,
-`work-log`, `layout-pattern`, `speakers` or `audio`.
+`work-log`, `layout-pattern`, `speakers` or `audio`. `format:NAME+CONVENTION` runs a reader with a grammar.
 Only a `ConventionsError` may come out. Each other failure is saved in FOLDER/failures, and the run goes on.
 """
 
+import json
 import pkgutil
 import shutil
 import sys
 import traceback
 import warnings
 from importlib import import_module
+from itertools import cycle
 from pathlib import Path
 
 import atheris
 from formats.laid_out import BUILT_IN
 from formats.reader_samples import LISTED_WORDS, ROLLING, SAMPLES, whisper
+from formats.service_samples import SERVICES
 
 with atheris.instrument_imports(include=["conventions", "conventions_plugins"]):
     import conventions
@@ -54,7 +57,14 @@ NAMES = {"isip": "sw1001A-ms98-a-trans.text", "kaldi": "text"}
 SAMPLE_NAMES = {"chat": "a.cha", "clip": "a.lab", "whisper": "a.json"} | {
     name: f"a.{name}" for name in ("nlp", "srt", "vtt", "trs")
 }
-MORE_SEEDS = {"vtt": [ROLLING], "whisper": [whisper("So, café.", "We said alright then."), LISTED_WORDS]}
+MORE_SEEDS = {
+    "vtt": [ROLLING],
+    "whisper": [whisper("So, café.", "We said alright then."), LISTED_WORDS]
+    + [json.dumps(service()) for service in SERVICES],
+    "jsonl": [(EXAMPLES / "formats/clips.jsonl").read_text()],
+    "table": [(EXAMPLES / "formats/sheet.csv").read_text()],
+    "textgrid": [(EXAMPLES / "formats/visit.TextGrid").read_text()],
+}
 
 
 def transcripts(options, path):
@@ -70,20 +80,36 @@ def transcripts(options, path):
     return run
 
 
-def format_target(name, folder):
-    if name in SAMPLE_NAMES:
-        path, seeds = folder / SAMPLE_NAMES[name], [SAMPLES[SAMPLE_NAMES[name]], *MORE_SEEDS.get(name, ())]
-        options = {"convention": "isip"} | ({"format": name} if name != "whisper" else {})
-        return path, [seed.encode() for seed in seeds], transcripts(options, path)
-    written = folder / "written"
-    source = EXAMPLES / "ldc/garden.txt" if name == "turns" else CALL / "sw1001A-ms98-a-trans.text"
+def with_markup(seeds):
+    """The seeds, and copies that hold some of the markup in place of a word."""
+    tokens = MARKUP.split()
+    runs = [" ".join(tokens[first : first + 6]).encode() for first in range(0, len(tokens), 5)]
+    return seeds + [seed.replace(b"alright", run) for seed, run in zip(cycle(seeds), runs, strict=False)]
+
+
+def written_seeds(name, folder):
     if name == "ctm":
-        seeds = [EXAMPLES / "scoring/small.ctm"]
+        return [EXAMPLES / "scoring/small.ctm"]
+    source = EXAMPLES / "ldc/garden.txt" if name == "turns" else CALL / "sw1001A-ms98-a-trans.text"
+    conventions.convert(source, f"{folder}/", to=name)
+    return [path for path in folder.rglob("*") if path.is_file()]
+
+
+def format_target(name, convention, folder):
+    options = {"convention": DECLARED.get(convention, convention)}
+    if name == "layout":
+        # With no format named, telling the layout and advising one are fuzzed too. The name is one of TIMIT's.
+        path, seeds = folder / "sx1.txt", [text.encode() for _, text, *_ in BUILT_IN.values()]
+    elif name in SAMPLE_NAMES:
+        path, seeds = folder / SAMPLE_NAMES[name], [SAMPLES[SAMPLE_NAMES[name]].encode()]
     else:
-        conventions.convert(source, f"{written}/", to=name)
-        seeds = [path for path in written.rglob("*") if path.is_file()]
-    path = (written if name == "kaldi" else folder) / NAMES.get(name, seeds[0].name)
-    return path, [seed.read_bytes() for seed in seeds], transcripts({"format": name}, path)
+        files = written_seeds(name, folder / "written")
+        path = (folder / "written" if name == "kaldi" else folder) / NAMES.get(name, files[0].name)
+        seeds = [file.read_bytes() for file in files]
+    if name not in ("layout", "whisper"):
+        options["format"] = name
+    seeds += [seed.encode() for seed in MORE_SEEDS.get(name, ())]
+    return path, with_markup(seeds), transcripts(options, path)
 
 
 def own_layout(path):
@@ -93,12 +119,7 @@ def own_layout(path):
     transcripts({"convention": "isip", "layout": pattern.decode(errors="replace")}, laid_out)()
 
 
-def layout_target(name, folder):
-    # With no format named, telling the layout and advising one are fuzzed too. The name is one of TIMIT's.
-    path = folder / "sx1.txt"
-    if name == "format:layout":
-        seeds = [text.encode() for _, text, *_ in BUILT_IN.values()]
-        return path, seeds, transcripts({"convention": "isip"}, path)
+def pattern_target(path):
     layouts = (each.layout for each in built_in() if each.layout.name in BUILT_IN)
     seeds = [f"{each.pattern.shown}\n{BUILT_IN[each.name][1]}".encode() for each in layouts]
     return path, seeds, lambda: own_layout(path)
@@ -121,10 +142,11 @@ def audio_seeds(folder):
 def target(name, folder):
     """The file to write each input to, some inputs to start from, and the function to run."""
     path, workspace = folder / "input.txt", Workspace({})
-    if name in ("format:layout", "layout-pattern"):
-        return layout_target(name, folder)
+    if name == "layout-pattern":
+        return pattern_target(path)
     if name.startswith("format:"):
-        return format_target(name.removeprefix("format:"), folder)
+        reader, _, convention = name.removeprefix("format:").partition("+")
+        return format_target(reader, convention or "isip", folder)
     if name in DECLARED or name in installed().definitions:
         convention = DECLARED.get(name, name)
         seeds = [MARKUP.encode(), *(token.encode() for token in MARKUP.split())]
