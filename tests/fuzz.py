@@ -9,6 +9,7 @@ Only a `ConventionsError` may come out. Each other failure is saved in FOLDER/fa
 
 import json
 import pkgutil
+import re
 import shutil
 import sys
 import traceback
@@ -84,7 +85,7 @@ def with_markup(seeds):
     """The seeds, and copies that hold some of the markup in place of a word."""
     tokens = MARKUP.split()
     runs = [" ".join(tokens[first : first + 6]).encode() for first in range(0, len(tokens), 5)]
-    return seeds + [seed.replace(b"alright", run) for seed, run in zip(cycle(seeds), runs, strict=False)]
+    return seeds + [re.sub(rb"alright|\bthe\b", run, seed, count=1) for seed, run in zip(cycle(seeds), runs)]
 
 
 def written_seeds(name, folder):
@@ -98,7 +99,7 @@ def written_seeds(name, folder):
 def format_target(name, convention, folder):
     options = {"convention": DECLARED.get(convention, convention)}
     if name == "layout":
-        # With no format named, telling the layout and advising one are fuzzed too. The name is one of TIMIT's.
+        # With no format named, telling the layout and advising one are fuzzed too. The name is TIMIT's.
         path, seeds = folder / "sx1.txt", [text.encode() for _, text, *_ in BUILT_IN.values()]
     elif name in SAMPLE_NAMES:
         path, seeds = folder / SAMPLE_NAMES[name], [SAMPLES[SAMPLE_NAMES[name]].encode()]
@@ -176,7 +177,9 @@ def main():
         (corpus / f"seed-{number}").write_bytes(seed)
 
     def attempt(data):
-        path.write_bytes(data)
+        # Most changes break UTF-8, and would never reach the reader. A few inputs keep their bad bytes.
+        is_raw = name == "audio" or len(data) % 16 == 0
+        path.write_bytes(data := data if is_raw else data.decode(errors="ignore").encode())
         try:
             run()
         except Exception as error:
