@@ -1,6 +1,7 @@
 """Each speed trick gives what the plain way gives."""
 
 import random
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from conventions.normalizing.wording import Wording
 from conventions.scoring.align import aligner
 from conventions.scoring.align.cost_table import RunningMinimum
 from conventions.scoring.align.ragged import Ragged
+from conventions.scoring.inputs import joins
 from conventions.scoring.inputs.encoding import Encoder
 from conventions.scoring.inputs.transcript_set import TranscriptSet
 from conventions.settings.workspace import Workspace
@@ -82,3 +84,18 @@ def test_encoding_in_bulk_gives_the_normalizers_words(write, kind):
 def test_timed_words_are_read_with_their_neighbours_in_time(write):
     words = conventions.normalize(write("a.ctm", "c A 2 1 million\nc A 1 1 $5\n"))
     assert [each.text for each in words] == ["MILLION DOLLARS", "FIVE"]
+
+
+def test_the_pairs_that_may_join_are_found_in_any_block(monkeypatch):
+    monkeypatch.setattr(joins, "_WORDS_IN_BLOCK", 7)
+    words = ["", "A", "B", "É", "AB", "BA", "ABÉ", "ÉÉA", "C", "D", "CD" * 30, "CD" * 31]
+    chance = random.Random(1)
+    sides = [
+        [chance.choices(range(len(words)), k=chance.choice([0, 1, 3, 20])) for _ in range(500)] for _ in "ab"
+    ]
+    found = joins.may_join(words, *map(Ragged.from_lists, sides))
+    for is_found, one, other in zip(found, *sides, strict=True):
+        for pieces, wholes in (one, other), (other, one):
+            starts = tuple(words[a] + words[b] for a, b in pairwise(pieces) if a and b)
+            assert is_found or not any(words[each].startswith(starts) for each in wholes)
+    assert not found.all()

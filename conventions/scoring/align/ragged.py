@@ -69,6 +69,11 @@ class Ragged:
         lengths = self.lengths.take(rows)
         return Ragged(self.values.take(ranges(self.bounds.take(rows), lengths)), bounds_of(lengths))
 
+    def between(self, first: int, stop: int) -> "Ragged":
+        """These rows, whose values are not copied."""
+        bounds = self.bounds[first : stop + 1]
+        return Ragged(self.values[bounds[0] : bounds[-1]], bounds - bounds[0])
+
     def joined(self, bounds: Ints) -> "Ragged":
         """The rows between each two `bounds` made into one."""
         return Ragged(self.values, self.bounds.take(bounds))

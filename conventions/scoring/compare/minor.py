@@ -42,7 +42,8 @@ class MinorDifferences:
                 found += map(
                     {word: [ids[each] for each in offered[word]] for word in offered}.__getitem__, own
                 )
-        return pairs.rewritten(*map(Ragged.from_lists, grown))
+        table = Ragged.from_lists(grown[0] + grown[1])
+        return pairs.rewritten(table, np.arange(len(grown[0])), np.arange(len(grown[0]), len(table)))
 
     def _letters_of(self, text: str) -> str:
         return re.sub(r"\W", "", text.replace("&", self._ampersand))

@@ -30,7 +30,9 @@ from conventions.support.errors import ContentError
 
 # Stands for a space inside a token. No text holds one, since files with zero bytes are refused.
 _GLUE = "\0"
-_SUSPENDED_HYPHEN = re.compile(r"(?<!\S)(\w+-) (?=(?i:and|or|to) \w+-\w)")
+# Opening with a fixed character, this is quick to search for.
+_BEFORE_COMPOUND = re.compile(r"-(?= (?i:and|or|to) \w+-\w)")
+_SUSPENDED_HYPHEN = re.compile(rf"(?<!\S)\w+{_BEFORE_COMPOUND.pattern}")
 
 
 @dataclass(frozen=True)
@@ -153,19 +155,18 @@ class Encoder:
         return rows.expanded(self._usual)
 
     def reconciled_rows(
-        self, reference: Ragged, hypothesis: Ragged, blocks: Ints | None = None
-    ) -> tuple[Ragged, Ragged]:
-        """For each side, a row of words for each of its units.
+        self, reference: Ragged, hypothesis: Ragged, blocks: Ints
+    ) -> tuple[Ragged, Ints, Ints]:
+        """A table of words, and for each side the table's row for each of its units.
 
-        The sides are paired row by row, or in the runs of rows whose bounds are `blocks`.
+        The sides are paired in the runs of rows whose bounds are `blocks`.
         """
-        if self._style.verbatim:
-            return _one_a_row(reference), _one_a_row(hypothesis)
         if self._style.toolchain:
-            return self._by_toolchain(reference), self._by_toolchain(hypothesis)
-        if blocks is not None:
-            reference, hypothesis = reference.joined(blocks), hypothesis.joined(blocks)
-        return reconciled(list(self.units), self._spellings, self.ids, reference, hypothesis)
+            table = self._by_toolchain(Ragged.stacked([reference, hypothesis]))
+            return table, np.arange(len(reference.values)), np.arange(len(reference.values), len(table))
+        sides = reference.joined(blocks), hypothesis.joined(blocks)
+        table, heard = reconciled(list(self.units), self._spellings, self.ids, *sides)
+        return table, reference.values, heard
 
     def _by_toolchain(self, rows: Ragged) -> Ragged:
         """A row's words are spread evenly over its tokens, since nothing says which came from which."""
@@ -206,9 +207,8 @@ class Encoder:
 def _fragments_in(tokens: list[str], texts: list[str], upper: Callable[[str], str]) -> set[str]:
     """Those that are no whole prefix, as `pre-` is in `pre- and post-tax`."""
     fragments = {upper(token) for token in tokens if is_fragment(token)}
-    prefixes = (
-        _SUSPENDED_HYPHEN.findall("\n".join(text for text in texts if "- " in text)) if fragments else ()
-    )
+    suspects = (text for text in texts if "- " in text and _BEFORE_COMPOUND.search(text))
+    prefixes = _SUSPENDED_HYPHEN.findall("\n".join(suspects)) if fragments else ()
     return fragments.difference(map(upper, prefixes))
 
 
@@ -218,10 +218,6 @@ def _misread_note(utterance: Utterance, normalizer: Normalizer) -> str:
         f"{utterance.where}: {problem}. The letters of such tokens are scored as words;"
         " if they are markup, name it with --hyp-convention"
     )
-
-
-def _one_a_row(rows: Ragged) -> Ragged:
-    return Ragged(rows.values, np.arange(len(rows.values) + 1))
 
 
 def _tokenized(texts: list[str], normalizer: Normalizer) -> tuple[list[str], Ragged]:

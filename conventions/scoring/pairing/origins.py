@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate
 from operator import methodcaller
 
@@ -24,9 +24,9 @@ class Origins:
     changes: tuple[Callable[[Ints], Ints], ...] = ()
     """What was then done to their words, in order."""
 
-    def grown(self, growth: Ints) -> "Origins":
-        """After each word became this many."""
-        return replace(self, changes=(*self.changes, methodcaller("repeat", growth)))
+    def grown(self, lengths: Ints, rows: Ints) -> "Origins":
+        """After each word became its row of a table, whose rows have these lengths."""
+        return replace(self, changes=(*self.changes, partial(_grown, lengths, rows)))
 
     def reordered(self, order: Ints) -> "Origins":
         """After the words at these places were taken, in this order."""
@@ -69,3 +69,7 @@ class Origins:
             if found is not None:
                 return timed.starts[found], timed.ends[found]
         return utterance.start, utterance.end
+
+
+def _grown(lengths: Ints, rows: Ints, words: Ints) -> Ints:
+    return words.repeat(lengths[rows])

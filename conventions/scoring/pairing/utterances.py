@@ -123,13 +123,13 @@ class UtterancePairs:
         lost = np.flatnonzero(~self.present & (self.reference.lengths > 0))
         return [self.headings[number].id for number in lost.tolist()]
 
-    def rewritten(self, reference: Ragged, hypothesis: Ragged) -> "UtterancePairs":
-        """With other words. Each side has a row for each of its present words."""
+    def rewritten(self, table: Ragged, said: Ints, heard: Ints) -> "UtterancePairs":
+        """With rows of `table` in place of the words: one of `said` or `heard` for each word of that side."""
         return replace(
             self,
-            reference=reference.joined(self.reference.bounds),
-            hypothesis=hypothesis.joined(self.hypothesis.bounds),
-            origins=(self.origins[0].grown(reference.lengths), self.origins[1].grown(hypothesis.lengths)),
+            reference=Ragged(said, self.reference.bounds).expanded(table),
+            hypothesis=Ragged(heard, self.hypothesis.bounds).expanded(table),
+            origins=(self.origins[0].grown(table.lengths, said), self.origins[1].grown(table.lengths, heard)),
         )
 
     def reconciled(self, encoder: Encoder) -> "UtterancePairs":
@@ -138,7 +138,7 @@ class UtterancePairs:
 
     def expanded(self, table: Ragged) -> "UtterancePairs":
         """With each word replaced by that row of `table`."""
-        return self.rewritten(table.take(self.reference.values), table.take(self.hypothesis.values))
+        return self.rewritten(table, self.reference.values, self.hypothesis.values)
 
     def align(self, vocabulary: Vocabulary, aligner: Aligner = align) -> Alignment:
         """An alignment with a row for each utterance. Raises `ContentError` for one that is past a limit."""
