@@ -91,6 +91,70 @@ def test_a_line_that_does_not_fit_gets_its_place_and_cause(tmp_path, layout, rig
     assert raised.value.line == text[: text.index(right)].count("\n") + 1
 
 
+def _with_times(line, *times):
+    said = zip(times, ["Ann", "Cy", "Ann", "Ben", "Ann"], strict=True)
+    return "".join(f"{line}\n".format(time=time, who=who) for time, who in said)
+
+
+@pytest.mark.parametrize("row", [0, 1, 4])
+@pytest.mark.parametrize(
+    "damage", [("0", "O"), ("1", "l"), (":", "："), (":", "-"), (":", "'"), (r"\d", "?"), ("$", "x")], ids=str
+)
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{who}  {time}\nso then\n",
+        "{who} {time}\nso then",
+        "[{who}] {time}\nso then",
+        "{time}\nso then",
+        "{time},09:00\nso then\n",
+        "[{time}] so then",
+        "{time} {who}: so then",
+        "{who} ({time}): so then",
+    ],
+)
+def test_a_damaged_time_is_no_word(tmp_path, line, damage, row):
+    times = ["00:10", "00:12", "01:01", "01:05", "01:15"]
+    times[row] = re.sub(*damage, times[row])
+    text = _with_times(line, *times)
+    with pytest.raises(ReadError) as raised:
+        read(write(tmp_path, "a.txt", text))
+    assert raised.value.line == text[: text.index(times[row])].count("\n") + 1
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text"),
+    [
+        ("{start} {end} {speaker}: {text...}", "1,0 2,0 A: so\nO,5x 12,5x B: no\n14,0 15,0 A: oh\n"),
+        ("{start:ms} {end:ms} {text...}", "0 900 so\n1O00 2000 no\n2000 2500 oh\n"),
+        ("babel", "[0.5]\n[O.9]\nso\n[2.0]\n"),
+    ],
+)
+def test_a_damaged_number_is_no_word(tmp_path, pattern, text):
+    with pytest.raises(ReadError, match=r"a\.txt:2: expected "):
+        read(write(tmp_path, "a.txt", text), layout=pattern)
+
+
+@pytest.mark.parametrize(
+    ("layout", "line"),
+    [
+        ("meeting", "{who}  {time}\nso then"),
+        ("youtube", "{time}\nso then"),
+        ("stamped", "[{time}] {who}: so then"),
+    ],
+)
+def test_numbers_that_were_said_run_on(tmp_path, layout, line):
+    said = "Room 237|1999|At 5:30pm|At 5:30 p.m.|At 10:30.|John 3:16-18|Odds 2:1.|Maybe 100.|$100|9-11"
+    said = said.replace("|", "\n")
+    text = _with_times(line, "0:03", "0:12", "1:01", "1:05", "1:15").replace("then", f"then\n{said}")
+    found = rows(write(tmp_path, "a.txt", f"Interview 001\n\n{text}"), layout=layout)
+    assert [row[2] for row in found] == [f"so then\n{said}"] * 5
+
+
+def test_a_whole_caption_may_be_a_number(tmp_path):
+    assert rows(write(tmp_path, "a.txt", "0:01\nwe had\n0:58\n100\n1:04\nof them\n"))[1][2] == "100"
+
+
 @pytest.mark.parametrize(
     ("pattern", "text", "first"),
     [

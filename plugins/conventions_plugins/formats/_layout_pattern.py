@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from copy import copy
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ SHAPES = {
     "name": rf"(?:{SPEAKER})(?:, (?:{SPEAKER}))?(?: \([^\d()\n]{{1,30}}\))?"
     r"|[^\W\d]\S{0,40}(?: \S{1,40}){0,4}(?=  +\d[\d:]*+\s*?\n)",
 }
+_ANY_TIME = r"(?=[^\s{0}]{{0,8}}?(?:\d|[?xX][:.][?xX]))[^\s{0}]{{2,16}}+|\d[\d:]{{0,3}} \d[\d:.]{{1,12}}"
 _UNITS = {"s": SECOND, "ms": SECOND / 1000, "min": 60 * SECOND}
 _WANTED = {"clock": "a time such as 0:01:02", "decimal": "a time such as 1.25", "name": "a name"}
 
@@ -85,6 +87,21 @@ class LayoutPattern:
     def expression(self) -> str:
         """For a whole record, with the flag `MULTILINE`."""
         return "".join(self.pieces()) + r"[^\S\n]*+$"
+
+    def with_any_times(self) -> str:
+        """As `expression`, but a time is any short word with a digit, or a blank form such as `??:??`."""
+        any_time = _ANY_TIME.format(re.escape("".join(sorted(self.marks & _TIGHT - {":"}))))
+
+        def loosely(item: Item) -> Item:
+            if isinstance(item, Field) and item.is_time:
+                return item._replace(shape=f"/{any_time}/")
+            if isinstance(item, Field) and item.shape == "name":
+                return item._replace(shape=rf"/{SHAPES['name']}|\S[^\n]{{0,60}}?(?<=[\w)])(?=  )/")
+            return item
+
+        loose = copy(self)
+        loose.items = list(map(loosely, self.items))
+        return loose.expression()
 
     def outline(self) -> str:
         """A loose expression for a record's first line: its marks and where its times start."""

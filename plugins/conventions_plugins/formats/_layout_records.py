@@ -1,9 +1,10 @@
 """Cutting a file into the records of a layout, and saying why a line is none."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache, partial
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any, TypeVar
 
 from conventions.io.headings import HEADINGS
@@ -12,6 +13,7 @@ from conventions.model.source import Source
 from conventions.support.errors import ReadError
 from conventions_plugins.formats._labels import SPEAKER, header_end
 from conventions_plugins.formats._layout_pattern import Field, LayoutPattern
+from conventions_plugins.formats._mistyped_times import is_mistyped
 
 Found = TypeVar("Found")
 
@@ -116,6 +118,29 @@ class LayoutRecords:
                 (row, found) for row, gap in enumerate(self._gaps) if (found := odd.search(gap))
             )
             raise self._error(self._matches[self._first + row].end() + found.start())
+        if (offset := self._mistyped_time()) is not None:
+            raise self._error(offset)
+
+    def _mistyped_time(self) -> int | None:
+        """The start of a line, in a title or a text, that is a record but for its time."""
+        pattern = self._pattern
+        gaps = [self._above, *(self._gaps if pattern.runs_on else ())]
+        between = "\n".join(gaps)
+        if not (pattern.is_timed and self._gaps and re.search(r"[\d?xX]", between)):
+            return None
+        loose = self.layout.compiled(pattern.with_any_times())
+        starts = list(accumulate((len(gap) + 1 for gap in gaps), initial=0))
+        times = [field for field in pattern.fields.values() if field.is_time and field.name != "_"]
+        for line in self._in_time(lambda **limit: list(loose.finditer(between, **limit))):
+            row = bisect_right(starts, line.start()) - 1
+            offset: int = line.start() - starts[row]
+            # A title may have a number, as in `Interview 001`, and a whole text may be one.
+            is_whole_text = row > 0 and pattern.is_text_below and _is_one_line(gaps[row])
+            if (row == 0 or is_whole_text) and line[0].split()[-1].isdecimal():
+                continue
+            if any(is_mistyped(line[name], shape, self.columns[name], row) for name, shape in times):
+                return offset + (self._matches[row - 1].end() if row else 0)
+        return None
 
     @cached_property
     def _matches(self) -> list[re.Match[str]]:
@@ -243,6 +268,10 @@ def _slip_of(pattern: LayoutPattern, speakers: tuple[str, ...]) -> re.Pattern[st
     }
     either = "|".join(sign for sign, applies in signs.items() if applies) or "(?!)"
     return re.compile(rf"^{_BLANKS}(?=\S)(?:{either})", re.MULTILINE)
+
+
+def _is_one_line(text: str) -> bool:
+    return bool(re.fullmatch(r"\s*+.*+\s*+", text))
 
 
 def _matchable(text: str, layout: Layout) -> str:
