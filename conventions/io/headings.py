@@ -10,6 +10,8 @@ Roles = Mapping[str, Sequence[str]]
 
 TEXT_HEADINGS = ("text", "transcript", "transcription", "sentence")
 """These head nothing but text, in any kind of table."""
+TOTALS = {"total", "totals", "grandtotal", "subtotal", "sum", "average", "mean"}
+"""The keys of what a spreadsheet's row of sums is labelled."""
 REFERENCE_HEADINGS = ("reference", "ref", "ground_truth")
 HYPOTHESIS_HEADINGS = ("pred_text", "hypothesis", "hyp", "prediction")
 

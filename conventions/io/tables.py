@@ -10,14 +10,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from conventions.io.cells import Column
-from conventions.io.headings import Roles, heading_key, match_roles
+from conventions.io.headings import TOTALS, Roles, heading_key, match_roles
 from conventions.model.source import Place, Source, Span, anchors_after
 from conventions.support.errors import ReadError
 
 _SEPARATORS = "\t,;|"
 _ROWS_ABOVE_HEADER = 30
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
-_TOTALS = {"total", "totals", "grandtotal", "subtotal", "sum", "average", "mean"}
 # A spreadsheet would run such a cell as a formula, unless an apostrophe stands before it.
 _FORMULA = re.compile(r"'*\s*[-=+@]")
 _ESCAPED = re.compile(r"'\s*[-=+@]")
@@ -115,7 +114,7 @@ class Table:
             row
             for row in self._rows
             if (never_filled is not None and row.cells[never_filled])
-            or heading_key(next(filter(None, row.cells))) not in _TOTALS
+            or heading_key(next(filter(None, row.cells))) not in TOTALS
         ]
         return Table(self.source, self.separator, self.headings, self.roles, rows)
 

@@ -39,6 +39,28 @@ def test_empty_rows_and_a_repeated_header_are_no_words(tmp_path):
     assert rows(write(tmp_path, "b.nlp", text)) == rows(write(tmp_path, "a.nlp", NLP))
 
 
+@pytest.mark.parametrize(
+    ("last", "is_word"),
+    [
+        ("Total|7|16.5|18.5||UC", False),
+        ("Total||16.5|18.5||UC", False),
+        ("Total|2|16.5|18.5||UC", False),
+        ("SUM|7||||UC", False),
+        ("Total|2||||", False),
+        ("Total|2|5.5|6.0||UC", True),
+        ("Total|3|16.5|17.0||UC", True),
+        ("Total|2||||UC", True),
+        ("total|2|5.5|6.0|.|", True),
+    ],
+)
+def test_a_row_of_totals_is_no_word_and_the_word_total_is(tmp_path, last, is_word):
+    said = ["Total|1|3.0|3.5||UC", "sales|2|4.0|4.5||LC", "rose|2|4.5|5.0||LC", "in|2|5.0|5.5||LC"]
+    text = "\n".join(["token|speaker|ts|endTs|punctuation|case", *said, last, ""])
+    document = read(write(tmp_path, "a.nlp", text))
+    assert sum(len(each.text.split()) for each in document) == 4 + is_word
+    assert document.left_out.count("word") == (not is_word)
+
+
 @pytest.mark.parametrize("text", ["speaker|token|case\n1|so\n1|then\n", "token|speaker\nso|1|\nthen|1|\n"])
 def test_columns_in_any_order_and_rows_that_are_all_shorter_or_longer(tmp_path, text):
     assert rows(write(tmp_path, "a.nlp", text)) == [("1", None, None, "so then")]

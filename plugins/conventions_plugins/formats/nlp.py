@@ -2,12 +2,14 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, compress, count, pairwise
+from math import isclose
 from operator import add, ne
 
 from conventions.extension.format import Format, Reading
-from conventions.io.headings import heading_key
+from conventions.io.headings import TOTALS, heading_key
 from conventions.model.document import Document
 from conventions.model.identity import Recording, Side
 from conventions.model.left_out import WORD
@@ -73,6 +75,9 @@ class _Tokens:
             ]
             lines = list(compress(lines, kept))
             columns = {name: list(compress(cells, kept)) for name, cells in columns.items()}
+        self.has_totals = self._ends_with_totals(lines)
+        if self.has_totals:
+            lines, columns = lines[:-1], {name: cells[:-1] for name, cells in columns.items()}
         self.lines, self.words = lines, columns["word"]
         self.speakers, self._marks, *times = (
             columns.get(name, [""] * len(lines)) for name in ("speaker", "punctuation", "ts", "endts")
@@ -88,6 +93,23 @@ class _Tokens:
         columns = [cells[self.headings.index(name) :: width + 1] for name in self._present]
         return (
             [list(map(str.strip, each)) for each in columns] if " " in block or "\t" in block else [*columns]
+        )
+
+    def _ends_with_totals(self, lines: Sequence[int]) -> bool:
+        """Whether the last row is a spreadsheet's sums. The word `total` has cells like the others'."""
+        typed = self.source.lines
+        if len(lines) < 2 or heading_key(typed[lines[-1]].strip("| \t").partition("|")[0]) not in TOTALS:
+            return False
+        rows = (map(str.strip, typed[line].split("|")) for line in lines)
+        columns = dict(zip(self.headings, zip(*rows, strict=True), strict=True))
+        if any(columns[name][-1] for name in ("prepunctuation", "punctuation") if name in columns):
+            return False
+        # A word may well lack its times or a stop.
+        others = (cells for name, cells in columns.items() if name not in (*_WORD_PARTS, "ts", "endts"))
+        return (
+            any(all(cells[:-1]) and not cells[-1] for cells in others)
+            or _is_summed(columns.get("speaker", ()))
+            or all(_is_summed(columns.get(name, ())) for name in ("ts", "endts"))
         )
 
     def _times(self, starts: list[str], ends: list[str]) -> tuple[list[int], list[int]]:
@@ -159,6 +181,15 @@ class _Tokens:
         return ["|".join(cells[name] for name in self.headings) for cells in new]
 
 
+def _is_summed(cells: Sequence[str]) -> bool:
+    """Whether the last number is the sum of the others, and not merely the next in turn."""
+    try:
+        *others, last = (float(cell.replace(",", ".") or 0) for cell in cells)
+    except ValueError:
+        return False
+    return last > max(others) + 1 and isclose(last, sum(others), abs_tol=0.05)
+
+
 # Fixes ask about the file that was read last.
 _tokens = lru_cache(maxsize=1)(_Tokens)
 
@@ -191,6 +222,7 @@ class Nlp(Format):
             speakers, lambda speaker: Owner(speaker, side), self.convention, TierWithWords
         )
         document.left_out[WORD, f"above the header of {source.path}"] = len(tokens.title)
+        document.left_out[WORD, f"in the row of totals of {source.path}"] = int(tokens.has_totals)
         if tokens.starts:
             words = Rows(
                 source, tokens.words, lambda n: tokens.place(n, n + 1), None, tokens.starts, tokens.ends
