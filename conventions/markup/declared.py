@@ -16,6 +16,7 @@ FIELDS = {
     "word": r"\w+(?:['-]\w+)*",
     "said": r"\w+(?:['-]\w+)*",
     "text": "",
+    "others": "",
 }
 """What each field of a pattern matches, unless it has a regular expression of its own."""
 

@@ -198,6 +198,8 @@ class TaggedMarkup(Markup):
         fields = {} if terminal.is_literal else self._grammar.fields(piece, token)
         if tag.role is Role.NEAR_MISS:
             return self._near_miss(text, tag.closing, fields)
+        if tag.role is Role.WORD and fields.get("others"):
+            return self._hearings(text, [fields["word"], *fields["others"].split("/")])
         if tag.role in (Role.WORD, Role.FRAGMENT):
             return self._held_word(text, fields, "-" * (tag.role is Role.FRAGMENT))
         if tag.kind is Kind.MARK:
@@ -231,6 +233,14 @@ class TaggedMarkup(Markup):
     @cached_property
     def _right_marks(self) -> Callable[[str], list[Lexeme]]:
         return self._grammar.finder(self._right_terminals)
+
+    def _hearings(self, text: str, hearings: list[str]) -> Form:
+        """One stretch of speech, with each thing that it may have been."""
+        choices = [tuple(map(self.parse, self.split(each))) for each in hearings]
+        if faulty := next((form for choice in choices for form in choice if form.problem), None):
+            return Form(text, Kind.MALFORMED, problem=faulty.problem)
+        others = Form("/".join(["", *hearings[1:]]), Kind.COMMENT)
+        return join_forms([*choices[0], others])._replace(text=text, bare="", repair="")
 
     def _held_word(self, text: str, fields: dict[str, str], cut: str) -> Form:
         word = fields.get("word") or fields.get("text", "")
