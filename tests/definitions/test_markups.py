@@ -55,6 +55,8 @@ def test_nist_markup_with_no_meaning_is_refused(text):
     [
         ("He said: “yes”—and 'no', 'yes' (twice).", "HE SAID YES AND NO YES TWICE"),
         ("the kids' rock 'n' roll, 'cause it’s goin' on", "THE KIDS' ROCK 'N' ROLL 'CAUSE IT'S GOIN' ON"),
+        ("ka 'ōlelo, ‘āina ‘A‘ole fa'a 'ia'i", "KA 'ŌLELO 'ĀINA 'A'OLE FA'A 'IA'I"),
+        ("'Ōsaka' ‘Ōita.’ 'I'm at one' 'O'Hara is", "ŌSAKA ŌITA I'M AT ONE O'HARA IS"),
         ("uh-, the-… that--and -ing", "UH- THE- THAT AND -ING"),
         (">> -Hello. ♪ [Music playing] <|0.00|> [BLANK_AUDIO] 😀", "HELLO"),
         ("right.Um, the U.S. Ph.D. at AT&T", "RIGHT UM THE US PHD AT AT&T"),
@@ -63,6 +65,7 @@ def test_nist_markup_with_no_meaning_is_refused(text):
         ("你好，世界。「我有3个」", "你好 世界 我有3个"),
         ("नमस्ते दुनिया। مرحبا، كيف؟", "नमस्ते दुनिया مرحبا كيف"),
         ("¿Qué? «été», l'homme, col·legi. Привет!", "QUÉ ÉTÉ L'HOMME COL·LEGI ПРИВЕТ"),
+        ("[ríe] Hola [música] [suspira] [soupire]", "HOLA"),
         ("▁so ▁then", "SO THEN"),
     ],
 )
