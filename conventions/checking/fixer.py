@@ -1,15 +1,16 @@
 """Applying fixes in memory, again and again until none is left."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from conventions.checking.checker import Checker, Review
 from conventions.checking.readback import ReadBack, compatible, edits_of, shift
-from conventions.model.findings import Finding, Fix
-from conventions.model.source import Source
+from conventions.model.findings import Finding, Fix, Intent
+from conventions.model.source import Edit, Source
 from conventions.settings.transcript import Transcript
 from conventions.support.errors import WriteError
+from conventions.support.grouping import grouped
 from conventions.support.terminal import counted
 
 # One fix can uncover another in the same token, but never this many times over.
@@ -55,7 +56,9 @@ def fix(transcript: Transcript, checker: Checker, unsafe: bool = False) -> Fixed
             if f.fix and f.path == str(path) and (unsafe or f.fix.safety == "safe")
             if _place(f, transcript) not in accepted
         ]
-        applied = _apply_some(transcript, checker, [finding.fix for finding in fixable if finding.fix])
+        fixes = [finding.fix for finding in fixable if finding.fix]
+        joined = dict(_joined(transcript, fixes))
+        applied = _apply_some(transcript, checker, [*joined, *fixes])
         if not applied:
             if fixable:
                 left = counted(len(fixable), "fix is", "fixes are")
@@ -65,11 +68,28 @@ def fix(transcript: Transcript, checker: Checker, unsafe: bool = False) -> Fixed
         transcript, moved = applied.transcript, shift(edits_of(applied.fixes))
         accepted = {(rule, moved(offset)) for rule, offset in accepted}
         sources.update({source.path: source for source in applied.sources})
-        count += len(applied.fixes)
+        count += sum(joined.get(each, 1) for each in applied.fixes) if joined else len(applied.fixes)
         notes += applied.notes
         review = checker.review(transcript)
     rules = ", ".join(sorted({finding.rule for finding in fixable}))
     raise WriteError(f"{path}: not fixed: the fixes of {rules} never settle; they may undo each other")
+
+
+def _joined(transcript: Transcript, fixes: list[Fix]) -> Iterator[tuple[Fix, int]]:
+    """One fix for those that each rewrite the same line, and how many it holds. Else each takes a pass."""
+    to_text = [each for each in fixes if each.intent.field == "text" and each.edits]
+    alike = grouped(to_text, lambda each: (each.intent.utterance, each.edits[0][:2]))
+    if len(alike) == len(to_text):
+        return
+    utterances = {each.place.text[0]: each for each in transcript.document}
+    for (offset, _), group in alike.items():
+        changes = edits_of(compatible(each._replace(edits=(each.intent.change,)) for each in group))
+        if len(changes) > 1 and (utterance := utterances.get(offset)) is not None:
+            start, end = changes[0].start, changes[-1].end
+            new = Source(transcript.document.path, utterance.text[:end]).edited(changes).text[start:]
+            if edits := transcript.format.replace_text(utterance, (start, end), new):
+                intent = Intent(offset, "text", Edit(start, end, new))
+                yield group[0]._replace(replacement=new, edits=tuple(edits), intent=intent), len(changes)
 
 
 def _apply_some(transcript: Transcript, checker: Checker, fixes: list[Fix]) -> Applied | None:

@@ -133,6 +133,22 @@ def test_the_fixes_that_are_safe(text, convention, fixed):
     assert fix_text(text, convention=convention) == fixed
 
 
+@pytest.mark.parametrize(
+    ("name", "frame"),
+    [("a.nlp", "token|speaker\nwe|1\n{}|1\n"), ("a.trn", "we {} (a-1)\n"), ("a.ctm", "r A 0 9 {}\n")],
+)
+@pytest.mark.parametrize(
+    ("typed", "fixed"),
+    [("so" + "\x1a\x7f" * 20, "so"), ("a\xad" * 30 + "h", "a" * 30 + "h")],
+    ids=["edge", "inside"],
+)
+def test_any_number_of_odd_characters_in_a_word_settle(cli, tmp_path, name, frame, typed, fixed):
+    path = write(tmp_path, name, frame.format(typed))
+    result = cli("check", name, "--fix", "--convention", "nist", "--select", "unusual-character")
+    assert path.read_text("utf-8") == frame.format(fixed)
+    assert f"Fixed {len(typed) - len(fixed)}." in result.stdout
+
+
 def test_a_loan_word_gets_its_own_accent_back():
     words = normalize_text("voil3a, na3ive Cr3eme fianc3e", convention="ldc")
     assert words == "VOILÀ NAÏVE CRÈME FIANCÉ"

@@ -1,4 +1,5 @@
 import re
+from functools import cached_property
 from unicodedata import category, name
 
 from conventions.api import Document, DocumentRule, Flag, Flags, option, safe, unsafe
@@ -25,12 +26,12 @@ _LOOKALIKE_APOSTROPHES = "‘ʼ´"
 _IDLE = "\a\x1a\x7f\u2060" + _SOFT_HYPHEN + _BYTE_ORDER_MARK + _ZERO_WIDTH_SPACE
 _FLAG = "\N{WAVING BLACK FLAG}"
 
-# These are matched at the character's own place, and compiled only if there is one.
+# These are compiled only if there is such a character. Most are matched at its own place.
 _TYPESET_SPACE = r"(?<=\d).\d{3}(?!\d)|.[?!:;»›%€]|(?<=[«‹])."
 _CONTRACTION = r"(?<=[A-Za-z]).(?i:[dmst]|ll|re|ve)\b"
 _BETWEEN_VOWELS = r"(?i)(?<=[aeiouāēīōū]).[aeiouāēīōū]"
 _INSIDE_WORD = r"(?<=\w).\w"
-_AT_EDGE = r"(?<![^ \t\r\n]).|.(?![^ \t\r\n])"
+_IDLE_AT_EDGE = rf"(?<![^ \t\r\n])[{_IDLE}]++|(?<![{_IDLE}])[{_IDLE}]++(?![^ \t\r\n])"
 
 
 class UnusualCharacter(DocumentRule):
@@ -109,12 +110,16 @@ class _Surroundings:
             return (safe if self._is_latin and character not in "\x85\u202f" else unsafe)(" ")
         if character in WINDOWS_CHARACTERS:
             return unsafe(WINDOWS_CHARACTERS[character])
-        if self._is_at(_AT_EDGE, offset):
-            return (safe if character in _IDLE else unsafe)("")
+        if offset in self._idle_at_edges:
+            return safe("")
         if character == _ZERO_WIDTH_SPACE:
             return unsafe(" ")
         is_hyphenation = character == _SOFT_HYPHEN and self._is_latin and self._is_at(_INSIDE_WORD, offset)
         return (safe if is_hyphenation else unsafe)("")
+
+    @cached_property
+    def _idle_at_edges(self) -> set[int]:
+        return {offset for run in re.finditer(_IDLE_AT_EDGE, self._text) for offset in range(*run.span())}
 
     def _is_at(self, pattern: str, offset: int) -> bool:
         return bool(re.compile(pattern).match(self._text, offset))
