@@ -94,6 +94,11 @@ def _counted(number: int, ruleset: str = "cardinal") -> Readings:
     return readings
 
 
+def after_number(readings: Readings) -> Readings:
+    """Without those that would scale a number before them: `2 100` is not "two hundred"."""
+    return readings[:1] + [each for each in readings[1:] if not each.lstrip(LOOSE).startswith(SCALES)]
+
+
 def one_by_one(digits: str) -> Readings:
     words = " ".join(_by_rule(int(digit), "cardinal") for digit in digits)
     return [words, words.replace("zero", "oh")]

@@ -37,6 +37,7 @@ _SMALL_CHANGE = {"$": "cent/cents", "€": "cent/cents", "£": "penny/pence"}
 _SCALE_LETTERS = {**_SCALES, "x": "times"}
 _DEGREES = {"C": ["Celsius", "centigrade"], "F": ["Fahrenheit"]}
 _POWERS = {"²": " squared ", "³": " cubed "}
+_SCALE_AFTER_GAP = re.compile(rf" {LOOSE} (?:{'|'.join(numbers.SCALES)})")
 _REMEMBERED = 4096
 
 
@@ -82,6 +83,8 @@ class Numerals:
             feet, inches = (numbers.amount(each) for each in height.groups())
             return combined([feet, ["foot", "feet", LOOSE], inches, ["", "inches"]])
         readings = combined([self._read(piece) for piece in _pieces(word)])
+        # A range may be said with no `to`, but `2-100` is not "two hundred".
+        readings = [each for each in readings if not _SCALE_AFTER_GAP.search(each)]
         if thousands := re.fullmatch(r"(\D?)(\d{1,3}\.\d)[kK]", word):
             readings = readings + self.readings(f"{thousands[1]}{thousands[2].replace('.', ',')}00")
         return readings

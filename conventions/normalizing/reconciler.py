@@ -126,6 +126,8 @@ class _Pair:
                 continue
             if self._completes_fragment(here, there, link):
                 continue
+            if any(self._spellings.needs_accents(each, self._units) for each in said + heard):
+                continue
             words = " ".join(map(self._spellings.words.__getitem__, said))
             if _mean_the_same(said, heard, link):
                 words = " ".join(map(spelling_of, words.split())) if "(" in words else words

@@ -121,6 +121,8 @@ class Speller:
             spelling = Spelling(_roman(word, before) if _ROMAN.fullmatch(word) else [word])
         else:
             spelling = self._numeral(form, word, before, after)
+            if ends_in_number(before.intended):
+                spelling = spelling._replace(readings=numbers.after_number(spelling.readings))
         return spelling if self._scoring else spelling._replace(readings=unmarked(spelling.readings))
 
     def as_typed(self, form: Form, word: str, before: Form) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from conventions.markup.lexicon import english
+from conventions.normalizing.accents import told_apart_by_accents, unaccented
 from conventions.normalizing.british import american
 from conventions.normalizing.language import Language
 from conventions.normalizing.notation import MARKS, is_fragment, spelling_of
@@ -29,7 +30,6 @@ _HALF_SPACE = "\N{ZERO WIDTH NON-JOINER}"
 # What writers may leave out: the vowel points of Hebrew and Arabic, Arabic's stretching mark, and joiners.
 _UNSAID = re.compile("[\u05b0-\u05bd\u05c1\u05c2\u0640\u064b-\u0652\u200c\u200d]")
 _SAME_LETTERS = str.maketrans({"Œ": "OE", "œ": "oe", "〇": "零"})
-_UNDECOMPOSED = str.maketrans({"Æ": "AE", "Ø": "O", "Ł": "L"})
 
 
 class Saying(NamedTuple):
@@ -117,8 +117,7 @@ class Spellings:
             word = _UNSAID.sub("", unicodedata.normalize("NFKC", word)).translate(_SAME_LETTERS)
         if not self._is_english or self._keeps_case:
             return self._aliases.get(word, word)
-        if not word.isascii() and not re.search("[^\0-\u024f\u1e00-\u1eff]", word):
-            word = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word)).translate(_UNDECOMPOSED)
+        word = unaccented(word)
         if not word.isalpha() and not _CLITIC.fullmatch(word):
             # The apostrophes of `'cause` and `goin'` are optional, and that of `kids'` is not.
             word = re.sub(r"^'(?=.)|(?<=[^S])'$", "", word).replace("&", "AND")
@@ -168,6 +167,16 @@ class Spellings:
             return readings
         ahead = tuple(map(self._keys.__getitem__, shown[index : index + max(4, len(phrases[0][0]))]))
         return readings + [each for words, each in phrases if ahead[: len(words)] == words]
+
+    def needs_accents(self, unit: str, pair: Sequence[Sequence[str]]) -> bool:
+        """Whether a word is another without them, as `año` is, in a pair that shows no sign of English."""
+        if unit.isascii() or not (self._is_english and self.language.is_guess and unit.islower()):
+            return False
+        # Short words of other languages are in the English list too.
+        words = (self._keys[self.shown[each]] for side in pair for each in side if len(each) > 3)
+        if unit in english() or any(map(english().__contains__, words)):
+            return False
+        return self.shown[unit] in told_apart_by_accents()
 
     def differ_only_in_spacing(self, one: Sequence[str], other: Sequence[str], units: Sequence[str]) -> bool:
         """Given two runs of keys with the same letters, and the units of both."""

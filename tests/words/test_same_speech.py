@@ -48,6 +48,17 @@ def test_our_own_pairs():
     assert misjudged(Path(__file__).with_name("fresh_pairs.tsv")) == []
 
 
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        *(("naïve", "naive"), ("café", "cafe"), ("el niño", "el nino"), ("são paulo", "sao paulo")),
+        *(("Peña", "Pena"), ("call peña", "call pena"), ("2 100", "two a hundred"), ("100", "hundred")),
+    ],
+)
+def test_loans_names_and_hundreds_keep_their_other_spellings(one, other):
+    assert not total(one, other).errors and not total(other, one).errors
+
+
 def test_the_known_pairs():
     path = Path(os.environ.get("CONVENTIONS_TEST_SOURCES", "."), "../faults/pairs.tsv")
     if not path.exists():
@@ -64,6 +75,8 @@ def test_the_known_pairs():
         *(("-5", "5"), ("USD 5", "CAD 5"), ("<5", ">5"), ("HR", "hour")),
         *(("nowhere", "now here"), ("the rapist", "therapist"), ("c a t", "cat"), ("an ice", "a nice")),
         *(("a hundred and then", "a hundred then"), ("kids'", "kids"), ("three", "there"), ("four", "for")),
+        *(("two hundred", "2 100"), ("two thousand", "2-1000"), ("five hundred dollars", "five $100")),
+        *(("año", "ano"), ("el año", "el ano"), ("sí", "si"), ("schön", "schon")),
     ],
 )
 def test_different_speech_is_an_error(tmp_path, one, other):
