@@ -20,10 +20,10 @@ from conventions.markup.declared import (
 from conventions.markup.misspelt import Misspellings
 from conventions.model.entities import without_entities
 from conventions.model.forms import Form, Kind, join_forms
-from conventions.model.markup import Markup, split_around
+from conventions.model.markup import Markup, fold, split_around
 from conventions.model.time import parse_time
 
-_IN_WORD = re.compile(r"[\w'’-]").match
+_IN_WORD = re.compile(r"[\w'-]").match
 _LETTERS = re.compile(r"[^\W\d_]+")
 _SPACE = re.compile(r"\s")
 _TOKENS_REMEMBERED = 1 << 18
@@ -121,7 +121,8 @@ class TaggedMarkup(Markup):
         for at, mark in zip(accumulate(map(len, between)), apart, strict=False):
             assert mark.terminal
             if mark.terminal.is_span_mark:
-                beside = rest[at - 1 : at], rest[at : at + 1]
+                # As `parse` will see them, so that `wo[r‑` is cut as `wo[r-` is.
+                beside = fold(rest[:at])[-1:], fold(rest[at:])[:1]
                 if all(each and (_IN_WORD(each) or each in own) for each in beside):
                     return (token,)
                 if self._respelt(mark, token):

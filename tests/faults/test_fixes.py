@@ -149,6 +149,22 @@ def test_any_number_of_odd_characters_in_a_word_settle(cli, tmp_path, name, fram
     assert f"Fixed {len(typed) - len(fixed)}." in result.stdout
 
 
+@pytest.mark.parametrize(
+    ("text", "convention"),
+    [
+        ("[so wor]\u2011 then", "jefferson"),
+        ("so \u2010[ing then]", "coraal"),
+        ("at 5 \x1a Dr", "nist"),
+        ("at 5 \xad000", "nist"),
+        ("at 5\a \ufeff000", "nist"),
+        ("<Ger\xadman ja >", "callhome"),
+    ],
+)
+def test_the_safe_fix_of_an_odd_character_changes_no_word(text, convention):
+    fixed = fix_text(text, convention=convention)
+    assert normalize_text(fixed, convention=convention) == normalize_text(text, convention=convention)
+
+
 def test_a_loan_word_gets_its_own_accent_back():
     words = normalize_text("voil3a, na3ive Cr3eme fianc3e", convention="ldc")
     assert words == "VOILÀ NAÏVE CRÈME FIANCÉ"

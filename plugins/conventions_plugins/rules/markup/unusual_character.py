@@ -32,6 +32,10 @@ _CONTRACTION = r"(?<=[A-Za-z]).(?i:[dmst]|ll|re|ve)\b"
 _BETWEEN_VOWELS = r"(?i)(?<=[aeiouāēīōū]).[aeiouāēīōū]"
 _INSIDE_WORD = r"(?<=\w).\w"
 _IDLE_AT_EDGE = rf"(?<![^ \t\r\n])[{_IDLE}]++|(?<![{_IDLE}])[{_IDLE}]++(?![^ \t\r\n])"
+# Without them, `5 000` is one number and `5 Dr` an address.
+_PARTING = rf"(?<=\d)[\s{_IDLE}]++(?=\d)|(?<=[^\s{_IDLE}])[{_IDLE}]*+\s++[{_IDLE}]++\s[\s{_IDLE}]*+(?=.)"
+_IN_TAG = r"[<\[({/&@]\S*$"
+_LONGEST_TAG = 50
 
 
 class UnusualCharacter(DocumentRule):
@@ -115,11 +119,16 @@ class _Surroundings:
         if character == _ZERO_WIDTH_SPACE:
             return unsafe(" ")
         is_hyphenation = character == _SOFT_HYPHEN and self._is_latin and self._is_at(_INSIDE_WORD, offset)
-        return (safe if is_hyphenation else unsafe)("")
+        is_in_tag = re.search(_IN_TAG, self._text[max(offset - _LONGEST_TAG, 0) : offset])
+        return (safe if is_hyphenation and not is_in_tag else unsafe)("")
 
     @cached_property
     def _idle_at_edges(self) -> set[int]:
-        return {offset for run in re.finditer(_IDLE_AT_EDGE, self._text) for offset in range(*run.span())}
+        at_edges, parting = (
+            {offset for run in re.finditer(pattern, self._text) for offset in range(*run.span())}
+            for pattern in (_IDLE_AT_EDGE, _PARTING)
+        )
+        return at_edges - parting
 
     def _is_at(self, pattern: str, offset: int) -> bool:
         return bool(re.compile(pattern).match(self._text, offset))
