@@ -16,6 +16,7 @@ _EXPORT = "export the transcript as a table or as plain text"
 _OTHER_KINDS = {
     r"\AooBinaryFile": "is in Praat's binary form; open it in Praat and use Save > Save as text file",
     r"\A(?:PK\x03\x04|\xd0\xcf\x11\xe0)": f"is a Word, Excel or zip file; {_EXPORT}",
+    r"\A(?:\xff\xfe\0\0|\0\0\xfe\xff|\0{0,3}(?:[^\0]\0\0\0){4})": "is UTF-32 text; save it as UTF-8",
     r"\A%PDF-": f"is a PDF file; {_EXPORT}",
     r"\A\{\\rtf": f"is in Rich Text Format; {_EXPORT}",
     r"\A(?:RIFF....WAVE|fLaC|OggS|NIST_1A)": "is audio, not a transcript",

@@ -155,3 +155,10 @@ def test_a_row_that_says_a_columns_name_is_not_the_header(tmp_path):
         "WORDS",
         "WE WENT",
     ]
+
+
+@pytest.mark.parametrize("mark", ["\ufeff", ""])
+@pytest.mark.parametrize("encoding", ["utf-32-le", "utf-32-be"])
+def test_utf_32_is_named_as_the_cause(tmp_path, mark, encoding):
+    with pytest.raises(conventions.ReadError, match="is UTF-32 text; save it as UTF-8"):
+        read(write(tmp_path, "a.trn", f"{mark}café au lait (a-1)\n".encode(encoding)))
