@@ -147,6 +147,26 @@ def test_eight_bits_give_nearly_what_transformers_does(subword_model, transforme
     assert np.ptp(ours) > 0.15
 
 
+def test_a_gpu_hears_what_transformers_does_on_the_processor(subword_model, transformers):
+    import torch
+
+    from conventions.audio.listening.network import Network, model_threads
+    from conventions.audio.listening.windows import Window
+
+    if not torch.cuda.is_available():
+        pytest.skip("there is no GPU")
+    samples = np.random.default_rng(0).standard_normal(64_000, np.float32)
+    with model_threads(2) as threads:
+        network = Network(subword_model, "cuda", threads)
+        (frames,) = threads.map(network.hear, [Window(samples, np.arange(400) * 10_000, range(400))])
+    features = transformers.ParakeetFeatureExtractor()(samples, sampling_rate=16_000, return_tensors="pt")
+    exact = transformers.AutoModelForCTC.from_pretrained(subword_model.folder).eval()
+    with torch.inference_mode():
+        chances = exact(features["input_features"]).logits[0].softmax(-1)
+    ours = frames["scores"][frames["pieces"] == 1]
+    assert ours == pytest.approx(chances[:, 1:3].sum(1).log().numpy(), abs=0.01)
+
+
 def test_a_models_own_code_is_never_run(toy_model, recording, tmp_path):
     folder = shutil.copytree(toy_model, tmp_path / ".model")
     (folder / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')\nclass Own: pass\n")
