@@ -1,9 +1,9 @@
 """Word lists: the user's own, and the English one that stands in for them."""
 
-from bisect import bisect_left, insort
-from collections.abc import Iterable, Sequence
-from functools import cache, cached_property, lru_cache
-from itertools import chain
+import marshal
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
+from itertools import groupby
 from pathlib import Path
 from string import ascii_lowercase
 from unicodedata import normalize
@@ -15,13 +15,18 @@ from conventions.support.errors import ReadError
 from conventions.support.inputs import add_inputs
 
 # Part of each cache key: raise it when the index of the same file would come out differently.
-_INDEX_VERSION = b"2"
+_INDEX_VERSION = b"3"
 _CLITICS = ("", "s", "d", "ll", "re", "ve")
 _PREFIXES = ("anti", "non", "over", "pre", "re", "semi", "un")
 _WRONG_PLURALS = ("ys", "xs", "ss", "chs", "shs")
-_AFTER_TAB, _LAST_CHARACTER = "\n", "\U0010ffff"
 _COMMENT_MARKS = ("#", ";;")
-_WORDS_REMEMBERED = 1 << 16
+_HEAD = 3
+
+_Index = dict[str, str]
+"""By their first `_HEAD` letters, sorted rows of `<line feed>word<tab>` or `<line feed>word<tab>Word`.
+
+A few thousand strings load many times faster than a set of all the words, and are nearly as quick to search.
+"""
 
 
 class Lexicon:
@@ -32,15 +37,15 @@ class Lexicon:
     ) -> None:
         self.files, self._words, self._encoding = files, words, encoding
         self._keys = cache(self._keys_with)
-        self._rows_of = lru_cache(_WORDS_REMEMBERED)(self._rows_from)
         add_inputs(files)
 
     def __contains__(self, word: str) -> bool:
-        return bool(self._rows_of(word.lower()))
+        key = word.lower()
+        return f"\n{key}\t" in self._index.get(key[:_HEAD], "")
 
     def name_spelling(self, word: str) -> str:
         """For a word in lower case that is listed only with capitals, that spelling. Otherwise empty."""
-        if word in self._rows_of(word):
+        if f"\n{word}\t\n" in self._index.get(word[:_HEAD], ""):
             return ""
         spellings = self.spellings(word)
         return spellings[0] if spellings and word not in spellings else ""
@@ -66,23 +71,26 @@ class Lexicon:
 
     def spellings(self, word: str) -> list[str]:
         """The listed spellings of a word, in any case. A list in one case throughout gives lower case."""
-        return [row.rpartition("\t")[2] for row in self._rows_of(word.lower())]
+        key = word.lower()
+        _, *rows = self._index.get(key[:_HEAD], "").split(f"\n{key}\t")
+        return [row.partition("\n")[0] or key for row in rows]
 
     def starting_with(self, beginning: str) -> list[str]:
-        return [row.rpartition("\t")[2] for row in self._rows_from(beginning.lower(), _LAST_CHARACTER)]
+        return [spelling or key for key, spelling in self._rows_from(beginning.lower())]
 
-    def _rows_from(self, key: str, beyond: str = _AFTER_TAB) -> list[str]:
-        """The rows that start with `key`, and go on with a character below `beyond` if with any."""
-        index, limit = self._index, key + beyond
-        start = end = bisect_left(index, key)
-        while end < len(index) and index[end] < limit:
-            end += 1
-        return index[start:end]
+    def _rows_from(self, start: str) -> list[list[str]]:
+        """Each word that begins so, with its spelling if that has capitals."""
+        index = self._index
+        heads = [start[:_HEAD]] if start[_HEAD - 1 :] else sorted(h for h in index if h.startswith(start))
+        rows = "".join(index.get(head, "") for head in heads).split("\n")
+        return [row.split("\t") for row in rows if row and row.startswith(start)]
 
     @cached_property
     def records_case(self) -> bool:
         """Whether names have their capitals here, so that a word listed without one is no name."""
-        return bool(self.files) and sum("\t" in row for row in self._index[::10]) > len(self._index) / 1000
+        rows = "".join(self._index.values()) + "\n" if self.files else ""
+        words = rows.count("\t")
+        return words - rows.count("\t\n") > words / 100
 
     def nearest(self, word: str, most: int = 3) -> list[str]:
         """The listed words that are the fewest keystrokes from `word`."""
@@ -102,28 +110,26 @@ class Lexicon:
         return [self.spellings(found)[0] for found in ranked[:most]]
 
     def _keys_with(self, initial: str) -> list[str]:
-        rows = self._rows_from(initial, _LAST_CHARACTER)
-        return [row.partition("\t")[0] for row in rows if not row.endswith(("-", "]", "}"))]
+        return [key for key, _ in self._rows_from(initial) if not key.endswith(("-", "]", "}"))]
 
     @cached_property
-    def _index(self) -> list[str]:
-        """Sorted rows of `word` or `word<tab>Word`, which load ten times faster than a dict."""
-        indexes = [self._file_index(path) for path in self.files] or [_english_index()]
-        index = sorted(chain(*indexes)) if indexes[1:] else indexes[0].copy()
-        for row in _rows(map(fold, self._words)):
-            insort(index, row)
+    def _index(self) -> _Index:
+        index, *others = [self._file_index(path) for path in self.files] or [_english_index().copy()]
+        for other in (*others, _index_of(map(fold, self._words))):
+            for head, rows in other.items():
+                index[head] = "\n".join(sorted({*(index.get(head, "") + rows).split("\n")}))
         return index
 
-    def _file_index(self, path: Path) -> list[str]:
+    def _file_index(self, path: Path) -> _Index:
         source = load_source(path, self._encoding)
 
-        def build() -> bytes:
-            words = list(filter(None, map(_headword, source.lines)))
-            if not words:
+        def words() -> Iterable[str]:
+            listed = list(filter(None, map(_headword, source.lines)))
+            if not listed:
                 raise ReadError(path, "this lexicon lists no word")
-            return "\n".join(_rows(words if _has_lower_case(words) else map(str.lower, words))).encode()
+            return listed if _has_lower_case(listed) else map(str.lower, listed)
 
-        return cached("lexicon", _INDEX_VERSION + source.text.encode(), build).decode().split("\n")
+        return _cached_index("lexicon", source.text, words)
 
 
 @cache
@@ -146,18 +152,24 @@ def _has_lower_case(words: Sequence[str]) -> bool:
     return sum(map(str.isupper, words)) < 0.9 * len(words)
 
 
-def _rows(words: Iterable[str]) -> list[str]:
-    return sorted({word if word == word.lower() else f"{word.lower()}\t{word}" for word in words})
+def _index_of(words: Iterable[str]) -> _Index:
+    rows = sorted({(word.lower(), "" if word == word.lower() else word) for word in words})
+    by_head = groupby(rows, lambda row: row[0][:_HEAD])
+    return {head: "".join(f"\n{key}\t{spelling}" for key, spelling in same) for head, same in by_head}
+
+
+def _cached_index(kind: str, key: str, words: Callable[[], Iterable[str]]) -> _Index:
+    stored = cached(kind, _INDEX_VERSION + key.encode(), lambda: marshal.dumps(_index_of(words())))
+    index: _Index = marshal.loads(stored)
+    return index
 
 
 @cache
-def _english_index() -> list[str]:
-    def build() -> bytes:
+def _english_index() -> _Index:
+    def words() -> list[str]:
         from spellchecker import SpellChecker
 
-        words = list(SpellChecker(language="en"))
-        unaccented = [normalize("NFD", word).encode("ascii", "ignore").decode() for word in words]
-        return "\n".join(_rows(words + unaccented)).encode()
+        listed = list(SpellChecker(language="en"))
+        return listed + [normalize("NFD", word).encode("ascii", "ignore").decode() for word in listed]
 
-    key = _INDEX_VERSION + installation("spellchecker").encode()
-    return cached("english", key, build).decode().split("\n")
+    return _cached_index("english", installation("spellchecker"), words)
