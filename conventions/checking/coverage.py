@@ -35,7 +35,7 @@ def coverage_of(checker: Checker, transcript: Transcript) -> FileCoverage:
     document, config, options = transcript.document, transcript.config, checker.workspace.options
     path, has_audio = str(document.path), "audio" in options
     selected, ignored = checker.rules(transcript.convention), config.ignored_rules(document.path)
-    rules = [rule for rule in selected if rule.name not in ignored]
+    rules = [rule for rule in selected if rule.name not in ignored] if ignored else selected
     if not selected:
         return FileCoverage(path, "no rule is selected")
     if not rules:
@@ -48,11 +48,13 @@ def coverage_of(checker: Checker, transcript: Transcript) -> FileCoverage:
     named.update(config.layer.select or (), config.layer.extend_select)
     if has_audio:
         named.update(acoustic := [rule.name for rule in selected if isinstance(rule, AudioRule)])
+    why_unchecked = "" if any(rule.can_judge(document) for rule in rules) else _no_rule_can_run(rules)
+    if not (named or has_audio):
+        return FileCoverage(path, why_unchecked)
     asked_for = [rule for rule in rules if rule.name in named]
     not_run = {rule.name: _why_not_run(rule) for rule in asked_for if not rule.can_judge(document)}
     not_run.update(dict.fromkeys(sorted(named & ignored), "`per-file-ignores` turns it off"))
     ran = [rule.name for rule in asked_for if rule.name not in not_run]
-    why_unchecked = "" if any(rule.can_judge(document) for rule in rules) else _no_rule_can_run(rules)
     return FileCoverage(path, why_unchecked, ran, not_run, has_audio and not acoustic)
 
 

@@ -26,7 +26,8 @@ _WORD_MARKUP = {
     "optional": "optional words",
 }
 _marks_of = attrgetter(*_WORD_MARKUP)
-_SOUNDLESS = (Kind.SILENCE, Kind.MARK, Kind.OPEN, Kind.CLOSE, Kind.GROUP)
+_WORD, _SILENCE = Kind.WORD, {Kind.SILENCE}
+_SOUNDLESS = {Kind.SILENCE, Kind.MARK, Kind.OPEN, Kind.CLOSE, Kind.GROUP}
 _OTHER_MARKUP = {
     Kind.EVENT: "event: {}",
     Kind.OPEN: "span: {}",
@@ -163,17 +164,21 @@ class _TokenTable:
         new = tier.vocabulary.difference(self.words)
         for token in new:
             forms = [] if is_unscored(token) else list(_counted_forms(tier.forms[token]))
-            if all(form.kind is Kind.SILENCE for form in forms):
+            kinds, words, labels = set[Kind](), list[str](), list[str]()
+            for form in forms:
+                kinds.add(form.kind)
+                words += [_spelling(form)] if form.kind is _WORD else []
+                labels += _labels(form)
+            if kinds <= _SILENCE:
                 self.silent.add(token)
-            if all(form.kind in _SOUNDLESS for form in forms):
+            if kinds <= _SOUNDLESS:
                 self.silent_or_marks.add(token)
                 if length := sum(form.length for form in forms):
                     self.pauses[token] = length
-            self.words[token] = tuple(_spelling(form) for form in forms if form.kind is Kind.WORD)
-            labels = tuple(label for form in forms for label in _labels(form))
+            self.words[token] = tuple(words)
             if labels or len(self.words[token]) != 1:
                 self.unusual.add(token)
-                self.markup[token] = labels
+                self.markup[token] = tuple(labels)
                 self.uncounted[token] = list(filter(None, map(_uncounted, forms)))
         return [word for token in new for word in self.words[token]]
 
@@ -197,7 +202,7 @@ def _spelling(form: Form) -> str:
 
 
 def _labels(form: Form) -> list[str]:
-    if form.kind is Kind.WORD:
+    if form.kind is _WORD:
         return list(compress(_WORD_MARKUP.values(), _marks_of(form)))
     if form.redacted or form.closes:
         # Only its partner tells whether a mark such as `°` opens a span.

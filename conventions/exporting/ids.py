@@ -1,15 +1,17 @@
 """Finding an id that is used twice, without keeping every id of a large corpus."""
 
+import re
 import sys
 from collections.abc import Mapping
-from itertools import chain, groupby, islice, repeat
-from string import digits
+from itertools import chain
 
 from conventions.model.document import Document
 from conventions.support.errors import ContentError
 
 IdSeries = Mapping[str, str]
 """For each id less its closing number, those numbers, separated by commas."""
+# Ids in a row that differ only in their closing number. Each follows a zero byte, which no text holds.
+_SERIES = re.compile(r"(\0(?:[0-9]*+[^0-9\0]++)*+)[0-9]*+(?=\0)(?:\1[0-9]*+(?=\0))*+")
 
 
 def distinct_ids(document: Document, made_up_too: bool) -> IdSeries:
@@ -21,9 +23,8 @@ def distinct_ids(document: Document, made_up_too: bool) -> IdSeries:
                 raise ContentError(f"{utterance.where}: the id `{utterance.id}` is used twice")
             seen.add(utterance.id)
     numbers: dict[str, list[str]] = {}
-    rest = iter(ids)
-    for stem, run in groupby(map(str.rstrip, ids, repeat(digits))):
-        numbers.setdefault(stem, []).extend(map(str.removeprefix, islice(rest, len(list(run))), repeat(stem)))
+    for run in _SERIES.finditer("\0".join(["", *ids, ""])):
+        numbers.setdefault(run[1][1:], []).append(run[0].replace(run[1], ",")[1:])
     return {stem: ",".join(each) for stem, each in numbers.items()}
 
 

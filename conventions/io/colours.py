@@ -16,7 +16,9 @@ def uncoloured(text: str) -> str:
 
 def without_colours(document: Document) -> Document:
     """Takes the codes out of the document's texts, and says so. Places still point into the file."""
-    if "\x1b" not in document.source.text and "\\u001" not in document.source.text:
+    text = document.source.text
+    # Looking for one character is many times faster than looking for several.
+    if "\x1b" not in text and not ("\\" in text and "\\u001" in text):
         return document
     found = False
     for tier in document.tiers:

@@ -6,11 +6,9 @@ The result is in NIST's notation: `(OPTIONAL)`, `{ ONE / OTHER / @ }`, `FRAG-`, 
 import re
 import unicodedata
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache, reduce
-from itertools import compress, count, filterfalse, islice
-from operator import iadd
+from functools import lru_cache
+from itertools import compress, count, islice, repeat
 
 from conventions.extension.convention import Convention
 from conventions.model.forms import Form, Kind
@@ -74,8 +72,7 @@ class Normalizer(dict[str, str]):
         self._writer = WordWriter(style, convention, language, reference, readings, digits)
         self._speller = self._writer.speller
         self.context_dependent = self._writer.context_dependent
-        self._notable: set[str] = set()
-        """The tokens that drop words or depend on their neighbours, so that one pass finds both."""
+        self._spaced = _SpacedWords(self)
         self._between = lru_cache(_CONTEXTS_REMEMBERED)(self._read_between)
         self._by_language = {language: self}
 
@@ -113,8 +110,6 @@ class Normalizer(dict[str, str]):
             words = self._render(form, token)
             if (form.kind is not _WORD or not words) and (dropped := list(self._dropped(form))):
                 self.dropping[token] = dropped
-        if token in self.context_dependent or token in self.dropping:
-            self._notable.add(token)
         self[token] = words = self._case(words)
         return words
 
@@ -186,15 +181,11 @@ class Normalizer(dict[str, str]):
         if self.style.toolchain:
             texts = list(map(self.text, tier.texts))
             return tier.with_texts(texts, lambda: None if tier.words is None else self.tier(tier.words))
-        words_of, rows = self.__getitem__, list(map(self.convention.forms.split, tier.texts))
-        texts = [
-            words_of(row[0]) if len(row) == 1 else " ".join(filter(None, map(words_of, row))) for row in rows
-        ]
-        tokens: list[str] = reduce(iadd, filterfalse(self._notable.isdisjoint, rows), [])
-        if self.dropping and left_out is not None:
-            uses = Counter(filter(self.dropping.__contains__, tokens))
-            self.count_dropped(uses.items(), left_out)
-        if self.context_dependent and not self.context_dependent.isdisjoint(tokens):
+        rows = list(map(self.convention.forms.split, tier.texts))
+        texts, notable = self._spaced.texts(rows)
+        if notable and left_out is not None:
+            self.count_dropped(zip(notable, repeat(1)), left_out)
+        if not self.context_dependent.isdisjoint(notable):
             wanted = [row for row, tokens in enumerate(rows) if not self.context_dependent.isdisjoint(tokens)]
             for passage in passages([tier], wanted):
                 words = iter(self.words([token for row in passage for token in rows[row]]))
@@ -278,6 +269,32 @@ class Normalizer(dict[str, str]):
             words += said, *due
         moved += owed
         return " ".join(filter(None, words))
+
+
+class _SpacedWords(dict[str, str]):
+    """Each token's words and a space, so that one look-up for each token makes a text.
+
+    A token that drops words or depends on its neighbours is not kept, and so each of its uses is noticed.
+    """
+
+    def __init__(self, normalizer: Normalizer) -> None:
+        super().__init__()
+        self._normalizer, self._notable = normalizer, list[str]()
+
+    def __missing__(self, token: str) -> str:
+        normalizer = self._normalizer
+        spaced = (words := normalizer[token]) and f"{words} "
+        if token in normalizer.dropping or token in normalizer.context_dependent:
+            self._notable.append(token)
+        else:
+            self[token] = spaced
+        return spaced
+
+    def texts(self, rows: Iterable[Sequence[str]]) -> tuple[list[str], list[str]]:
+        """The text of each row of tokens, and each use of such a token."""
+        words_of, self._notable = self.__getitem__, []
+        texts = [(words_of(row[0]) if len(row) == 1 else "".join(map(words_of, row)))[:-1] for row in rows]
+        return texts, self._notable
 
 
 def passages(tiers: Sequence[Tier], wanted: list[int]) -> list[list[int]]:

@@ -4,6 +4,7 @@ import os
 import re
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 from itertools import chain
 from pathlib import Path
@@ -15,7 +16,7 @@ from conventions.model.document import Document
 from conventions.model.findings import seconds
 from conventions.model.forms import Form
 from conventions.model.garbled import garbled_words
-from conventions.model.left_out import UTTERANCE, LeftOut
+from conventions.model.left_out import UTTERANCE
 from conventions.normalizing.glm import GlmFilter, read_filter
 from conventions.normalizing.normalizer import Normalizer
 from conventions.normalizing.notation import UNCLOSED, is_spoken, unclosed_brace
@@ -58,15 +59,13 @@ class Styler:
         document = transcript.document
         normalizer = self.normalizer(transcript) if normalizer is None else normalizer
         document.require_no_doubt()
-        left_out = LeftOut()
+        left_out = document.left_out.copy()
         tiers = [normalizer.tier(tier, left_out) for tier in document.tiers]
         if places := normalizer.refusals(document.tiers):
             raise ContentError("\n".join(places + transcript.advice))
         if self.glm:
             tiers = [self.glm.tier(tier, normalizer.style.case == "lower") for tier in tiers]
-        document = document.with_tiers(tiers)
-        document.left_out.update(left_out)
-        return document
+        return replace(document, tiers=tiers, left_out=left_out)
 
     def _read_style(self, config: Config) -> Style:
         registry, name = self.workspace.registry, self._style_name or config.style
@@ -95,7 +94,9 @@ def _prepare(
         document = plain.of_marked_up(document) if as_typed else plain.of_normalized(document)
         advice = f"for a reference to score against, write {target.workspace.defaults['normalized format']}"
         notes += plain.notes(target.format, advice)
-    kept = without_blanks(document, lambda _: skip_empty)
+    if not skip_empty:
+        return document, notes
+    kept = without_blanks(document, lambda _: True)
     kept.left_out[UTTERANCE, "with no words"] += sum(map(len, document.tiers)) - sum(map(len, kept.tiers))
     return kept, notes
 

@@ -115,7 +115,8 @@ class FileReviewer:
         checker, document = self._checker, transcript.document
         checker.given_baseline = baseline = self._baselines.of(transcript.config)
         result, counts = check_transcript(checker, transcript, path), self._counter.counts(transcript)
-        rows = rows_of(result.review, transcript, baseline.name_of(document.path))
+        has_rows = result.findings or result.review.accepted
+        rows = rows_of(result.review, transcript, baseline.name_of(document.path)) if has_rows else []
         found, rules = {row.finding.rule for row in rows}, checker.rules(transcript.convention)
         return FilePart(
             path,

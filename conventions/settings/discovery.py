@@ -214,4 +214,5 @@ def _walk(folder: str, chooser: FormatChooser, seen: set[tuple[int, int]]) -> It
 
 def _is_tools(folder: str, names: Iterable[str]) -> bool:
     """A Python environment of any name, or a folder that some other tool fills."""
-    return "pyvenv.cfg" in names or "conda-meta" in names or bool(_TOOLS_FOLDERS.fullmatch(Path(folder).name))
+    is_environment = "pyvenv.cfg" in names or "conda-meta" in names
+    return is_environment or bool(_TOOLS_FOLDERS.fullmatch(os.path.basename(folder)))

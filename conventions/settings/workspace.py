@@ -77,6 +77,7 @@ class Workspace:
         self._folder_of = lru_cache(1)(os.path.dirname)
         self.convention_in = lru_cache(_FOLDERS_REMEMBERED)(self._convention_in)
         self._configs: dict[str, Config] = {}
+        self._reading_under = cache(self._make_reading)
         self._definition = cache(self._read_definition)
         self._convention = cache(self._make_convention)
         self._file_above = lru_cache(_FOLDERS_REMEMBERED)(self._find_file_above)
@@ -263,7 +264,9 @@ class Workspace:
         return self.format(name) if name else None
 
     def _reading_for(self, path: Path) -> Reading:
-        config = self.config_in(self._folder_of(str(path)))
+        return self._reading_under(self.config_in(self._folder_of(str(path))))
+
+    def _make_reading(self, config: Config) -> Reading:
         columns = {**config.columns, **self.options.get("columns", {})}
         if self._outside and "hypothesis" in columns:
             columns["text"] = columns["hypothesis"]

@@ -1,5 +1,6 @@
 """Worker processes on this machine, which end when their parent does."""
 
+import gc
 import os
 import signal
 import sys
@@ -50,6 +51,8 @@ def process_pool(work: Callable[[Any], Any], processes: int) -> Iterator[Pool]:
 def _start_worker(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
+    # A collection would write to all that was inherited, and so copy it.
+    gc.freeze()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     Thread(target=_exit_with_parent, daemon=True).start()
