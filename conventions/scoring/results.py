@@ -75,12 +75,17 @@ class SystemScore:
     """The utterances with words that the hypothesis lacks, and that count as deleted."""
     lexicon: Lexicon | None = field(repr=False)
     origins: tuple[Origins, Origins] | None = field(default=None, repr=False)
+    """Where the reference's and the hypothesis's aligned words stand in their files, if that is known."""
     keywords: Keywords | None = field(default=None, repr=False)
     case: ErrorRate | None = field(default=None, repr=False)
     """If the style keeps case: the words in the wrong case, of those that both sides spell alike."""
     punctuation: ErrorRate | None = field(default=None, repr=False)
     """Likewise: the wrong, missing and extra marks, over the reference's."""
-    """Where the reference's and the hypothesis's aligned words stand in their files, if that is known."""
+
+    def __getstate__(self) -> dict[str, object]:
+        """Open transcripts and lexicons cannot be pickled, so what needs them is worked out now."""
+        known = {"headings": self.headings.detached(), "out_of_vocabulary": self.out_of_vocabulary}
+        return vars(self) | known | {"lexicon": None, "origins": None}
 
     @cached_property
     def _table(self) -> Ints:

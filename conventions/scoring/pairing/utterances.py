@@ -107,6 +107,28 @@ class Headings:
                 members += [number] * len(found)
         return Grouping(names, np.array(members, np.intp), np.arange(len(names)))
 
+    def detached(self) -> "Headings":
+        """With all worked out, and no hold on the transcripts."""
+        headings = list(map(self.__getitem__, range(len(self.rows) + len(self._spare))))
+        return _DetachedHeadings(self.rows, headings, self.by_speaker(), self.by_label())
+
+
+class _DetachedHeadings(Headings):
+    def __init__(self, rows: Ragged, headings: list[Heading], speakers: Grouping, labels: Grouping) -> None:
+        self.rows, self._headings, self._groupings = rows, headings, (speakers, labels)
+
+    def __getitem__(self, number: int) -> Heading:
+        return self._headings[number]
+
+    def by_speaker(self) -> Grouping:
+        return self._groupings[0]
+
+    def by_label(self) -> Grouping:
+        return self._groupings[1]
+
+    def detached(self) -> Headings:
+        return self
+
 
 @dataclass(frozen=True)
 class UtterancePairs:
