@@ -64,7 +64,8 @@ class Spellings:
         self._aliases: dict[str, str] = {}
         self._phrases: dict[str, list[tuple[tuple[str, ...], Saying]]] = {}
         self._in_phrases: set[str] = set()
-        self._contractions: dict[str, list[str]] = {}
+        self.contractions: dict[str, list[str]] = {}
+        """The full forms of each contraction, or of each ending such as `-'LL`."""
         if language.is_english or not language.is_guess:
             self._learn(style)
 
@@ -87,7 +88,7 @@ class Spellings:
                     if usual[0] == words[0]:
                         self.opening_both.add(usual[0])
         for short, whole in style.contractions.items():
-            self._contractions[self.upper(short)] = [self.upper(each) for each in whole.split("/")]
+            self.contractions[self.upper(short)] = [self.upper(each).strip() for each in whole.split("/")]
 
     def upper(self, text: str) -> str:
         if self._keeps_case:
@@ -104,7 +105,7 @@ class Spellings:
         word = self.upper(unit.removesuffix(HYPHEN))
         key = self._keys[word]
         is_variant = key != word and key != spelling_of(word)
-        if is_variant or key in self._in_phrases or (self._contractions and self._full_forms(key)):
+        if is_variant or key in self._in_phrases or (self.contractions and self.full_forms(key)):
             self.flexible.add(word)
         return word
 
@@ -125,14 +126,15 @@ class Spellings:
         stem = american(stem.lower()).upper() if stem.isascii() else stem
         return self._aliases.get(stem, stem) + apostrophe + ending
 
-    def _full_forms(self, key: str) -> list[str]:
-        if not (table := self._contractions):
+    def full_forms(self, key: str) -> list[str]:
+        """The words that a contraction may stand for."""
+        if not (table := self.contractions):
             return []
         forms = list(table.get(key, ()))
         for ending in _CLITIC.findall(key)[-1:] if "'" in key[1:] else ():
             if key.endswith(ending):
                 stem = key.removesuffix(ending)
-                stems = [stem, *self._full_forms(stem)]
+                stems = [stem, *self.full_forms(stem)]
                 forms += (f"{each} {whole}" for each in stems for whole in table.get(f"-{ending}", ()))
         return forms
 
@@ -145,7 +147,7 @@ class Spellings:
             texts = self.upper("\n".join([usual.replace(LOOSE, "").replace(HYPHEN, ""), *others])).split("\n")
             texts += [text.replace(" OH ", " O ") for text in texts if " OH " in text]
         else:
-            texts = [shown, *self._full_forms(self._keys[shown])]
+            texts = [shown, *self.full_forms(self._keys[shown])]
         found: dict[str, Saying] = {}
         for text in texts:
             plain = text.replace(LOOSE, "")

@@ -32,11 +32,15 @@ class Disagreement(NamedTuple):
 
 def disagreements(system: SystemScore, reference: Origins, other: Origins) -> Iterator[Disagreement]:
     """Each run of errors in the system's alignment, in order."""
-    alignment = system.alignment
+    alignment, words = system.alignment, system.alignment.vocabulary.words
+
+    def text(steps: list[PlacedStep], side: int) -> str:
+        ids = (alignment.reference if side == 1 else alignment.hypothesis).values
+        return " ".join([words[ids.item(place)] for place in _places(steps, side)])
+
     for number in np.flatnonzero(alignment.counts[1:].any(axis=0)).tolist():
-        heading, steps = system.headings[number], alignment.steps(number)
-        placed = list(alignment.placed_steps(number))
-        for run in re.finditer("[^C]+", "".join(step.edit for step in steps)):
+        heading, placed = system.headings[number], list(alignment.placed_steps(number))
+        for run in re.finditer("[^C]+", "".join([step[0] for step in placed])):
             first, stop = run.span()
             down, across = (_nearest(placed, first, stop, side) for side in (1, 2))
             here, there = reference.times(down), other.times(across)
@@ -50,22 +54,19 @@ def disagreements(system: SystemScore, reference: Origins, other: Origins) -> It
                 start,
                 end,
                 run[0],
-                _text(step.reference for step in steps[first:stop]),
-                _text(step.hypothesis for step in steps[first:stop]),
-                _text(step.reference for step in steps[max(first - CONTEXT_WORDS, 0) : first]),
-                _text(step.reference for step in steps[stop : stop + CONTEXT_WORDS]),
+                text(placed[first:stop], 1),
+                text(placed[first:stop], 2),
+                text(placed[max(first - CONTEXT_WORDS, 0) : first], 1),
+                text(placed[stop : stop + CONTEXT_WORDS], 1),
                 reference.where(down),
                 other.where(across),
             )
 
 
-def _text(words: Iterator[str | None]) -> str:
-    return " ".join(filter(None, words))
+def _places(steps: list[PlacedStep], side: int) -> list[int]:
+    return [place for step in steps if isinstance(place := step[side], int)]
 
 
 def _nearest(steps: list[PlacedStep], first: int, stop: int, side: int) -> list[int]:
     """One side's words in these steps, or failing that its word on either hand."""
-    for stretch in steps[first:stop], steps[max(first - 1, 0) : stop + 1]:
-        if places := [place for step in stretch if isinstance(place := step[side], int)]:
-            return places
-    return []
+    return _places(steps[first:stop], side) or _places(steps[max(first - 1, 0) : stop + 1], side)

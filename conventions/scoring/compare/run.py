@@ -76,8 +76,9 @@ def compare(
         return transcript if other_convention or has_own else transcript.in_convention(first.convention)
 
     style = Styler(workspace, workspace.defaults["comparison style"]).style(first.config)
-    encoder, minor = Encoder(Wording(style, by_people=True)), MinorDifferences(style)
+    encoder = Encoder(Wording(style, by_people=True))
     index, encoded = ReferenceIndex(references), encoder.encode(references, "ref")
+    minor = MinorDifferences(encoder.spellings)
     transcribers, warnings, left_out = [], references.notes, references.left_out.lines("of the reference")
     for name, transcripts in read_systems(outside, others, open_other):
         other = encoder.encode(transcripts, "hyp")

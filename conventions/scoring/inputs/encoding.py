@@ -69,7 +69,7 @@ class Encoder:
         self._wording, self._style = wording, wording.style
         self.ids = WordIds()
         self.units = self.ids if self._style.verbatim else WordIds()
-        self._spellings = wording.spellings(ASSUMED, False)
+        self.spellings = wording.spellings(ASSUMED, False)
         self._usual = Ragged.from_lists([])
         self._fragments: set[str] = set()
         """Those of the reference that its markup lets match a whole word."""
@@ -81,7 +81,7 @@ class Encoder:
         readers = [self._normalizer_for(each, role) for each in transcripts.transcripts]
         if role == "ref":
             language = Counter(each.language for each in readers).most_common(1)[0][0]
-            self._spellings = self._wording.spellings(language, readers[0].convention.definition.keeps_case)
+            self.spellings = self._wording.spellings(language, readers[0].convention.definition.keeps_case)
         files = zip(readers, transcripts.transcripts, strict=True)
         for (_, format_name), group in groupby(files, lambda each: (id(each[0]), each[1].format.name)):
             alike = list(group)
@@ -97,7 +97,7 @@ class Encoder:
                 outputs, output_rows = _normalized(tokens, rows, normalizer, tiers)
 
             if role == "ref" and convention.forms.markup.fragments_match_words and not self._style.verbatim:
-                self._fragments |= _fragments_in(tokens, texts, self._spellings.upper)
+                self._fragments |= _fragments_in(tokens, texts, self.spellings.upper)
             if normalizer.dropping:
                 uses = np.bincount(rows.values, minlength=len(tokens)).tolist()
                 normalizer.count_dropped(zip(tokens, uses, strict=True), transcripts.left_out)
@@ -126,7 +126,7 @@ class Encoder:
         # Among timed words, an alternation is the file's own structure, not a recogniser's bracket.
         choices = Holds.WORD_TIERS | Holds.SCORING_NOTATION in transcript.format.holds
         normalizer = self._wording.normalizer(transcript.convention, role, choices)
-        language = self._spellings.language if role == "hyp" else normalizer.language
+        language = self.spellings.language if role == "hyp" else normalizer.language
         if not language.is_guess:
             return normalizer.in_language(language)
         return normalizer.for_texts(
@@ -136,7 +136,7 @@ class Encoder:
     def _numbered(self, outputs: list[str]) -> Ragged:
         units, is_split = self.units, self._wording.glm_filter or self._style.toolchain
         if verbatim := self._style.verbatim:
-            outputs = self._spellings.upper("\n".join(outputs)).split("\n") if outputs else []
+            outputs = self.spellings.upper("\n".join(outputs)).split("\n") if outputs else []
 
         def numbers(output: str) -> list[int]:
             words = [output] if is_split else split_words(output) if verbatim else output.split()
@@ -151,7 +151,7 @@ class Encoder:
         if self._style.toolchain:
             return self._by_toolchain(rows).joined(rows.bounds)
         if len(self._usual) < len(self.units):
-            self._usual = usual_table(list(self.units), self._spellings, self.ids)
+            self._usual = usual_table(list(self.units), self.spellings, self.ids)
         return rows.expanded(self._usual)
 
     def reconciled_rows(
@@ -165,15 +165,16 @@ class Encoder:
             table = self._by_toolchain(Ragged.stacked([reference, hypothesis]))
             return table, np.arange(len(reference.values)), np.arange(len(reference.values), len(table))
         sides = reference.joined(blocks), hypothesis.joined(blocks)
-        table, heard = reconciled(list(self.units), self._spellings, self.ids, *sides)
+        table, heard = reconciled(list(self.units), self.spellings, self.ids, *sides)
         return table, reference.values, heard
 
     def _by_toolchain(self, rows: Ragged) -> Ragged:
         """A row's words are spread evenly over its tokens, since nothing says which came from which."""
         tokens = np.array([unit[1:] for unit in self.units], object)[rows.values].tolist()
         texts = (" ".join(tokens[start:stop]) for start, stop in pairwise(rows.bounds.tolist()))
-        worded = (self._wording.by_toolchain(text, self._spellings.language) for text in texts)
-        words = Ragged.from_lists([list(map(self.ids.__getitem__, each)) for each in worded])
+        # Its normalizer takes nearly all the time, and many texts come again, if only on the other side.
+        worded = cache(partial(self._wording.by_toolchain, language=self.spellings.language))
+        words = Ragged.from_lists([list(map(self.ids.__getitem__, worded(text))) for text in texts])
         row = np.arange(len(rows)).repeat(rows.lengths)
         share = (np.arange(len(row)) - rows.starts[row]) * words.lengths[row] // rows.lengths[row]
         return Ragged(words.values, np.append(words.starts[row] + share, [len(words.values)]))
@@ -183,7 +184,7 @@ class Encoder:
         units = list(self.units)
         if self._style.toolchain:
             return [unit[1:].upper() for unit in units]
-        return units if self._style.verbatim else ["", *map(self._spellings.words.__getitem__, units[1:])]
+        return units if self._style.verbatim else ["", *map(self.spellings.words.__getitem__, units[1:])]
 
     def vocabulary(self, pairs: Iterable[tuple[str, str]]) -> Vocabulary:
         """Of the words so far. A recogniser gains nothing from a fragment, except as in sclite."""
@@ -192,7 +193,7 @@ class Encoder:
 
     @property
     def named_language(self) -> str | None:
-        language = self._spellings.language
+        language = self.spellings.language
         return None if language.is_guess else language.tag
 
     def unspaced(self, reference: Encoded) -> str:
