@@ -154,6 +154,7 @@ def test_any_number_of_odd_characters_in_a_word_settle(cli, tmp_path, name, fram
     [
         ("[so wor]\u2011 then", "jefferson"),
         ("so \u2010[ing then]", "coraal"),
+        ("an S \u2011er", "ldc"),
         ("at 5 \x1a Dr", "nist"),
         ("at 5 \xad000", "nist"),
         ("at 5\a \ufeff000", "nist"),

@@ -31,6 +31,7 @@ _TYPESET_SPACE = r"(?<=\d).\d{3}(?!\d)|.[?!:;»›%€]|(?<=[«‹])."
 _CONTRACTION = r"(?<=[A-Za-z]).(?i:[dmst]|ll|re|ve)\b"
 _BETWEEN_VOWELS = r"(?i)(?<=[aeiouāēīōū]).[aeiouāēīōū]"
 _INSIDE_WORD = r"(?<=\w).\w"
+_AFTER_WORD = r"(?<=[^\s\u2010\u2011-]).(?![\u2010\u2011-])"
 _IDLE_AT_EDGE = rf"(?<![^ \t\r\n])[{_IDLE}]++|(?<![{_IDLE}])[{_IDLE}]++(?![^ \t\r\n])"
 # Without them, `5 000` is one number and `5 Dr` an address.
 _PARTING = rf"(?<=\d)[\s{_IDLE}]++(?=\d)|(?<=[^\s{_IDLE}])[{_IDLE}]*+\s++[{_IDLE}]++\s[\s{_IDLE}]*+(?=.)"
@@ -144,4 +145,7 @@ class _Surroundings:
             # It may be a glottal stop, or close a quotation whose opening stays.
             is_in_doubt = self._has_single_quote or self._is_at(_BETWEEN_VOWELS, offset)
             return self._is_english and not is_in_doubt
+        if PLAIN_CHARACTERS[character] == "-" and not self._is_at(_AFTER_WORD, offset):
+            # The plain one makes an ending of `S -er`, and a dash of `so--`.
+            return False
         return self._is_latin and character not in _LOOKALIKE_APOSTROPHES
