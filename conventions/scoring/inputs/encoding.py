@@ -172,9 +172,13 @@ class Encoder:
         """A row's words are spread evenly over its tokens, since nothing says which came from which."""
         tokens = np.array([unit[1:] for unit in self.units], object)[rows.values].tolist()
         texts = (" ".join(tokens[start:stop]) for start, stop in pairwise(rows.bounds.tolist()))
+
         # Its normalizer takes nearly all the time, and many texts come again, if only on the other side.
-        worded = cache(partial(self._wording.by_toolchain, language=self.spellings.language))
-        words = Ragged.from_lists([list(map(self.ids.__getitem__, worded(text))) for text in texts])
+        @cache
+        def numbered(text: str) -> list[int]:
+            return list(map(self.ids.__getitem__, self._wording.by_toolchain(text, self.spellings.language)))
+
+        words = Ragged.from_lists(list(map(numbered, texts)))
         row = np.arange(len(rows)).repeat(rows.lengths)
         share = (np.arange(len(row)) - rows.starts[row]) * words.lengths[row] // rows.lengths[row]
         return Ragged(words.values, np.append(words.starts[row] + share, [len(words.values)]))
