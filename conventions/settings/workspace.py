@@ -1,31 +1,24 @@
-"""Opening transcripts: for each file, its configuration, format, convention and lexicon."""
+"""Finding transcripts, and opening each in its format and under its folder's settings."""
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, TypeVar, cast
 
-from conventions.extension.convention import Convention, Definition
 from conventions.extension.format import Format, Reading
 from conventions.extension.format_checks import checked_class, read_checked
 from conventions.extension.layout import LayoutFormat, with_suggestion
 from conventions.extension.registry import Registry, installed
 from conventions.io.decoding import decode_source, load_head
 from conventions.io.structure import refuse_structure
-from conventions.io.toml_table import TomlTable
-from conventions.markup.declared import Role, Tag
-from conventions.markup.lexicon import Lexicon
 from conventions.model.document import Document, document_of_lines
-from conventions.model.markup import FormTable
 from conventions.model.source import Source
-from conventions.settings.config import FILE_NAME, Config
-from conventions.settings.definition import Layer, make_markup, read_definition, require_rules, with_layer
+from conventions.settings.config import Config
 from conventions.settings.discovery import STANDARD_INPUT, Found, Search
-from conventions.settings.files import locate
+from conventions.settings.folders import FolderSettings, Outside
 from conventions.settings.format_chooser import FormatChooser
-from conventions.settings.language import language_tag
 from conventions.settings.options import Options, PathName, Paths, as_paths
 from conventions.settings.transcript import Transcript, bound
 from conventions.support.crashes import blaming_plugins
@@ -36,7 +29,6 @@ from conventions.support.progress import no_progress
 
 Result = TypeVar("Result")
 
-_FOLDERS_REMEMBERED = 4096
 _MOST_SHARED = 8
 _shared: dict[str, "Workspace"] = {}
 
@@ -48,22 +40,11 @@ class _Lines(Format):
         return document_of_lines(source)
 
 
-class _Outside(NamedTuple):
-    """Files from elsewhere, which a project's settings for its own transcripts do not describe."""
-
-    format_flag: str
-    is_recogniser: bool
-    usual_format: str | None
-    """For a file whose name gives none."""
-    usual_convention: PathName | None
-    """That of the project's own transcripts."""
-
-
 class Workspace:
     """Remembers what it has read, so make a new one when a configuration or lexicon changes."""
 
     def __init__(
-        self, options: Options, registry: Registry | None = None, outside: _Outside | None = None
+        self, options: Options, registry: Registry | None = None, outside: Outside | None = None
     ) -> None:
         for key in options:
             if key not in Options.__annotations__:
@@ -72,15 +53,11 @@ class Workspace:
         self.defaults = self.registry.defaults
         self._outside, self._format_flag = outside, outside.format_flag if outside else "--format"
         self.format = cache(self._format)
-        self.config_in = lru_cache(_FOLDERS_REMEMBERED)(self._config_in)
+        folders = FolderSettings(options, self.registry, outside, self._require_layout)
+        self.config_in, self.convention_in = folders.config_in, folders.convention_in
         # Reading a file asks for its folder several times.
         self._folder_of = lru_cache(1)(os.path.dirname)
-        self.convention_in = lru_cache(_FOLDERS_REMEMBERED)(self._convention_in)
-        self._configs: dict[str, Config] = {}
         self._reading_under = cache(self._make_reading)
-        self._definition = cache(self._read_definition)
-        self._convention = cache(self._make_convention)
-        self._file_above = lru_cache(_FOLDERS_REMEMBERED)(self._find_file_above)
         if "format" in options:
             self.format(options["format"])
         if "layout" in options and not outside:
@@ -98,7 +75,7 @@ class Workspace:
         """
         options = self.options.copy()
         usual = options.pop("convention", None)
-        outside = _Outside(format_flag, is_recogniser, options.pop("format", None), usual)
+        outside = Outside(format_flag, is_recogniser, options.pop("format", None), usual)
         if format:
             options["format"] = format
         if convention:
@@ -233,18 +210,6 @@ class Workspace:
         document.convention = self.defaults["string convention"]
         return self._transcript(document, _Lines(), Reading(), is_sure=True)
 
-    def _convention_in(self, folder: PathName = ".", implied: str = "") -> Convention:
-        """The convention for a file in this folder whose format implies `implied`; else that of strings."""
-        implied = implied or self.defaults["string convention"]
-        folder = os.path.abspath(folder)
-        config = self.config_in(folder)
-        definition = self._definition(config, implied)
-        lexicons = definition.lexicons
-        if not lexicons:
-            nearby = (self._file_above(folder, name) for name in definition.lexicon_names)
-            lexicons = tuple(filter(None, nearby))
-        return self._convention(config, implied, lexicons)
-
     @cached_property
     def chooser(self) -> FormatChooser:
         likeliest, last_resort = self.defaults["likeliest format"], self.defaults["last resort format"]
@@ -289,68 +254,10 @@ class Workspace:
     def _format(self, name: str) -> Format:
         return checked_class(self.registry.formats.get(name))()
 
-    def _config_in(self, folder: str) -> Config:
-        folder = os.path.abspath(folder)
-        # Each is read once and kept, since files that share a configuration share its parsed tokens.
-        config = self._configs.get(folder) or self._own_config(folder)
-        if config and config.layout:
-            self._require_layout(config.layout, config.format, f"{config.path}: the layout")
-        if config and self._outside:
-            if self._outside.is_recogniser:
-                # A recogniser's `[laughter]` is no slip in the project's `<laugh>`. A transcriber's is.
-                config.layer.tags = self._letters(config, self._outside.usual_convention)
-            config.format, config.convention, config.exclude = "", None, ()
-        return self._configs.setdefault(folder, config) if config else self.config_in(os.path.dirname(folder))
-
-    def _letters(self, config: Config, convention: PathName | None) -> tuple[Tag, ...]:
-        """The letters of the project's language, which are a recogniser's too."""
-        path = locate(os.fspath(convention), self.registry.definitions) if convention else config.convention
-        inherited = read_definition(path, self.registry).tags if path else ()
-        return tuple(tag for tag in inherited + config.layer.tags if tag.role is Role.LETTER)
-
-    def _own_config(self, folder: str) -> Config | None:
-        is_root = os.path.dirname(folder) == folder
-        if "config" in self.options:
-            return Config.read(Path(self.options["config"]), self.registry) if is_root else None
-        if (config := Config.in_folder(folder, self.registry)) or not is_root:
-            return config
-        return Config(TomlTable({}, Path(FILE_NAME)), self.registry, exists=False)
-
     def _is_excluded(self, path: str) -> bool:
         config = self.config_in(os.path.dirname(path))
         globs = [*config.exclude, *self.options.get("exclude", ())]
         return bool(globs) and config.matches(globs, path)
-
-    def _read_definition(self, config: Config, implied: str) -> Definition:
-        options, registry = self.options, self.registry
-        if "convention" in options:
-            path = locate(os.fspath(options["convention"]), registry.definitions)
-        else:
-            path = config.convention or registry.definitions.get(implied)
-        definition = with_layer(read_definition(path, registry), config.layer, registry)
-        definition = with_layer(definition, _layer_of(options, self.defaults), registry)
-        for names in config.per_file_ignores.values():
-            require_rules(definition, names, registry, str(config.path))
-        for lexicon in definition.lexicons:
-            if not lexicon.exists():
-                raise ConfigError(f"{lexicon}: there is no such lexicon")
-        definition = definition._replace(is_recognised=bool(self._outside and self._outside.is_recogniser))
-        if definition.is_recognised and definition.brackets.hold == "either":
-            # What a recogniser prints cannot be corrected, so what may be speech is scored as speech.
-            return definition._replace(brackets=definition.brackets._replace(hold="speech"))
-        return definition
-
-    def _make_convention(self, config: Config, implied: str, lexicons: tuple[Path, ...]) -> Convention:
-        definition = self._definition(config, implied)
-        placeholders = self.defaults["untranscribed mark"], self.defaults["uncut mark"]
-        forms = FormTable(make_markup(definition, self.registry), placeholders)
-        return Convention(definition, forms, Lexicon(lexicons, definition.words))
-
-    def _find_file_above(self, folder: str, name: str) -> Path | None:
-        path, parent = os.path.join(folder, name), os.path.dirname(folder)
-        if os.access(path, os.F_OK):
-            return Path(path)
-        return self._file_above(parent, name) if parent != folder else None
 
 
 def shared_workspace(options: Options) -> Workspace:
@@ -361,15 +268,3 @@ def shared_workspace(options: Options) -> Workspace:
             _shared.clear()
         _shared[key] = Workspace(options)
     return _shared[key]
-
-
-def _layer_of(options: Mapping[str, Any], defaults: Mapping[str, str]) -> Layer:
-    lists = options.keys() & {"select", "extend_select", "ignore"}
-    keys: dict[str, Any] = {key.replace("_", "-"): list(options[key]) for key in lists}
-    if options.get("listen"):
-        keys["extend-select"] = [*keys.get("extend-select", ()), *defaults["listening rules"].split()]
-    keys["lexicon"] = [os.fspath(each) for each in as_paths(options.get("lexicon", ()))]
-    if "language" in options:
-        keys["language"] = language_tag(options["language"], "the language")
-    keys["brackets"] = {"hold": options["brackets"]} if options.get("brackets") else {}
-    return Layer(TomlTable(keys, Path()), where="")
