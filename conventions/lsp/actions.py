@@ -59,7 +59,7 @@ def _actions_for(
 ) -> Iterator[types.CodeAction]:
     if finding.fix and (offer := quick_fix(analysis, finding)):
         action = _action(offer, QUICK_FIX, editor)
-        action.is_preferred = finding.fix.safety == "safe"
+        action.is_preferred = offer.is_safe
         yield action
     if word := (finding.details or {}).get("unlisted"):
         title = printable(f"Add `{word}` to the project's words")

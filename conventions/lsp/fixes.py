@@ -16,14 +16,17 @@ class Offer(NamedTuple):
     sources: Sequence[Source]
     """As they would be: the transcript first, then its companions."""
     notes: Sequence[str]
+    is_safe: bool = True
 
 
 def quick_fix(analysis: Analysis, finding: Finding) -> Offer | None:
     if not finding.fix or not analysis.transcript or finding.path != str(analysis.path):
         return None
     action, edits = finding.fix.action, finding.fix.edits
-    title = action[0].upper() + action[1:] + ("" if finding.fix.safety == "safe" else " (unsafe)")
     transcript, checker = analysis.transcript, analysis.checker
+    # Under a convention that nobody chose, any fix may be wrong.
+    is_safe = finding.fix.safety == "safe" and transcript.is_chosen
+    title = action[0].upper() + action[1:] + ("" if is_safe else " (unsafe)")
     try:
         applied = None if checker.blocker(transcript) else apply(transcript, checker, [finding.fix])
     except ConventionsError:
@@ -31,10 +34,10 @@ def quick_fix(analysis: Analysis, finding: Finding) -> Offer | None:
     if not applied:
         return None
     if analysis.is_whole:
-        return Offer(title, applied.sources, applied.notes)
+        return Offer(title, applied.sources, applied.notes, is_safe)
     # The transcript has blanks for the lines that were set aside, and the buffer must keep those lines.
     stale = [f"{source.path} is now stale: a line could not be read" for source in applied.sources[1:]]
-    return Offer(title, [analysis.sources[analysis.path].edited(edits)], [*applied.notes, *stale])
+    return Offer(title, [analysis.sources[analysis.path].edited(edits)], [*applied.notes, *stale], is_safe)
 
 
 def fix_all(analysis: Analysis) -> Offer | None:

@@ -116,6 +116,14 @@ async def test_findings_and_fixes_are_placed_in_utf16_units(client, side):
     await buffer.shows()
 
 
+@pytest.mark.parametrize("is_chosen", [False, True])
+async def test_a_fix_is_safe_only_under_a_chosen_convention(client, tmp_path, is_chosen):
+    (path := tmp_path / "talk.trn").write_text("it\xa0was fine (ann-1)\n", "utf-8")
+    (tmp_path / "conventions.toml").write_text('convention = "nist"' * is_chosen)
+    (fix,) = await Buffer(client, path).actions("quickfix")
+    assert (fix.is_preferred, "(unsafe)" in fix.title) == (is_chosen, not is_chosen)
+
+
 async def test_a_half_typed_line_is_marked_and_the_rest_is_still_checked(client, side):
     buffer = Buffer(client, side("it was alright"))
     first, line = buffer.text, "sw1001A-ms98-a-0002 3.00 6.00 so w[ent]- {it} <b_aside> [a/b]"
