@@ -47,6 +47,14 @@ def test_a_page_of_two_drives(cli, elsewhere, side, tmp_path):
     assert "sw1001A" in page and "sw2001A" in page
 
 
+def test_a_page_whose_baseline_is_on_another_drive(cli, elsewhere, side, tmp_path):
+    here, baseline = side("it was alright", name="sw2001A"), elsewhere / "accepted.json"
+    result = cli("report", here, "--baseline", baseline, "-o", "page.html")
+    assert result.returncode == 0, result.stderr
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert "accepted.json" in page and elsewhere.name not in page
+
+
 def test_exclude_reaches_another_drive(cli, elsewhere, tmp_path):
     (tmp_path / "conventions.toml").write_text('exclude = ["*A-ms98-*"]\n')
     result = cli("check", elsewhere / "call", "--config", "conventions.toml")

@@ -74,6 +74,9 @@ def report(
 def _where_to_save(baseline: str, first: FilePart, shortened: PathShortener) -> dict[str, str]:
     path, is_from_here = way_to(baseline, first.path)
     origin = "where this report was made" if is_from_here else f"of `{shortened(first.path)}`"
+    if os.path.isabs(path):
+        # No way leads from one of Windows' drives to another.
+        path, origin = os.path.basename(path), f"of the baseline, on {Path(path).drive}"
     return {"path": printable(path), "origin": printable(f"the folder {origin}")}
 
 
