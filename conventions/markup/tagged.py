@@ -240,8 +240,7 @@ class TaggedMarkup(Markup):
         choices = [tuple(map(self.parse, self.split(each))) for each in hearings]
         if faulty := next((form for choice in choices for form in choice if form.problem), None):
             return Form(text, Kind.MALFORMED, problem=faulty.problem)
-        others = Form("/".join(["", *hearings[1:]]), Kind.COMMENT)
-        return join_forms([*choices[0], others])._replace(text=text, bare="", repair="")
+        return Form(text, Kind.ALTERNATION, choices=tuple(choices), declared=True)
 
     def _held_word(self, text: str, fields: dict[str, str], cut: str) -> Form:
         word = fields.get("word") or fields.get("text", "")

@@ -104,7 +104,7 @@ def _has_notation(form: Form) -> bool:
         return _NO_LETTER.sub("", _TAG.sub("", form.text)) == _NO_LETTER.sub("", _TAG.sub("", words))
     return (
         form.optional
-        or form.kind is Kind.ALTERNATION
+        or (form.kind is Kind.ALTERNATION and not form.declared)
         or is_tagged
         or bool(_CLASS.match(form.spoken))
         or (form.kind is Kind.MARK and form.text == "@" and not form.punctuation)

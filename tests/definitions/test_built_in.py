@@ -13,8 +13,12 @@ SOUND = [
     ("jefferson", "we::nt= (0.5) ye(h)s .hhh ↑no wor- (.) ((door slams))", "WENT YES NO WOR-"),
     ("jefferson", ">so fast< <slow> >>very<< °qu[iet°] £ha£ (maybe)", "SO FAST SLOW VERY QUIET HA MAYBE"),
     ("jefferson", "bo:x si::x x-ray x[xx] ( ) (xx) po' abili~ @nome", "BOX SIX X-RAY PO' ABILI-"),
-    ("jefferson", "(so/though) [(we:: (.) go / he goes/ego)], (24/7)", "SO WE GO TWENTY FOUR SEVEN"),
-    ("gat", "(solche/welche) ((tür/tor knallt)) (und)/(oder)", "SOLCHE UND ODER"),
+    (
+        "jefferson",
+        "(so/though) [(we:: (.) go / he goes/ego)], (24/7)",
+        "{ SO / THOUGH } { WE GO / HE GOES / EGO } TWENTY FOUR SEVEN",
+    ),
+    ("gat", "(solche/welche) ((tür/tor knallt)) (und)/(oder)", "{ SOLCHE / WELCHE } UND ODER"),
     ("chat", "&-uh &+fr <<a red> [/] a red> [//] ball &=laughs (.) (1:05.2) +...", "UH FR- A RED A RED BALL"),
     (
         "chat",
@@ -77,6 +81,12 @@ def test_a_slip_is_found_and_makes_no_words(convention, slip):
 def test_two_hearings_of_part_of_a_word_are_refused(text):
     with pytest.raises(ContentError, match="is not a well-formed"):
         normalize_text(text, convention="jefferson")
+
+
+def test_either_hearing_is_right_and_both_are_converted_as_typed(cli, tmp_path):
+    assert conventions.wer("we (so/though) did", "we though did", convention="jefferson") == 0
+    (tmp_path / "a.trn").write_text("we (so/though) did (a-1)\n")
+    assert "(so/though)" in cli("convert", "a.trn", "--convention", "jefferson", "--to", "table").stdout
 
 
 def test_a_stretch_of_quiet_talk_may_run_on_into_the_next_line_only():
