@@ -43,6 +43,17 @@ class OwnLetters(Markup):
         return word[0].translate(self._hiding) if is_word else word[0]
 
 
+class GlottalStops(OwnLetters):
+    """In these languages, an apostrophe that opens a word before a vowel is a letter."""
+
+    languages = frozenset(("fud", "haw", "mqm", "mrq", "rap", "rar", "sm", "to", "ty", "wls"))
+
+    def __init__(self, base: Markup) -> None:
+        super().__init__(base, "'")
+        # That of `'aloha'` has a partner, and so is a quotation mark.
+        self._words = re.compile(r"(?i)(?<!\w)'[aeiouāēīōūáéíóú](?![\w'.,?!]*'(?!\w))")
+
+
 def _rewritten(form: Form, shown: Callable[[str], str]) -> Form:
     spoken = shown(form.spoken)
     has_numeral = any(map(str.isdigit, form.spoken))

@@ -9,7 +9,7 @@ from conventions.extension.registry import Registry
 from conventions.io.toml_table import TomlTable
 from conventions.markup.brackets import BracketReader
 from conventions.markup.declared import Role
-from conventions.markup.letters import OwnLetters
+from conventions.markup.letters import GlottalStops, OwnLetters
 from conventions.markup.lexicon import Lexicon
 from conventions.markup.strangers import StrangerSpotter
 from conventions.model.markup import Markup
@@ -78,6 +78,8 @@ def make_markup(definition: Definition, registry: Registry) -> Markup:
     )
     markup = StrangerSpotter(markup, strangers, definition.misreads, definition.words, is_word)
     letters = "".join(tag.text for tag in definition.tags if tag.role is Role.LETTER)
+    if definition.language.partition("-")[0].lower() in GlottalStops.languages:
+        markup = GlottalStops(markup)
     if letters:
         markup = OwnLetters(markup, letters)
     if tags := [tag for tag in definition.tags if not (len(tag.text) == 1 and tag.text in letters)]:

@@ -188,3 +188,12 @@ def test_a_ligature_or_half_space_is_no_error(language, one, other):
 def test_an_address_scores_no_error_in_another_case_or_normalized(language, address):
     others = [address.upper(), address.title(), written(address, language=language)]
     assert conventions.wer([address] * 3 + others, others + [address] * 3, language=language) == 0
+
+
+@pytest.mark.parametrize("language", ["haw", "sm-WS"])
+def test_a_leading_apostrophe_is_a_letter_in_a_polynesian_language(language):
+    words = conventions.normalize_text(
+        "‘O ia ka 'ohana, 'aloha' 'mahalo nui'", convention="written", language=language
+    )
+    assert words == "'O IA KA 'OHANA ALOHA MAHALO NUI"
+    assert conventions.wer("ka 'ohana", "ka ohana", language=language) == 0.5
