@@ -84,15 +84,15 @@ def fold(token: str, letters: str = "") -> str:
     if token.isascii() and token.isprintable() and "&" not in token:
         return token
     text = without_entities(token).translate(_AS_MEANT)
-    if "\u200d" in text or "\u200c" in text:
-        text = re.sub(_STRAY_JOINERS, "", text)
     plain = PLAIN_CHARACTERS | {letter: letter for letter in letters} if letters else PLAIN_CHARACTERS
-    visible = (
+    visible = "".join(
         " " if character.isspace() else plain.get(character, character)
         for character in text
         if character.isspace() or not is_invisible(character)
     )
-    return unicodedata.normalize("NFC", "".join(visible)).strip()
+    if "\u200d" in visible or "\u200c" in visible:
+        visible = re.sub(_STRAY_JOINERS, "", visible)
+    return unicodedata.normalize("NFC", visible).strip()
 
 
 def is_invisible(character: str) -> bool:

@@ -159,6 +159,10 @@ def test_any_number_of_odd_characters_in_a_word_settle(cli, tmp_path, name, fram
         ("at 5 \xad000", "nist"),
         ("at 5\a \ufeff000", "nist"),
         ("<Ger\xadman ja >", "callhome"),
+        ("so \ufeff\u200c then", "written"),
+        ("at 5 &nbsp; Dr", "written"),
+        ("so &#45;#[e then]", "coraal"),
+        ("a 0 %\u2010 rise", "ldc"),
     ],
 )
 def test_the_safe_fix_of_an_odd_character_changes_no_word(text, convention):

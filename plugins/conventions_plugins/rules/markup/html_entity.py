@@ -1,8 +1,12 @@
+import re
+
 from conventions.api import Document, DocumentRule, Flag, Flags, safe, unsafe
 from conventions.model.entities import entities_in
 from conventions.model.findings import Replace
+from conventions.model.source import Span
 
 _BRACKETS = frozenset("<>[]{}()")
+_NEAR = 50
 
 
 class HtmlEntity(DocumentRule):
@@ -26,13 +30,25 @@ class HtmlEntity(DocumentRule):
         for utterance in document if any(entities_in(document.all_text)) else ():
             for span, meant in entities_in(utterance.text):
                 message = f"`{utterance.text[slice(*span)]}` is HTML for {_described(meant)}"
-                yield Flag(message, _written_out(meant), utterance=utterance, characters=span)
+                fix = _written_out(meant)
+                if fix and _may_be_read_otherwise(utterance.text, span, meant):
+                    fix = unsafe(fix.text)
+                yield Flag(message, fix, utterance=utterance, characters=span)
 
 
 def _described(meant: str) -> str:
     if meant.isspace():
         return "a space"
     return f"`{meant}`" if meant and meant.isprintable() else "an invisible character"
+
+
+def _may_be_read_otherwise(text: str, span: Span, meant: str) -> bool:
+    """Whether it is in a token with markup, or is a space that keeps `5 &nbsp; Dr` from being an address."""
+    before = re.split(r"\s", text[max(span[0] - _NEAR, 0) : span[0]])[-1]
+    after = re.split(r"\s", text[span[1] : span[1] + _NEAR])[0]
+    if meant.isspace() and not (before or after):
+        return bool(text[: span[0]].strip() and text[span[1] :].strip())
+    return not _BRACKETS.isdisjoint(before + after)
 
 
 def _written_out(meant: str) -> Replace | None:

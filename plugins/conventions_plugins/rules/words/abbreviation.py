@@ -45,7 +45,8 @@ class Abbreviation(SpellingOut):
             return Flag(f"`{joined}` is one word", unsafe(joined), tokens=(position - 1, position + 1))
         message = f"`{self._symbol_in(word)}` is written as the word that was said"
         flag = self.spelled_out(message, utterance, position)
-        if _is_plainly_said(word, before, after) and isinstance(flag.fix, Replace):
+        is_bare = form.text.rstrip(".,?!;") == word
+        if is_bare and _is_plainly_said(word, before, after) and isinstance(flag.fix, Replace):
             return flag._replace(fix=safe(flag.fix.text))
         return flag
 
