@@ -14,6 +14,7 @@ from conventions.extension.convention import Convention
 from conventions.model.forms import Form, Kind
 from conventions.model.garbled import garbled_in
 from conventions.model.left_out import WORD, LeftOut, bracketed_words
+from conventions.model.markup import fold
 from conventions.model.tier import Tier, Utterance, WordTier
 from conventions.normalizing.guessing import language_of, language_of_texts
 from conventions.normalizing.language import UNSPACED, Language, is_unspaced, named_language
@@ -106,12 +107,18 @@ class Normalizer(dict[str, str]):
         elif len(token) > TOKEN_CHARACTERS and (self._readings or is_unspaced(token)):
             words = self._long_token(token)
         else:
-            form = self.convention.forms[token]
+            form = self._form(token)
             words = self._render(form, token)
             if (form.kind is not _WORD or not words) and (dropped := list(self._dropped(form))):
                 self.dropping[token] = dropped
         self[token] = words = self._case(words)
         return words
+
+    def _form(self, token: str) -> Form:
+        """With its text folded, so that no reading turns on a character which nobody sees."""
+        forms = self.convention.forms
+        folded = fold(token, forms.markup.letters)
+        return forms[token] if folded == token else forms[token]._replace(text=folded)
 
     def _long_token(self, token: str) -> str:
         """A script with no spaces is read in pieces. Any other such token is a loop, and one word."""
@@ -168,10 +175,10 @@ class Normalizer(dict[str, str]):
 
     def _read_between(self, before: str, token: str, after: str) -> list[str]:
         """The words of a token between two others, then those of `after` if it changes them."""
-        forms, moved = self.convention.forms, list[str]()
-        left, right = (forms[each] if each else NOTHING for each in (before, after))
+        moved = list[str]()
+        left, right = (self._form(each) if each else NOTHING for each in (before, after))
         around = _edge(left, -1), _edge(right, 0), moved
-        words = self._case(self._render(forms[token], token, around))
+        words = self._case(self._render(self._form(token), token, around))
         if not moved:
             return [words]
         return [words, " ".join([self._between(token, after, "")[0], *map(self._case, moved)])]

@@ -161,6 +161,8 @@ def test_any_number_of_odd_characters_in_a_word_settle(cli, tmp_path, name, fram
         ("<Ger\xadman ja >", "callhome"),
         ("so \ufeff\u200c then", "written"),
         ("at 5 &nbsp; Dr", "written"),
+        ("at \u200bNo. 5", "written"),
+        ("so x \u2060>5", "written"),
         ("so &#45;#[e then]", "coraal"),
         ("a 0 %\u2010 rise", "ldc"),
     ],
