@@ -26,6 +26,7 @@ from conventions.model.time import parse_time
 _IN_WORD = re.compile(r"[\w'-]").match
 _LETTERS = re.compile(r"[^\W\d_]+")
 _SPACE = re.compile(r"\s")
+_NEAR = 8  # characters, of which all but one may be invisible
 _TOKENS_REMEMBERED = 1 << 18
 # A line that is only a pause comes again and again.
 _TEXTS_REMEMBERED = 1 << 10
@@ -122,7 +123,7 @@ class TaggedMarkup(Markup):
             assert mark.terminal
             if mark.terminal.is_span_mark:
                 # As `parse` will see them, so that `wo[r‑` is cut as `wo[r-` is.
-                beside = fold(rest[:at])[-1:], fold(rest[at:])[:1]
+                beside = fold(rest[max(at - _NEAR, 0) : at])[-1:], fold(rest[at : at + _NEAR])[:1]
                 if all(each and (_IN_WORD(each) or each in own) for each in beside):
                     return (token,)
                 if self._respelt(mark, token):

@@ -1,6 +1,7 @@
 """The offline page for reviewing a release: its statistics, its findings, and a baseline to save."""
 
 import json
+import os
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
