@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 LINE_WIDTH = 100
+# A longer cell pushes the rest of its own row along, and no other.
+_WIDEST_COLUMN = 100
 
 
 def printable(text: str) -> str:
@@ -53,7 +55,8 @@ def table(rows: Sequence[Sequence[str]], alignments: str) -> Iterator[str]:
     for alignment, cells in zip(alignments, zip(*rows, strict=True), strict=True):
         texts = list(map(printable, cells))
         widths = list(map(display_width, texts))
-        widest, pad = max(widths), str.ljust if alignment == "<" else str.rjust
+        widest = max((width for width in widths if width <= _WIDEST_COLUMN), default=0)
+        pad = str.ljust if alignment == "<" else str.rjust
         columns.append(
             [pad(text, widest + len(text) - used) for text, used in zip(texts, widths, strict=True)]
         )

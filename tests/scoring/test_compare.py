@@ -113,6 +113,38 @@ def test_swapped_sides_are_noticed_and_compared_crosswise(cli, write):
     assert "swapped" in run.stderr
 
 
+TURNS = [
+    "good morning and welcome to the call for the third quarter of this long year",
+    "thank you so much we sold more tires than ever before in the northern markets",
+    "could you say a little more about what the snow did to those sales in december",
+]
+
+
+@pytest.mark.parametrize("labels", [["x", "x", "x"], ["x", "y", "x"]])
+def test_speech_under_other_speakers_is_compared_as_a_whole(write, labels):
+    def table(name, labels):
+        rows = (f"{who},{5 * n},{5 * n + 4},{TURNS[n]}\n" for n, who in enumerate(labels))
+        return write(f"{name}/call.csv", "speaker,start,end,text\n" + "".join(rows))
+
+    reference = table("ref", ["ann", "ben", "cy"])
+    result = conventions.compare(reference, table("new", labels))
+    total = result.transcribers[0].score.total
+    assert (total.words, total.errors) == (46, 0)
+    assert "compared as a whole" in result.warnings[0]
+
+    one_speaker = conventions.compare(reference, table("new", ["ann"]))
+    assert one_speaker.transcribers[0].score.total.words == 15
+    assert "not compared" in one_speaker.warnings[0]
+
+
+def test_one_long_difference_does_not_widen_the_others(cli, write):
+    reference = write("ref/sw1001A-ms98-a-trans.text", isip((5, "we grow beans"), (9, "and so do they")))
+    longer = isip((5, "we grow peas"), (9, "and so do they" + " no" * 200))
+    other = write("new/sw1001A-ms98-a-trans.text", longer)
+    (line,) = [each for each in cli("compare", reference, other).stdout.splitlines() if "[BEANS" in each]
+    assert len(line) < 100 + len(str(other))
+
+
 def test_utterances_with_ids_pair_by_id(write):
     files = write("ref.trn", "a b (s-1)\nit's d (s-2)\n"), write("new.trn", "it is d (s-2)\na x (s-1)\n")
     assert [each.other for each in conventions.compare(*files).transcribers[0].disagreements] == ["X"]

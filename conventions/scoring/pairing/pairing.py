@@ -72,6 +72,8 @@ class Pairing:
             matches += (found := match_speakers(*self._encoded, list(tiers), numbers))
             paired = {number for match in found for number in match.other}
             self._unpaired += [hypothesis.tiers[number] for number in numbers if number not in paired]
+        if pooled := [reference.tiers[each.reference[0]].recording for each in matches if each.pooled]:
+            self.warnings.append(f"compared as a whole, since {name} has other speakers: {some_of(pooled)}")
         for match in matches:
             self._claim(reference.rows(match.reference), hypothesis.rows(match.other), merged=False)
         if not self._present.any():
