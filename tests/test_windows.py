@@ -83,7 +83,8 @@ def test_wildcards_are_expanded(cli, side, tmp_path):
         shutil.move(side("it was alright", name=name), folder)
     found = json.loads(cli("check", r"[2024] calls\sw100?A*.text", "--output-format", "json").stdout)
     assert len(found) == 2
-    assert "*.stm" in cli("check", "*.stm").stderr
+    assert "*.stm: no file or folder matches" in cli("check", "*.stm").stderr
+    assert "backslash before a closing quote" in cli("check", 'calls"').stderr
     assert "fits 3" in cli("score", r"*\*.text", folder).stderr
 
 
@@ -135,6 +136,19 @@ def test_more_jobs_than_windows_can_wait_for():
     ProcessPoolExecutor(parallel._processes(items=1000, jobs=200)).shutdown()
     with pytest.raises(ValueError, match="61"):
         ProcessPoolExecutor(200)
+
+
+def test_a_recording_named_like_a_device_is_not_lost(cli, tmp_path):
+    (tmp_path / "a.stm").write_text("nul 1 ann 0 2 we left\nmain 1 ann 0 2 we came\n")
+    result = cli("convert", "a.stm", "--to", "srt", "-o", "out/")
+    assert (result.returncode, "for a device" in result.stderr) == (1, True)
+
+
+def test_exclude_takes_backslashes(cli, side, tmp_path):
+    (tmp_path / "drafts").mkdir()
+    shutil.move(side("it was alright", name="sw1001A"), tmp_path / "drafts")
+    side("it was fine", name="sw1002A")
+    assert cli("check", ".", "--exclude", ".\\drafts\\").returncode == 0
 
 
 def test_output_to_nul(cli, side):

@@ -25,7 +25,9 @@ def diff(source: Source) -> str:
             hunks[-1].append(change)
         else:
             hunks.append([change])
-    lines = [f"--- {source.path}\n", f"+++ {source.path}\n"] if hunks else []
+    # For `patch`, a tab ends a name that has a space.
+    name = source.path.as_posix() + "\t" * (" " in str(source.path))
+    lines = [f"--- {name}\n", f"+++ {name}\n"] if hunks else []
     lines += (line for hunk in hunks for line in _hunk_lines(hunk, before, after))
     return "".join(
         line if line[-1] in "\r\n" else f"{line}\n\\ No newline at end of file\n" for line in lines

@@ -4,15 +4,26 @@ import os
 import sys
 from collections.abc import Sequence
 
+from conventions.support.errors import ReadError
+
 
 def expand_wildcards(argument: str) -> list[str]:
-    """The files that `*` and `?` stand for on Windows, where no name holds either. Else the argument."""
-    if sys.platform != "win32" or not {"*", "?"}.intersection(argument):
+    """The files that `*` and `?` stand for on Windows, where no name holds either. Else the argument.
+
+    Raises a `ReadError` if there is none, or for the quote that Windows leaves of `"folder\\"`.
+    """
+    if sys.platform != "win32":
+        return [argument]
+    if '"' in argument:
+        raise ReadError(argument, "a backslash before a closing quote undoes the quote; leave it out")
+    if not {"*", "?"}.intersection(argument.removeprefix("\\\\?\\")):
         return [argument]
 
     from glob import glob
 
-    return sorted(glob(argument.replace("[", "[[]"), recursive=True)) or [argument]
+    if not (paths := sorted(glob(argument.replace("[", "[[]"), recursive=True))):
+        raise ReadError(argument, "no file or folder matches")
+    return paths
 
 
 def shows_color() -> bool:

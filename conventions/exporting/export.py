@@ -31,6 +31,7 @@ from conventions.support.terminal import counted, some_of
 from conventions.support.writing import Drafts
 
 _JOINED = f"timed words are joined into utterances, cut at pauses of {show_time(PAUSE)}"
+_DEVICE = r"(?i)(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$)"
 
 Prepare = Callable[[Transcript, "Target"], tuple[Document, Sequence[str]]]
 """Gives what is to be written, and notes on it. It must pickle."""
@@ -247,13 +248,15 @@ def _draft_folder(
     for name, text in files:
         # A name comes from inside a transcript, and must neither leave the folder nor hide in it.
         path = folder / re.sub(r'^\.|[\x00-\x1f/\\:*?"<>|]', "_", name)
+        if os.name == "nt" and re.match(_DEVICE, path.name):
+            raise ContentError(f"{path} cannot be written, since Windows keeps that name for a device")
         if text is None:
             drafts.remove(path)
         # Some file systems ignore letter case.
         elif paths.setdefault(path.name.lower(), path) is path:
             drafts.write(path, map(str.encode, as_text(format, text)))
         else:
-            raise ContentError(f"two inputs would both be written to {path}")
+            raise ContentError(f"two recordings or files would both be written to {path}")
     return list(paths.values())
 
 

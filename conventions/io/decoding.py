@@ -59,9 +59,12 @@ def decode_source(path: Path, stored: bytes, encoding: str = "utf-8") -> Source:
         # No encoding would help with such a file.
         refuse_other_kind(path, content[:1000].decode("latin-1"))
         readable = Source(path, error.object[: error.start].decode(error.encoding, "replace"))
+        # Python calls each one-byte encoding `charmap`.
+        name = encoding if error.encoding == "charmap" else error.encoding
+        likely = "utf-16-le" if b"\0" in content[:1000] else "cp1252" if name == "utf-8" else "utf-8"
         cause = (
-            f"byte 0x{error.object[error.start]:02X} is not {error.encoding} text;"
-            " save this file as UTF-8, or give it alone with its encoding, as in --encoding cp1252"
+            f"byte 0x{error.object[error.start]:02X} is not {name} text;"
+            f" save this file as UTF-8, or give it alone with its encoding, as in --encoding {likely}"
         )
         raise readable.error(cause, len(readable.text)) from None
     source = Source(path, text, used.codec_info.name, stored)

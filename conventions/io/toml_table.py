@@ -2,6 +2,7 @@
 
 import marshal
 import sys
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -10,7 +11,7 @@ from typing import Any, TypeVar
 
 from conventions.io.decoding import load_source
 from conventions.support.cache import cached
-from conventions.support.errors import ConfigError, unknown_name
+from conventions.support.errors import ConfigError, ReadError, unknown_name
 
 Value = TypeVar("Value")
 
@@ -28,9 +29,14 @@ class TomlTable:
     @classmethod
     def read(cls, path: Path) -> "TomlTable":
         try:
-            return cls(_parsed(load_source(path).text), path)
+            return cls(_parsed(text := load_source(path).text), path)
+        except ReadError as error:
+            # No flag applies to a file of settings.
+            raise ReadError(path, error.cause.partition(", or give it")[0], error.line) from None
         except tomllib.TOMLDecodeError as error:
-            raise ConfigError(f"{path}: not valid TOML: {error}") from None
+            has_path = re.search(r'"[^"\n]*\\[^"\n]*"', text) and re.search("(?i)escape|hex", str(error))
+            hint = "; put a value that has backslashes in single quotes" if has_path else ""
+            raise ConfigError(f"{path}: not valid TOML: {error}{hint}") from None
         except RecursionError:
             raise ConfigError(f"{path}: not valid TOML: nested too deeply") from None
 

@@ -30,16 +30,16 @@ class Garbled(NamedTuple):
     """What it shows, what was probably meant, and what to do."""
 
 
-def garbled_words(text: str, is_listed: Callable[[str], bool], misread_as: str = "") -> Iterator[Garbled]:
+def garbled_words(text: str, is_listed: Callable[[str], bool], wrong_encoding: str = "") -> Iterator[Garbled]:
     """The garbled words of a text, but for those that the user's lexicon lists.
 
-    `misread_as` is the encoding in which a UTF-8 file was read, if that is known to have happened.
+    `wrong_encoding` is the one in which a UTF-8 file was read, if that is known to have happened.
     """
-    if text.isascii() or not (misread_as or _compiled(_SUSPECT).search(text)):
+    if text.isascii() or not (wrong_encoding or _compiled(_SUSPECT).search(text)):
         return
     for found in _compiled(_WORD).finditer(text):
         word = found[0]
-        if not word.isascii() and (problem := _problem(word, misread_as)) and not is_listed(word):
+        if not word.isascii() and (problem := _problem(word, wrong_encoding)) and not is_listed(word):
             yield Garbled(found.span(), word, problem)
 
 
@@ -47,14 +47,14 @@ def garbled_in(tier: Tier, is_listed: Callable[[str], bool]) -> Iterator[tuple[i
     """The garbled words of a tier, each with its utterance's index."""
     if tier.all_text.isascii():
         return
-    misread_as = _misread_as(tier.source)
-    if misread_as or _compiled(_SUSPECT).search(tier.all_text):
+    encoding = misread_as(tier.source)
+    if encoding or _compiled(_SUSPECT).search(tier.all_text):
         for index, text in enumerate(tier.texts):
-            yield from ((index, each) for each in garbled_words(text, is_listed, misread_as))
+            yield from ((index, each) for each in garbled_words(text, is_listed, encoding))
 
 
 @lru_cache(maxsize=1)
-def _misread_as(source: Source) -> str:
+def misread_as(source: Source) -> str:
     """The encoding that a file was read in, if its bytes are UTF-8. Other text hardly ever is."""
     if source.encoding.startswith("utf") or source.text.isascii():
         return ""
@@ -65,10 +65,11 @@ def _misread_as(source: Source) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _problem(word: str, misread_as: str) -> str:
+def _problem(word: str, wrong_encoding: str) -> str:
     shown = word[:_LONGEST_SHOWN].strip()
-    if misread_as:
-        return f"`{shown}` is garbled: this file is UTF-8, not {misread_as}; read it with --encoding utf-8"
+    if wrong_encoding:
+        cause = f"this file is UTF-8, not {wrong_encoding}"
+        return f"`{shown}` is garbled: {cause}; read it with --encoding utf-8, and save any others as UTF-8"
     rest = _compiled(_CAPITALS).sub("", word)
     if not _compiled(_SUSPECT).search(rest):
         return ""

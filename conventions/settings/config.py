@@ -62,7 +62,9 @@ class Config:
         """Whether a glob fits the file or a folder that holds it, by name or by path from here."""
         parts = Path(path_from(self.path.parent, path)).parts
         names = [*parts, *("/".join(parts[:count]) for count in range(2, len(parts) + 1))]
-        cleaned = [glob.removeprefix("./").removeprefix("**/").rstrip("/") for glob in globs]
+        typed = (path_from(self.path.parent, glob) if os.path.isabs(glob) else glob for glob in globs)
+        slashed = (glob.replace(os.sep, "/") for glob in typed)
+        cleaned = [glob.removeprefix("./").removeprefix("**/").rstrip("/") for glob in slashed]
         return any(fnmatch(name, glob) for glob in cleaned for name in names)
 
 

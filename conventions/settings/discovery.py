@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import filterfalse, islice
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from conventions.model.left_out import FILE, LeftOut
 from conventions.model.source import Source
 from conventions.settings.format_chooser import FormatChooser
 from conventions.support.errors import ConventionsError, ReadError
+from conventions.support.paths import Spellings
 from conventions.support.terminal import first_few
 
 STANDARD_INPUT = "-"
@@ -80,13 +81,14 @@ class Search(NamedTuple):
     fits_layout: Callable[[Path], bool]
 
     def find(self, paths: Iterable[str | os.PathLike[str]], only_transcripts: bool = False) -> Found:
-        """A folder gives its transcripts in sorted order. One that has none raises a `ConventionsError`.
+        """A folder gives its transcripts in sorted order. One that has none raises a `ConventionsError`,
+        unless they are excluded.
 
         A file that is named is read, unless `only_transcripts` is set and a search would pass over it.
         """
         found: dict[str, str] = {}
         skipped: list[Skipped] = []
-        named = [os.fspath(each) for each in paths]
+        named, spelling = [os.fspath(each) for each in paths], Spellings().usual
         for path in named:
             if os.path.isdir(path):
                 files = self._in_folder(path, skipped)
@@ -101,21 +103,23 @@ class Search(NamedTuple):
                 files = [path]
             for file in map(self.chooser.main_file, files):
                 # Only several paths can spell one file in two ways.
-                found.setdefault(os.path.abspath(file) if named[1:] else file, file)
-        others = {os.path.abspath(each.path): each for each in skipped}
+                found.setdefault(spelling(os.path.abspath(file)) if named[1:] else file, file)
+        others = {spelling(os.path.abspath(each.path)): each for each in skipped}
         return Found(found.values(), (each for path, each in others.items() if path not in found))
 
     def _in_folder(self, folder: str, skipped: list[Skipped]) -> list[str]:
-        files, others = [], []
-        for path in filterfalse(self.is_excluded, _walk(folder, self.chooser, set())):
-            if verdict := self._why_skip(path):
+        files, others, has_excluded = [], [], False
+        for path in _walk(folder, self.chooser, set()):
+            if self.is_excluded(path):
+                has_excluded = has_excluded or self.chooser.is_candidate(os.path.basename(path))
+            elif verdict := self._why_skip(path):
                 others.append(verdict)
             else:
                 files.append(path)
         if copies := _review_copies(files):
             others += [Skipped(path, "a review copy", is_guess=False) for path in files if path in copies]
             files = [path for path in files if path not in copies]
-        if not files:
+        if not (files or has_excluded):
             problem = f"{folder}: no transcript in this folder has a known format"
             advice = "; to read one of these as a transcript, name it:" * bool(others)
             raise ConventionsError("\n".join([problem + advice, *first_few(others, _MOST_LISTED)]))

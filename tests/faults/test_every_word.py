@@ -141,10 +141,8 @@ def test_the_words_read_are_the_words_written_and_those_left_out(tmp_path_factor
 def test_each_corpus_is_refused_or_has_no_stray_word(data):
     """No time, label or mark of these layouts comes out as a word, and no overlapped word is dropped."""
     outcomes = {}
-    for path in sorted(filter(lambda each: each.is_file(), (data / "corpora").rglob("*"))):
-        # Long, and their readers' tests compare each token or utterance with the file's.
-        if path.suffix in (".nlp", ".cha") or path.parent.name == "original":
-            continue
+    folders = [data / f"corpora/{name}" for name in ("kiparla", "meetings", "other")]
+    for path in sorted(each for folder in folders for each in folder.rglob("*") if each.is_file()):
         try:
             outcomes[path.name] = " ".join(each.text for each in conventions.normalize(path))
         except conventions.ConventionsError as error:

@@ -73,7 +73,9 @@ def test_a_fix_that_would_join_two_sentences_of_tokens_is_not_made(tmp_path):
 
 
 def test_every_token_of_revs_files_is_read_in_order(data):
-    paths = sorted((data / "corpora").rglob("*.nlp"))
+    paths = sorted(
+        path for name in ("coraal", "eval10") for path in (data / f"corpora/{name}").rglob("*.nlp")
+    )
     assert len(paths) == 72
     for path in paths[::6]:
         typed = [line.split("|") for line in path.read_text("utf-8").splitlines()[1:]]

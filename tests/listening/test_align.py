@@ -33,7 +33,7 @@ class Sentence(NamedTuple):
 @pytest.fixture
 def record(data, tmp_path):
     """Writes `sw1001.wav` from the first few sentences, or from those that are named, and returns them."""
-    if not (folder := data / "speech" / "word-times").exists():
+    if not (folder := data / "speech/word-times").exists():
         pytest.skip("the real data has no speech/")
 
     def write(*names, count=2):

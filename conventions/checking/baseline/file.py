@@ -11,7 +11,7 @@ from conventions.io.decoding import load_source
 from conventions.support import limits
 from conventions.support.errors import ConfigError, ReadError, location
 from conventions.support.grouping import grouped
-from conventions.support.paths import path_from
+from conventions.support.paths import Spellings, path_from
 
 VERSION = 1
 
@@ -24,6 +24,7 @@ class Baseline:
         self.path, self.entries = path, list(entries)
         self._by_name = grouped(self.entries, lambda entry: entry["path"])
         self._folder = os.path.dirname(os.path.abspath(path))
+        self._spellings = Spellings(self._by_name, self._folder)
 
     @classmethod
     def read(cls, path: Path) -> "Baseline":
@@ -55,7 +56,8 @@ class Baseline:
             # One of the two may have been reached through a link.
             real = path_from(os.path.realpath(self._folder), os.path.realpath(transcript))
             name = name if _is_outside(real) else real
-        return unicodedata.normalize("NFC", PurePath(name).as_posix())
+        name = unicodedata.normalize("NFC", PurePath(name).as_posix())
+        return name if name in self._by_name else self._spellings.usual(name)
 
     def entries_of(self, transcript: str | Path) -> Sequence[Entry]:
         return self._by_name.get(self.name_of(transcript), ()) if self.entries else ()

@@ -11,7 +11,7 @@ from operator import iadd
 import numpy as np
 
 from conventions.extension.format import Holds
-from conventions.model.garbled import garbled_words
+from conventions.model.garbled import garbled_words, misread_as
 from conventions.model.left_out import UTTERANCE
 from conventions.model.tier import Tier, Utterance
 from conventions.normalizing.glm import Role
@@ -111,6 +111,13 @@ class Encoder:
                 for row, text in enumerate(texts, first):
                     if any(garbled_words(text, convention.lexicon.vouches_for)):
                         faulty[row] = True
+            if not all_tokens.isascii() and any(misread_as(each.document.source) for _, each in alike):
+                # A file that was read in the wrong encoding is no recogniser's fault.
+                faulty[first : first + len(texts)] |= [
+                    bool(misread_as(tier.source)) and not text.isascii()
+                    for tier in tiers
+                    for text in tier.texts
+                ]
 
             if self._wording.glm_filter:
                 mapped = partial(self._wording.mapped, format_name=format_name, role=role)

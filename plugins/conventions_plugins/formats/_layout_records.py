@@ -280,7 +280,7 @@ def _matchable(text: str, layout: Layout) -> str:
         text = re.sub(r"\r(?!\n)", "\n", text)
     if layout.skip:
         # A search for a line feed is many times quicker than one for a line's start.
-        skipped = rf"\n((?:{layout.skip})[^\S\n]*+)(?![^\n])"
+        skipped = rf"\n(\ufeff?(?:{layout.skip})[^\S\n]*+)(?![^\n])"
         text = re.sub(skipped, lambda line: "\n" + " " * len(line[1]), f"\n{text}")[1:]
     return text
 

@@ -30,7 +30,7 @@ _recognised = lru_cache(maxsize=1)(recognised)
 
 class ByPattern(LayoutFormat):
     name = "layout"
-    shared_patterns = ("*.txt", "*.csv", "*.tsv", "*.lab")
+    shared_patterns = ("*.txt", "*.csv", "*.tsv", "*.lab", "*.sbv")
     yields_to = ("table", "kaldi")
     checks_own_lines = True
     convention_is_certain = False

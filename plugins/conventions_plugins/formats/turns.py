@@ -19,7 +19,7 @@ _LABEL = (
     r"(?P<trim>@*+)[ \t]*+(?P<label>(?P<speaker>{})(?P<number>\.\d+)?"
     r"(?:[ \t]?(?P<aside>[(（\[][^()\[\]\r\n]{{1,40}}[)）\]]))?[ \t\xa0]?(?::(?![\d/:])|：))"
 )
-_OPENING = re.compile(rf"(?<![^\r\n])[ \t]*+{_LABEL.format(SPEAKER)}")
+_OPENING = re.compile(rf"(?<![^\r\n])[ \t\ufeff]*+{_LABEL.format(SPEAKER)}")
 # Switchboard's files close their `FILENAME:` and `TOPIC#:` lines with a rule.
 _HEADER_END = re.compile(r"(?<![^\r\n])={5,}[ \t]*(?![^\r\n])")
 _LONGEST_HEADER = 5_000

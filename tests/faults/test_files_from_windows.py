@@ -1,0 +1,110 @@
+"""Files, paths and settings as people make them on Windows. All but letter case can be had on any system."""
+
+import subprocess
+
+import pytest
+
+import conventions
+
+SPANISH = "Ana: ¿Qué pasó después?\nJosé: Nada, señora.\nAna: Qué bien.\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "second"),
+    [
+        ("talk.txt", "Ann: hello there\nBob: good morning\n", "Ann: bye now\nBob: see you\n"),
+        ("talk.ctm", "a A 0 1 hello\n", ";; the second\na A 1 1 there\n"),
+        ("talk.stm", "a A ann 0 1 hello\n", "a A ann 1 2 there\n"),
+        ("sw1001A-ms98-a-trans.text", "sw1001A-ms98-a-0001 0 1 hi\n", "sw1001A-ms98-a-0002 1 2 there\n"),
+    ],
+)
+def test_files_that_were_joined_with_their_marks(tmp_path, name, first, second):
+    def read(mark):
+        (tmp_path / name).write_text(mark + first + mark + second, "utf-8")
+        return list(conventions.normalize(tmp_path / name))
+
+    assert read("\ufeff") == read("")
+
+
+def test_a_fix_after_such_a_mark_lands_in_its_place(tmp_path):
+    text = "sw1001A-ms98-a-0001 0 1 hi\n\ufeffsw1001A-ms98-a-0002 1 2 alright\n"
+    (path := tmp_path / "sw1001A-ms98-a-trans.text").write_text(text, "utf-8")
+    assert conventions.fix(path) == []
+    assert path.read_text("utf-8") == text.replace("alright", "all right")
+
+
+@pytest.mark.parametrize("job", [conventions.score, conventions.compare])
+def test_a_hypothesis_that_is_read_in_the_wrong_encoding_is_refused(tmp_path, job):
+    for encoding in ("cp1252", "utf-8"):
+        (tmp_path / encoding).mkdir()
+        (tmp_path / encoding / "talk.txt").write_text(SPANISH, encoding)
+    with pytest.raises(conventions.ContentError, match="this file is UTF-8, not cp1252"):
+        job(tmp_path / "cp1252", tmp_path / "utf-8", encoding="cp1252")
+
+
+@pytest.mark.parametrize(
+    ("stored", "encoding", "message"),
+    [
+        ("廣東話 あ".encode(), "cp1252", "not cp1252 text.*--encoding utf-8"),
+        (SPANISH.encode("utf-16-le"), "utf-8", "--encoding utf-16-le"),
+    ],
+)
+def test_the_advice_on_an_encoding_fits_the_file(tmp_path, stored, encoding, message):
+    (path := tmp_path / "talk.txt").write_bytes(stored)
+    with pytest.raises(conventions.ReadError, match=message):
+        conventions.check(path, encoding=encoding)
+
+
+@pytest.mark.parametrize(
+    ("settings", "advice"),
+    [(rb'lexicon = "C:\Users\words.txt"', "in single quotes"), (b'words = ["caf\xe9"]', "as UTF-8")],
+)
+def test_the_advice_on_a_configuration_fits_it(cli, side, tmp_path, settings, advice):
+    (tmp_path / "conventions.toml").write_bytes(settings)
+    assert cli("check", side("it was fine")).stderr.rstrip().endswith(advice)
+
+
+@pytest.fixture
+def calls(side, tmp_path):
+    """`Calls`, which `calls` names too."""
+    (tmp_path / "Calls").mkdir()
+    path = side("it was alright")
+    path.rename(tmp_path / "Calls" / path.name)
+    if not (tmp_path / "calls").exists():
+        (tmp_path / "calls").symlink_to("Calls")
+
+
+def test_a_folder_in_two_letter_cases_is_read_once(cli, calls):
+    assert len(cli("normalize", "Calls", "calls").stdout.splitlines()) == 1
+
+
+def test_a_baseline_holds_in_either_letter_case(cli, calls, tmp_path):
+    cli("check", "Calls", "--write-baseline", "accepted.json")
+    written = (tmp_path / "accepted.json").read_text()
+    assert cli("check", "calls", "--baseline", "accepted.json").returncode == 0
+    cli("check", "calls", "--write-baseline", "accepted.json")
+    assert (tmp_path / "accepted.json").read_text() == written
+
+
+@pytest.mark.parametrize("is_absolute", [False, True])
+def test_a_folder_that_exclude_empties_does_not_stop_the_rest(cli, calls, side, tmp_path, is_absolute):
+    glob = tmp_path / "Calls" if is_absolute else "Calls"
+    result = cli("check", "Calls", side("it was fine", name="sw1002A"), "--exclude", glob)
+    assert (result.returncode, "1 file" in result.stdout) == (0, True)
+
+
+@pytest.mark.posix
+def test_patch_takes_the_diff_of_a_name_with_a_space(cli, side, tmp_path):
+    (tmp_path / "my calls").mkdir()
+    path = side("it was alright")
+    path = path.rename(tmp_path / "my calls" / path.name)
+    diff = cli("check", "my calls", "--diff").stdout
+    subprocess.run(["patch", "-p0", "--batch"], input=diff, text=True, cwd=tmp_path, check=True)
+    assert "all right" in path.read_text()
+
+
+def test_a_search_reads_youtubes_captions(tmp_path):
+    (tmp_path / "talk.sbv").write_text(
+        "0:00:00.378,0:00:02.000\nwe left\n\n0:00:02.000,0:00:04.000\nat noon\n"
+    )
+    assert [each.text for each in conventions.normalize(tmp_path)] == ["WE LEFT", "AT NOON"]
