@@ -1,8 +1,8 @@
 """Reading TOML strictly: a wrong type or an unknown key is an error that names its file."""
 
 import marshal
-import sys
 import re
+import sys
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
