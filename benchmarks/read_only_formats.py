@@ -56,6 +56,17 @@ def _whisper(side: list[_Said], has_words: bool = False) -> str:
     return json.dumps({"text": "".join(f" {each.text}" for each in side), "segments": segments})
 
 
+def _amazon(side: list[_Said]) -> str:
+    items = [
+        {"start_time": str(start), "end_time": str(end), "alternatives": [{"content": word}]}
+        | {"type": "pronunciation", "speaker_label": f"spk_{number % 2}"}
+        for number, each in enumerate(side)
+        for word, start, end in each.words()
+    ]
+    whole = " ".join(each.text for each in side)
+    return json.dumps({"results": {"transcripts": [{"transcript": whole}], "items": items}})
+
+
 _WRITERS: dict[str, tuple[str, Callable[[list[_Said]], str]]] = {
     "nlp": (".nlp", _nlp),
     "chat": (".cha", _chat),
@@ -63,6 +74,7 @@ _WRITERS: dict[str, tuple[str, Callable[[list[_Said]], str]]] = {
     "table, CORAAL's": (".txt", _coraal),
     "Whisper's JSON": (".json", _whisper),
     "Whisper's JSON, with word times": (".json", lambda side: _whisper(side, has_words=True)),
+    "Amazon's JSON": (".json", _amazon),
 }
 
 
