@@ -14,7 +14,7 @@ from conventions.model.left_out import FILE, LeftOut
 from conventions.model.source import Source
 from conventions.settings.format_chooser import FormatChooser
 from conventions.support.errors import ConventionsError, ReadError
-from conventions.support.paths import Spellings
+from conventions.support.paths import PathSpellings
 from conventions.support.terminal import first_few
 
 STANDARD_INPUT = "-"
@@ -82,13 +82,13 @@ class Search(NamedTuple):
 
     def find(self, paths: Iterable[str | os.PathLike[str]], only_transcripts: bool = False) -> Found:
         """A folder gives its transcripts in sorted order. One that has none raises a `ConventionsError`,
-        unless they are excluded.
+        unless they are excluded and other paths give some.
 
         A file that is named is read, unless `only_transcripts` is set and a search would pass over it.
         """
         found: dict[str, str] = {}
         skipped: list[Skipped] = []
-        named, spelling = [os.fspath(each) for each in paths], Spellings().usual
+        named, spelling = [os.fspath(each) for each in paths], PathSpellings().usual
         for path in named:
             if os.path.isdir(path):
                 files = self._in_folder(path, skipped)
@@ -104,6 +104,9 @@ class Search(NamedTuple):
             for file in map(self.chooser.main_file, files):
                 # Only several paths can spell one file in two ways.
                 found.setdefault(spelling(os.path.abspath(file)) if named[1:] else file, file)
+        # A hook names files, which may all be excluded. A gate on a folder must not pass unchecked.
+        if not found and (folders := list(filter(os.path.isdir, named))):
+            raise ConventionsError(f"{folders[0]}: `exclude` leaves out every transcript in this folder")
         others = {spelling(os.path.abspath(each.path)): each for each in skipped}
         return Found(found.values(), (each for path, each in others.items() if path not in found))
 

@@ -13,7 +13,7 @@ def path_from(folder: str | os.PathLike[str], path: str | os.PathLike[str]) -> s
         return os.path.abspath(path)
 
 
-class Spellings:
+class PathSpellings:
     """One spelling for each file, where Windows and macOS take its path in any letter case."""
 
     def __init__(self, known: Iterable[str] = (), folder: str = "") -> None:

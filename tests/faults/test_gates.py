@@ -189,7 +189,8 @@ def test_files_that_are_all_excluded_pass_with_a_note(cli, write):
         assert result.returncode == 0 and "nothing was checked: `exclude` leaves out a.trn" in result.stderr
     with pytest.warns(UserWarning, match="leaves out a.trn"):
         assert conventions.check("a.trn") == []
-    assert cli("check", ".").returncode == 2
+    result = cli("check", ".")
+    assert result.returncode == 2 and "`exclude` leaves out every transcript" in result.stderr
 
 
 def test_an_unreadable_file_is_in_the_output_for_ci(cli, write, side):

@@ -11,7 +11,7 @@ from conventions.io.decoding import load_source
 from conventions.support import limits
 from conventions.support.errors import ConfigError, ReadError, location
 from conventions.support.grouping import grouped
-from conventions.support.paths import Spellings, path_from
+from conventions.support.paths import PathSpellings, path_from
 
 VERSION = 1
 
@@ -24,7 +24,7 @@ class Baseline:
         self.path, self.entries = path, list(entries)
         self._by_name = grouped(self.entries, lambda entry: entry["path"])
         self._folder = os.path.dirname(os.path.abspath(path))
-        self._spellings = Spellings(self._by_name, self._folder)
+        self._spellings = PathSpellings(self._by_name, self._folder)
 
     @classmethod
     def read(cls, path: Path) -> "Baseline":
