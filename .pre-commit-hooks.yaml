@@ -9,7 +9,7 @@
     (^|/)(text|stm|ctm|segments|utt2spk|spk2gender|reco2file_and_channel)
     |trans\.text|(?<![a-z])word\.text
     |\.(trn|stm|ctm|textgrid|eaf|txt|ref|hyp|snr|csv|tsv|json|jsonl|ndjson)
-    |\.(cha|srt|vtt|trs|nlp|lab)
+    |\.(cha|srt|vtt|trs|nlp|lab|sbv)
     )(\.gz)?$
   # A transcript and its word file must reach the same process.
   require_serial: true
