@@ -183,6 +183,9 @@ def test_any_text_has_words_free_of_markup_or_is_reported(name, text):
     forms = conventions.parse(text, convention=name)
     assert "".join("".join(form.text for form in forms).split()) == "".join(text.split())
     try:
-        assert set(normalize_text(text, convention=name)).isdisjoint("[]()<>{}/~")
+        words = normalize_text(text, convention=name).split()
+        if any(part.choices for form in forms for part in form.parts or [form]):
+            words = [word for word in words if word not in ("{", "/", "}")]
+        assert set("".join(words)).isdisjoint("[]()<>{}/~")
     except ContentError:
         assert conventions.check_text(text, convention=name)

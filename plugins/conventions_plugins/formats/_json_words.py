@@ -62,7 +62,7 @@ _Found = tuple[Any, _Path, Record]
 """A value, the way to it, and the keys of the objects round it."""
 
 
-class _Strings(NamedTuple):
+class _Columns(NamedTuple):
     """Words or whole texts, as columns."""
 
     texts: Sequence[str] = ()
@@ -85,10 +85,10 @@ class WordList:
     def __init__(self, source: Source, document: Record, span: Span, service: _Service) -> None:
         self._source, self._span, self._unit = source, span, service.unit
         self._inside = cache(self._spans_inside)
-        self._texts = _strings(document, service.whole_text, _TEXT_KEYS) if service.whole_text else _Strings()
+        self._texts = _strings(document, service.whole_text, _TEXT_KEYS) if service.whole_text else _Columns()
         lists = [_strings(document, path, _WORD_KEYS) for path in service.word_lists]
         lists, whole = [each for each in lists if each.texts], letters(self._texts.texts)
-        self._words = next((each for each in lists if whole in ("", letters(each.texts))), _Strings())
+        self._words = next((each for each in lists if whole in ("", letters(each.texts))), _Columns())
         self.lists_words = bool(lists)
 
     def __bool__(self) -> bool:
@@ -166,7 +166,7 @@ class WordList:
             times = parse_times(list(map(str.removesuffix, map(str, typed), repeat("s"))))
         return times if self._unit == 1 else [time // self._unit for time in times]
 
-    def _piece(self, strings: _Strings, row: int) -> Piece:
+    def _piece(self, strings: _Columns, row: int) -> Piece:
         record = span = self._span
         for step in strings.paths[row]:
             record, span = span, self._inside(span)[step]
@@ -191,7 +191,7 @@ def beside_whole_text(source: Source, document: Record, span: Span) -> WordList 
     return found if found.lists_words and isinstance(document.get("text"), str) else None
 
 
-def _strings(document: Record, path: str, keys: Sequence[str]) -> _Strings:
+def _strings(document: Record, path: str, keys: Sequence[str]) -> _Columns:
     """In each object at the path, the first of the keys that holds a string."""
     found: list[_Found] = [(document, (), {})]
     for step in filter(None, path.split(".")):
@@ -202,7 +202,7 @@ def _strings(document: Record, path: str, keys: Sequence[str]) -> _Strings:
             if key in record and type(text := record[key]) is str:
                 rows.append((text, (*steps, key), facts | record if steps else facts))
                 break
-    return _Strings(*zip(*rows, strict=True))
+    return _Columns(*zip(*rows, strict=True))
 
 
 def _values(found: list[_Found], key: str) -> list[_Found]:
@@ -224,13 +224,13 @@ def _items(found: list[_Found], which: str) -> list[_Found]:
     ]
 
 
-def _labels(strings: _Strings, rows: Sequence[int]) -> list[tuple[str, str]]:
+def _labels(strings: _Columns, rows: Sequence[int]) -> list[tuple[str, str]]:
     """The speaker and the channel of each."""
     speakers, channels = (map(str, strings.first_of(keys, rows)) for keys in (_SPEAKER_KEYS, _CHANNEL_KEYS))
     return list(zip(speakers, map(str.removeprefix, channels, repeat("ch_")), strict=True))
 
 
-def _with_their_marks(items: _Strings) -> tuple[list[int], dict[int, list[int]]]:
+def _with_their_marks(items: _Columns) -> tuple[list[int], dict[int, list[int]]]:
     """The rows that are words; and for a word, those of the punctuation that is listed after it."""
     words, marks = list[int](), dict[int, list[int]]()
     for row, (text, facts) in enumerate(zip(items.texts, items.facts, strict=True)):
