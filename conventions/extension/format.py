@@ -61,7 +61,7 @@ class LineShape(NamedTuple):
     def odd_line(self, source: Source) -> int | None:
         """The number of the first line that does not match."""
         odd = next(filterfalse(_compiled(self.pattern).match, source.filled_lines(self.comments)), None)
-        return None if odd is None else source.lines.index(odd) + 1
+        return None if odd is None else [line.lstrip("\ufeff") for line in source.lines].index(odd) + 1
 
 
 class Holds(Flag):

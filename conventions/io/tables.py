@@ -16,7 +16,8 @@ from conventions.support.errors import ReadError
 
 _SEPARATORS = "\t,;|"
 _ROWS_ABOVE_HEADER = 30
-_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
+# Joining files leaves byte-order marks before rows.
+_LINE = re.compile(r"\ufeff*+([^\r\n]*)(?:\r\n?|\n|\Z)")
 # A spreadsheet would run such a cell as a formula, unless an apostrophe stands before it.
 _FORMULA = re.compile(r"'*\s*[-=+@]")
 _ESCAPED = re.compile(r"'\s*[-=+@]")
@@ -164,12 +165,26 @@ def find_table(source: Source, roles: Roles, chosen: Mapping[str, str] = {}) -> 
             raise source.error(f"two columns are headed `{headings[index]}`", header.record[0])
     while not headings[-1]:
         headings.pop()
+    names = set(map(str.casefold, headings))
     rows = [
         _fitted(source, row, len(headings), separator)
         for row in _rows(source, separator, header.record[1], strict=True)
-        if row.cells[: len(headings)] != headings and not _is_comment(row, headings)
+        if not (row.cells[0].casefold() in names and _is_header_again(source, row, headings))
+        and not _is_comment(row, headings)
     ]
     return Table(source, separator, headings, found, rows)
+
+
+def _is_header_again(source: Source, row: _Row, headings: list[str]) -> bool:
+    """As where tables were joined. Raises a `ReadError` if its columns differ."""
+    if len(headings) == 1:
+        # Alone, `Text` may well be what was said.
+        return row.cells[:1] == headings
+    cells, names = ([cell.casefold() for cell in each] for each in (row.cells[: len(headings)], headings))
+    if cells != names and len({*cells} & {*names} - {""}) > 1:
+        cause = "a second table starts here, with other columns or another order; put it in a file of its own"
+        raise source.error(cause, row.record[0])
+    return cells == names
 
 
 def _is_comment(row: _Row, headings: list[str]) -> bool:
@@ -192,6 +207,7 @@ def _rows(source: Source, separator: str, start: int, strict: bool) -> Iterator[
     """The rows that are not empty."""
     text = source.text
     while start < len(text) and (line := _LINE.match(text, start)):
+        start = line.start(1)
         if '"' in line[1]:
             matches = list(_cells_at(text, start, separator))
             cells = [cell["bare"] or (cell["quoted"] or "").replace('""', '"') for cell in matches]

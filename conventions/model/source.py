@@ -48,7 +48,9 @@ class Source:
 
     def filled_lines(self, comments: tuple[str, ...]) -> Iterator[str]:
         """The lines that are not blank, and start with none of `comments`."""
-        return filterfalse(methodcaller("startswith", comments), filter(str.strip, self.lines))
+        # Joining files leaves byte-order marks before lines.
+        lines = map(methodcaller("lstrip", "\ufeff"), self.lines) if "\ufeff" in self.text else self.lines
+        return filterfalse(methodcaller("startswith", comments), filter(str.strip, lines))
 
     def first_lines(self, most: int, comments: tuple[str, ...]) -> list[str]:
         """The first of those. They are remembered, since each format asks for them."""

@@ -16,6 +16,18 @@ SPANISH = "Ana: ¿Qué pasó después?\nJosé: Nada, señora.\nAna: Qué bien.\n
         ("talk.ctm", "a A 0 1 hello\n", ";; the second\na A 1 1 there\n"),
         ("talk.stm", "a A ann 0 1 hello\n", "a A ann 1 2 there\n"),
         ("sw1001A-ms98-a-trans.text", "sw1001A-ms98-a-0001 0 1 hi\n", "sw1001A-ms98-a-0002 1 2 there\n"),
+        ("a.cha", "@Begin\n*CHI:\tmore .\n@End\n", "@Begin\n*MOT:\tyes .\n@End\n"),
+        ("a.cha", "@Begin\n*CHI:\tmore .\n", "*MOT:\tyes .\n@End\n"),
+        ("a.csv", "id,text\na,hello\n", "id,text\nb,there\n"),
+        ("a.csv", '"id","text"\n"a","hello"\n', '"id","text"\n"b","there"\n'),
+        ("a.csv", "speaker,text\nann,hello\n", "ann,there\n"),
+        ("a.tsv", "start\tend\ttext\n0.5\t1\thello\n", "start\tend\ttext\n1\t2\tthere\n"),
+        ("a.nlp", "token|speaker|ts|endTs\nhello|1|0|1\n", "token|speaker|ts|endTs\nthere|1|1|2\n"),
+        ("a.nlp", "speaker|token\n1|hello\n", "1|there\n"),
+        ("a.jsonl", '{"id": "a", "text": "hello"}\n', '{"id": "b", "text": "there"}\n'),
+        ("a.json", '{\n"id": "a", "text": "hello"}\n', '{\n"id": "b", "text": "there"}\n'),
+        ("text", "a1 hello\n", "a2 there\n"),
+        ("a.txt", "a1|hello\n", "a2|there\n"),
     ],
 )
 def test_files_that_were_joined_with_their_marks(tmp_path, name, first, second):
@@ -26,11 +38,52 @@ def test_files_that_were_joined_with_their_marks(tmp_path, name, first, second):
     assert read("\ufeff") == read("")
 
 
-def test_a_fix_after_such_a_mark_lands_in_its_place(tmp_path):
-    text = "sw1001A-ms98-a-0001 0 1 hi\n\ufeffsw1001A-ms98-a-0002 1 2 alright\n"
-    (path := tmp_path / "sw1001A-ms98-a-trans.text").write_text(text, "utf-8")
-    assert conventions.fix(path) == []
-    assert path.read_text("utf-8") == text.replace("alright", "all right")
+def test_the_header_of_a_joined_table_may_be_in_another_case(tmp_path):
+    (path := tmp_path / "a.csv").write_text("id,text\na,hello\nID,Text\nb,text\n")
+    assert [each.text for each in conventions.normalize(path)] == ["HELLO", "TEXT"]
+
+
+@pytest.mark.parametrize("header", ["text,id,speaker", "id,text", "id,text,age"])
+def test_a_joined_table_with_other_columns_stops(tmp_path, header):
+    (path := tmp_path / "a.csv").write_text(f"id,speaker,text\na,ann,hello\n{header}\nb,there\n")
+    with pytest.raises(conventions.ReadError, match=r"a.csv:3:.* a second table starts here"):
+        list(conventions.normalize(path))
+
+
+def test_an_odd_line_after_such_a_mark_is_named(tmp_path):
+    (path := tmp_path / "a.txt").write_text("a1 hello\na2 hi\na3 yes\n\ufeffno id here\n", "utf-8")
+    with pytest.raises(conventions.ReadError, match=r"a.txt:4:.* but not this one"):
+        list(conventions.normalize(path))
+
+
+@pytest.mark.parametrize("header", ["WEBVTT", "\ufeffWEBVTT", "WEBVTT - part 2", "WEBVTT\r\nKind: captions"])
+@pytest.mark.parametrize(("gap", "line"), [("", 4), ("\n", 5), ("\n\n", 6)])
+def test_the_header_of_a_joined_webvtt_file_is_no_word(tmp_path, header, gap, line):
+    cue = "\n\n00:01.000 --> 00:02.000\nhello"
+    (path := tmp_path / "a.vtt").write_text(f"WEBVTT{cue}{gap}{header}{cue}\n", "utf-8")
+    with pytest.raises(conventions.ReadError, match=f"a.vtt:{line}:.* a second file starts here"):
+        list(conventions.normalize(path))
+
+
+def test_webvtt_may_be_spoken_of(tmp_path):
+    (path := tmp_path / "a.vtt").write_text("WEBVTT\n\n00:01.000 --> 00:02.000\nWEBVTT is\njust WEBVTT\n")
+    assert [each.text for each in conventions.normalize(path)] == ["WEBVTT IS JUST WEBVTT"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("sw1001A-ms98-a-trans.text", "sw1001A-ms98-a-0001 0 1 hi\n\ufeffsw1001A-ms98-a-0002 1 2 {}\n"),
+        ("a.csv", "text,id\nhi,a\n\ufeff{},b\n"),
+        ("a.csv", 'text,id\nhi,a\n\ufeff"{}",b\n'),
+        ("a.jsonl", '{"text": "hi"}\n\ufeff{"text": "{}"}\n'),
+        ("a.txt", "a1|hi\n\ufeffa2|{}\n"),
+    ],
+)
+def test_a_fix_after_such_a_mark_lands_in_its_place(tmp_path, name, text):
+    (path := tmp_path / name).write_text(text.replace("{}", "alright"), "utf-8")
+    assert conventions.fix(path, convention="isip") == []
+    assert path.read_text("utf-8") == text.replace("{}", "all right")
 
 
 @pytest.mark.parametrize("job", [conventions.score, conventions.compare])

@@ -17,9 +17,10 @@ from conventions_plugins.formats._pieces import piece_at, place_of_pieces
 from conventions_plugins.formats._rows import Owner, Rows
 from conventions_plugins.formats._tiers import tiers_named
 
-# A tier runs on over the lines that start with a blank.
+# A tier runs on over the lines that start with a blank. Joining files leaves byte-order marks before lines.
 _TIER = re.compile(
-    r"(?:\A\s*+|(?<![^\r\n]))(?:([*%][^\s:]+)[ \t]*:|(?=\S))([^\r\n]*+(?:[\r\n]++[ \t][^\r\n]*+)*+)"
+    r"(?:\A\s*+|(?<![^\r\n]))(?:\ufeff(?=[@*%]))?+"
+    r"(?:([*%][^\s:]+)[ \t]*:|(?=\S))([^\r\n]*+(?:[\r\n]++[ \t][^\r\n]*+)*+)"
 )
 _BULLET = re.compile(r'\x15(?:%(?:snd|mov):"[^"\x15]*"_)?([0-9]{1,12})_([0-9]{1,12})-?\x15')
 # Older files also link to pictures and texts in this way.

@@ -21,6 +21,8 @@ _BROKEN_TIMING = re.compile(
 # Where files were joined, a byte-order mark stands before it.
 _is_number = re.compile(r"[\s\ufeff]*\d+\s*").fullmatch
 _OTHER_BLOCK = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
+# If the file before had no last line end, the header follows its last word.
+_JOINED_HEADER = re.compile(r"WEBVTT(?<![ \t>]WEBVTT)(?:[ \t]*+(?![^\r\n])| - | FILE)")
 _EXAMPLE = "00:01:02.500 --> 00:01:04.000"
 
 
@@ -41,6 +43,9 @@ def cues_of(source: Source, is_vtt: bool) -> tuple[list[Cue], list[str]]:
     ]
     has_header = source.text.lstrip()[:6].upper() == "WEBVTT"
     is_vtt = is_vtt or has_header
+    if timings and (joined := _JOINED_HEADER.search(source.text, source.text.index("-->"))):
+        cause = "a second file starts here; split them, or remove this header if their times share a clock"
+        raise source.error(cause, joined.start())
     following = [number for number, _ in timings] + [len(lines)]
     above = list(_text_lines(source, -1, following[0], is_vtt))
     if above and not timings and not has_header:

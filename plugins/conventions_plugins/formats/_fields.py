@@ -86,10 +86,10 @@ def read_fields(
             raise ValueError(f"expected {expected}")
         return cells
 
-    return read_lines(Source(source.path, _without_marks(source.text)), split, readers, comments)
+    return read_lines(Source(source.path, without_marks(source.text)), split, readers, comments)
 
 
-def _without_marks(text: str) -> str:
+def without_marks(text: str) -> str:
     """With a blank for each byte-order mark that joining files has left at a line's start."""
     return re.sub(r"(?<![^\r\n])\ufeff", " ", text) if "\ufeff" in text else text
 
@@ -133,7 +133,7 @@ def names(cells: Sequence[str]) -> list[str]:
 
 def field_spans(source: Source, line: int, count: int) -> list[Span]:
     """Where a line's first `count` fields stand, and then the rest of it. `line` counts from 0."""
-    text, start = _without_marks(source.lines[line]), source.line_starts[line]
+    text, start = without_marks(source.lines[line]), source.line_starts[line]
     spans, end = [], 0
     for field in text.split(None, count):
         begin = text.index(field, end)

@@ -13,7 +13,8 @@ encode = json.JSONEncoder(ensure_ascii=False).encode
 _DECODER = json.JSONDecoder()
 _BEFORE_ITEM = re.compile(r"\s*[\[{:,]\s*(?![\s\]}])")
 _OPENS_OVER_LINES = re.compile(r"\s*+\{[^\r\n]*+(?<=[\[{,])|\s*+\{[ \t]*+[\r\n]")
-_NOT_BLANK = re.compile(r"\S")
+# Joining files leaves byte-order marks between their objects.
+_NOT_BLANK = re.compile(r"[^\s\ufeff]")
 _ESCAPE = re.compile(r"\\(?:u[dD][89abAB]..\\u[dD][c-fC-F]..|u....|.)")
 # A zero, or half of a surrogate pair.
 _NO_CHARACTER = re.compile(r"\\u(?:0000|[dD][89a-fA-F]..)")
@@ -31,6 +32,8 @@ def records_of(source: Source) -> list[tuple[Record, Span]]:
             records = list(_one_after_another(text))
         is_lines = not (is_array or is_spread)
         for start, line in zip(source.line_starts, source.lines, strict=True) if is_lines else ():
+            if line.startswith("\ufeff"):
+                start, line = start + 1, line[1:]
             if line and not line.isspace():
                 record, end = _DECODER.raw_decode(line, len(line) - len(line.lstrip()))
                 if end < len(line.rstrip()):

@@ -17,7 +17,7 @@ from conventions.model.source import Edit, Place, Source, Span
 from conventions.model.tier import Utterance
 from conventions.model.time import format_time
 from conventions.support.errors import ReadError
-from conventions_plugins.formats._fields import Columns, read_column, read_lines
+from conventions_plugins.formats._fields import Columns, read_column, read_lines, without_marks
 from conventions_plugins.formats._pieces import Piece, piece_at, place_of_pieces
 from conventions_plugins.formats._rows import Owner, Rows
 from conventions_plugins.formats._word_times import (
@@ -44,7 +44,7 @@ class _Tokens:
         self.source = source
         if not (header := _HEADER.search(source.text, 0, _LONGEST_TITLE)):
             raise source.error(f"expected a header with bars between its names, as in `{_EXAMPLE}`", 0)
-        heading, rest = header[0], source.text[header.end() :]
+        heading, rest = header[0], without_marks(source.text[header.end() :])
         self.headings = [heading_key(each) for each in heading.split("|")]
         self._present = [name for name in _READ if name in self.headings]
         if twice := [name for name in self._present if self.headings.count(name) > 1]:
@@ -70,7 +70,7 @@ class _Tokens:
         ):
             # Rows of nothing but bars, and the header of a file that was joined to this one.
             kept = [
-                bool(word) and source.lines[n] != heading
+                bool(word) and source.lines[n].lstrip("\ufeff") != heading
                 for n, word in zip(lines, columns["word"], strict=True)
             ]
             lines = list(compress(lines, kept))
@@ -141,7 +141,7 @@ class _Tokens:
 
     def cells(self, row: int) -> dict[str, Piece]:
         line = self.lines[row]
-        typed = self.source.lines[line].split("|")
+        typed = without_marks(self.source.lines[line]).split("|")
         starts = accumulate((len(cell) + 1 for cell in typed), initial=self.source.line_starts[line])
         return dict(zip(self.headings, map(piece_at, typed, starts), strict=False))
 

@@ -79,7 +79,7 @@ def _has_glued_ids(source: Source) -> bool:
 
 def _marked_rows(source: Source, shape: LineShape) -> Rows:
     """Lines such as `id|words`, `id,words` and `id: words`."""
-    pattern, found = re.compile(rf"{shape.pattern}([^|]*)"), []
+    pattern, found = re.compile(rf"\ufeff*+{shape.pattern}([^|]*)"), []
     for number in read_fields(source, [None], 1, "", _COMMENTS)[0]:
         start, end = source.line_span(number)
         if not (line := pattern.fullmatch(source.text, start, end)):
