@@ -97,6 +97,7 @@ class TestWordFile:
         ("@N\x02-", {"convention": "ldc"}),
         ("B:W\x13é:", {"format": "turns", "convention": "ldc"}),
         ("p A 0 0 e\np A 0 0 \x05\x05", {"format": "ctm", "convention": "nist"}),
+        ("[silence\v] (a-1)\n[silence] (a-2)", {"format": "trn", "convention": "callhome"}),
     ],
 )
 def test_fixes_settle_around_control_characters(text, options):

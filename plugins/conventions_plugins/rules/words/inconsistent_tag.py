@@ -10,6 +10,7 @@ from conventions_plugins.rules.words._variants import VariantRule, rarer_variant
 _KINDS = (Kind.EVENT, Kind.SILENCE, Kind.UNINTELLIGIBLE)
 _SHORTEST_WITH_A_TYPO = 5
 _LEAST_RATIO = 3
+_UNUSUAL_SPACE = re.compile(r"[^\S \t]")
 
 
 class InconsistentTag(VariantRule):
@@ -62,7 +63,9 @@ def _has_tag(form: Form) -> bool:
 
 def _is_tag(form: Form) -> bool:
     """A pause with its length is not, nor a redacted name. Faulty markup has a finding already."""
-    return bool(form.name) and form.kind in _KINDS and not (form.length or form.redacted or form.problem)
+    if not form.name or form.kind not in _KINDS:
+        return False
+    return not (form.length or form.redacted or form.problem or _UNUSUAL_SPACE.search(form.text))
 
 
 def _words(tag: str) -> list[str]:
