@@ -3,6 +3,7 @@
 import marshal
 import re
 import sys
+from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
 from io import StringIO
 from types import ModuleType
@@ -62,9 +63,10 @@ class GrammarMarkup(Markup):
         spoken, intended = shape.spoken.translate(letters), shape.intended.translate(letters)
         return Form(token, _WORD, spoken, intended, *shape[4:])
 
-    @cache  # noqa: B019
-    def _parse_shape(self, shape: str) -> Form | None:
-        return self.try_parse(shape)
+    @cached_property
+    def _parse_shape(self) -> Callable[[str], Form | None]:
+        # A cache on the class would keep every run's parser alive.
+        return cache(self.try_parse)
 
     def try_parse(self, token: str) -> Form | None:
         """None if the grammar refuses the token."""
@@ -80,10 +82,16 @@ class GrammarMarkup(Markup):
         """The MALFORMED form of a token that the grammar refuses."""
         return Form(token, Kind.MALFORMED, problem=f"`{token}` is not {self.name} markup")
 
-    @cache  # noqa: B019
     def terminal(self, *names: str) -> re.Pattern[str]:
         """The pattern of one of the grammar's terminals, or of any of several."""
-        return re.compile("|".join(self._parser.get_terminal(name).pattern.to_regexp() for name in names))
+        if names not in self._terminal_patterns:
+            patterns = (self._parser.get_terminal(name).pattern.to_regexp() for name in names)
+            self._terminal_patterns[names] = re.compile("|".join(patterns))
+        return self._terminal_patterns[names]
+
+    @cached_property
+    def _terminal_patterns(self) -> dict[tuple[str, ...], re.Pattern[str]]:
+        return {}
 
     @cached_property
     def _plain_word(self) -> re.Pattern[str]:
