@@ -165,26 +165,29 @@ def find_table(source: Source, roles: Roles, chosen: Mapping[str, str] = {}) -> 
             raise source.error(f"two columns are headed `{headings[index]}`", header.record[0])
     while not headings[-1]:
         headings.pop()
-    names = set(map(str.casefold, headings))
+    names = {case(name) for name in headings if name for case in (str, str.lower, str.upper, str.title)}
     rows = [
         _fitted(source, row, len(headings), separator)
         for row in _rows(source, separator, header.record[1], strict=True)
-        if not (row.cells[0].casefold() in names and _is_header_again(source, row, headings))
+        if (names.isdisjoint(row.cells) or not is_header_again(source, row.record[0], row.cells, headings))
         and not _is_comment(row, headings)
     ]
     return Table(source, separator, headings, found, rows)
 
 
-def _is_header_again(source: Source, row: _Row, headings: list[str]) -> bool:
-    """As where tables were joined. Raises a `ReadError` if its columns differ."""
+def is_header_again(source: Source, start: int, cells: list[str], headings: list[str]) -> bool:
+    """Whether a row is the header of a joined table. Raises a `ReadError` if its columns differ."""
     if len(headings) == 1:
         # Alone, `Text` may well be what was said.
-        return row.cells[:1] == headings
-    cells, names = ([cell.casefold() for cell in each] for each in (row.cells[: len(headings)], headings))
-    if cells != names and len({*cells} & {*names} - {""}) > 1:
+        return cells[:1] == headings
+    cells, names = ([cell.casefold() for cell in each] for each in (cells, headings))
+    if cells[: len(names)] == names:
+        return True
+    # `Speaker` may say `end`, but no heading starts with a digit.
+    if len({*cells} & {*names} - {""}) > 1 and not any(cell[:1].isdigit() for cell in {*cells} - {*names}):
         cause = "a second table starts here, with other columns or another order; put it in a file of its own"
-        raise source.error(cause, row.record[0])
-    return cells == names
+        raise source.error(cause, start)
+    return False
 
 
 def _is_comment(row: _Row, headings: list[str]) -> bool:

@@ -38,16 +38,42 @@ def test_files_that_were_joined_with_their_marks(tmp_path, name, first, second):
     assert read("\ufeff") == read("")
 
 
-def test_the_header_of_a_joined_table_may_be_in_another_case(tmp_path):
-    (path := tmp_path / "a.csv").write_text("id,text\na,hello\nID,Text\nb,text\n")
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "id,text\na,hello\nID,Text\nb,text\n"),
+        ("a.nlp", "token|speaker\nhello|1\nToken|Speaker\ntext|2\n"),
+    ],
+)
+def test_the_header_of_a_joined_table_may_be_in_another_case(tmp_path, name, text):
+    (path := tmp_path / name).write_text(text)
     assert [each.text for each in conventions.normalize(path)] == ["HELLO", "TEXT"]
 
 
-@pytest.mark.parametrize("header", ["text,id,speaker", "id,text", "id,text,age"])
+@pytest.mark.parametrize("header", ["text,id,speaker", "id,text", "id,text,age", "age,Text,ID"])
 def test_a_joined_table_with_other_columns_stops(tmp_path, header):
     (path := tmp_path / "a.csv").write_text(f"id,speaker,text\na,ann,hello\n{header}\nb,there\n")
     with pytest.raises(conventions.ReadError, match=r"a.csv:3:.* a second table starts here"):
         list(conventions.normalize(path))
+
+
+@pytest.mark.parametrize("header", ["speaker|token", "case|speaker|token"])
+def test_a_joined_token_file_with_other_columns_stops(tmp_path, header):
+    (path := tmp_path / "a.nlp").write_text(f"token|speaker\nhello|ann\n{header}\nbob|there\n")
+    with pytest.raises(conventions.ReadError, match=r"a.nlp:3:.* a second table starts here"):
+        list(conventions.normalize(path))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "word"),
+    [
+        ("a.csv", "speaker,start,end,text\nSpeaker,0.5,1,end\n", "END"),
+        ("a.nlp", "token|speaker|ts|endTs\ntoken|Speaker|0.5|1\n", "TOKEN"),
+    ],
+)
+def test_a_row_with_a_number_is_no_header(tmp_path, name, text, word):
+    (path := tmp_path / name).write_text(text)
+    assert [each.text for each in conventions.normalize(path)] == [word]
 
 
 def test_an_odd_line_after_such_a_mark_is_named(tmp_path):

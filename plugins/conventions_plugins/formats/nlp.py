@@ -10,6 +10,7 @@ from operator import add, ne
 
 from conventions.extension.format import Format, Reading
 from conventions.io.headings import TOTALS, heading_key
+from conventions.io.tables import is_header_again
 from conventions.model.document import Document
 from conventions.model.identity import Recording, Side
 from conventions.model.left_out import WORD
@@ -37,6 +38,20 @@ _READ = (*_WORD_PARTS, "speaker", "ts", "endts")
 _LONGEST_TITLE = 2_000
 
 
+def _rows_below(source: Source, header: re.Match[str]) -> str:
+    """With a blank line for the header of each file that was joined to this one."""
+
+    def cells(line: re.Match[str]) -> list[str]:
+        return [cell.strip() for cell in line[0].rstrip("| \t").split("|")]
+
+    def unless_header(line: re.Match[str]) -> str:
+        is_header = is_header_again(source, header.end() + line.start(), cells(line), cells(header))
+        return " " if is_header else line[0]
+
+    rows = without_marks(source.text[header.end() :])
+    return _HEADER.sub(unless_header, rows) if "token" in rows.lower() else rows
+
+
 class _Tokens:
     """The lines below the header, as columns."""
 
@@ -44,7 +59,7 @@ class _Tokens:
         self.source = source
         if not (header := _HEADER.search(source.text, 0, _LONGEST_TITLE)):
             raise source.error(f"expected a header with bars between its names, as in `{_EXAMPLE}`", 0)
-        heading, rest = header[0], without_marks(source.text[header.end() :])
+        heading, rest = header[0], _rows_below(source, header)
         self.headings = [heading_key(each) for each in heading.split("|")]
         self._present = [name for name in _READ if name in self.headings]
         if twice := [name for name in self._present if self.headings.count(name) > 1]:
@@ -64,15 +79,8 @@ class _Tokens:
         words = columns["token"]
         words = list(map(add, columns["prepunctuation"], words)) if "prepunctuation" in columns else words
         columns["word"] = list(map(add, words, columns["punctuation"])) if "punctuation" in columns else words
-        if (
-            "" in columns["word"]
-            or heading.split("|")[self.headings.index("token")].strip() in columns["token"]
-        ):
-            # Rows of nothing but bars, and the header of a file that was joined to this one.
-            kept = [
-                bool(word) and source.lines[n].lstrip("\ufeff") != heading
-                for n, word in zip(lines, columns["word"], strict=True)
-            ]
+        if "" in (kept := columns["word"]):
+            # Rows of nothing but bars.
             lines = list(compress(lines, kept))
             columns = {name: list(compress(cells, kept)) for name, cells in columns.items()}
         self.has_totals = self._ends_with_totals(lines)
