@@ -88,6 +88,10 @@ class LayoutPattern:
         """For a whole record, with the flag `MULTILINE`."""
         return "".join(self.pieces()) + r"[^\S\n]*+$"
 
+    def own_expressions(self) -> list[str]:
+        """Those that are typed between slashes."""
+        return [each.shape[1:-1] for each in self.items if isinstance(each, Field) and each.shape[:1] == "/"]
+
     def with_any_times(self) -> str:
         """As `expression`, but a time is any short word with a digit, or a blank form such as `??:??`."""
         any_time = _ANY_TIME.format(re.escape("".join(sorted(self.marks & _TIGHT - {":"}))))

@@ -102,6 +102,9 @@ def _layouts(layout: str) -> list[Layout]:
     if "{" in layout:
         own = Layout(LayoutPattern(layout))
         try:
+            # Within the whole, a bracket that one leaves open could take in the fields after it.
+            for expression in own.pattern.own_expressions():
+                own.compiled(expression)
             own.record  # noqa: B018
         except ValueError as error:
             raise ValueError(f"what it has between slashes {error}") from None
