@@ -107,6 +107,8 @@ def format_target(name, convention, folder):
         files = written_seeds(name, folder / "written")
         path = (folder / "written" if name == "kaldi" else folder) / NAMES.get(name, files[0].name)
         seeds = [file.read_bytes() for file in files]
+        # Other conventions refuse ISIP's markup.
+        seeds += [re.sub(rb"\[[^]\s]*\]|_1\b|[{}]|<._aside>", b"", seed) for seed in seeds]
     if name not in ("layout", "whisper"):
         options["format"] = name
     seeds += [seed.encode() for seed in MORE_SEEDS.get(name, ())]
@@ -165,6 +167,20 @@ def target(name, folder):
     return path, [(EXAMPLES / seed).read_bytes()], run
 
 
+def require_a_good_seed(path, seeds, run):
+    """A target that refuses every input, such as a convention with no markup, could never fail."""
+    refusals = []
+    for seed in seeds:
+        path.write_bytes(seed)
+        try:
+            run()
+        except conventions.ConventionsError as error:
+            refusals.append(error)
+    if len(refusals) == len(seeds):
+        sys.exit(f"every seed is refused: {refusals[0]}")
+    print(f"{len(seeds) - len(refusals)} of {len(seeds)} seeds are read", flush=True)
+
+
 def main():
     name, folder, *flags = sys.argv[1:]
     corpus, failures, scratch = (Path(folder, part) for part in ("corpus", "failures", "scratch"))
@@ -173,6 +189,7 @@ def main():
         part.mkdir(parents=True, exist_ok=True)
     warnings.simplefilter("ignore")
     path, seeds, run = target(name, scratch)
+    require_a_good_seed(path, seeds, run)
     for number, seed in enumerate(seeds):
         (corpus / f"seed-{number}").write_bytes(seed)
 
