@@ -1,6 +1,7 @@
 """Users' regular expressions, which must not be able to hang a run. Importing this adds to start-up."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from time import thread_time
 from typing import TypeVar
 
@@ -34,6 +35,9 @@ def within(seconds: float, search: Callable[[float], Found]) -> Found:
 
     The library's clock also runs while the process waits, on a busy machine or after Ctrl-Z.
     """
+    # One time-out proves nothing: in a large program, a garbage collection takes seconds of processor time.
+    with suppress(TimeoutError, MemoryError):
+        return search(seconds / 10)
     timeout = seconds
     while True:
         started = thread_time()

@@ -1,9 +1,9 @@
-from time import process_time
+from time import perf_counter
 
 import regex
 
 from conventions.api import Flags, Tier, TierRule, option, safe, unsafe
-from conventions.support.patterns import compiled, matches_within, seconds_allowed
+from conventions.support.patterns import compiled, seconds_allowed, within
 from conventions_plugins.templates._base import Template
 
 
@@ -26,25 +26,33 @@ class Pattern(Template, TierRule):
             raise self.error(f"`pattern` {error}") from None
 
     def check(self, tier: Tier) -> Flags:
-        # One allowance for the tier, or a pattern could be just short of too slow on every utterance.
-        left = seconds_allowed(sum(map(len, tier.texts)), self.timeout)
-        for index, text in enumerate(tier.texts):
-            if not text.strip():
-                continue
-            started = process_time()
-            try:
-                matches = matches_within(max(left, 1e-6), self._compiled, text)
-            except TimeoutError:
-                raise self.error(
-                    f"the rule `{self.name}` timed out at {tier[index].where}; "
-                    "simplify its `pattern`, where a repeat inside a repeat is the usual cause"
-                ) from None
-            left -= process_time() - started
+        for index, matches in enumerate(self._matches(tier)):
             for match in matches:
                 if (fixed := self._fixed(match)) != match[0]:
                     fix = (safe if self.safe else unsafe)(fixed)
                     flag = self.flag(match[0], f"`{match[0]}` is not allowed here", fix)
                     yield flag._replace(utterance=tier[index], characters=match.span())
+
+    def _matches(self, tier: Tier) -> list[list[regex.Match[str]]]:
+        """The matches in each utterance."""
+        found: list[list[regex.Match[str]]] = []
+
+        def search(seconds: float) -> list[list[regex.Match[str]]]:
+            # One allowance for the tier, or a pattern could be just short of too slow on every utterance.
+            deadline = perf_counter() + seconds
+            found.clear()
+            for text in tier.texts:
+                left = max(deadline - perf_counter(), 1e-6)
+                found.append(list(self._compiled.finditer(text, timeout=left)) if text.strip() else [])
+            return found
+
+        try:
+            return within(seconds_allowed(sum(map(len, tier.texts)), self.timeout), search)
+        except TimeoutError:
+            raise self.error(
+                f"the rule `{self.name}` timed out at {tier[len(found)].where}; "
+                "simplify its `pattern`, where a repeat inside a repeat is the usual cause"
+            ) from None
 
     def _fixed(self, match: regex.Match[str]) -> str | None:
         try:
