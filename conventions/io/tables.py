@@ -165,11 +165,14 @@ def find_table(source: Source, roles: Roles, chosen: Mapping[str, str] = {}) -> 
             raise source.error(f"two columns are headed `{headings[index]}`", header.record[0])
     while not headings[-1]:
         headings.pop()
-    names = {case(name) for name in headings if name for case in (str, str.lower, str.upper, str.title)}
+    names = {name.casefold() for name in headings if name}
     rows = [
         _fitted(source, row, len(headings), separator)
         for row in _rows(source, separator, header.record[1], strict=True)
-        if (names.isdisjoint(row.cells) or not is_header_again(source, row.record[0], row.cells, headings))
+        if (
+            names.isdisjoint(map(str.casefold, row.cells))
+            or not is_header_again(source, row.record[0], row.cells, headings)
+        )
         and not _is_comment(row, headings)
     ]
     return Table(source, separator, headings, found, rows)

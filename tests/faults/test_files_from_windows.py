@@ -42,6 +42,7 @@ def test_files_that_were_joined_with_their_marks(tmp_path, name, first, second):
     ("name", "text"),
     [
         ("a.csv", "id,text\na,hello\nID,Text\nb,text\n"),
+        ("a.csv", "utt_id,raw_text\na,hello\nUtt_id,Raw_text\nb,text\n"),
         ("a.nlp", "token|speaker\nhello|1\nToken|Speaker\ntext|2\n"),
     ],
 )
